@@ -1,0 +1,4 @@
+//! Core.
+#![no_std]
+mod uint;
+pub use uint::{ParseUintError, U256};
