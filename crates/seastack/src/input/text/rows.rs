@@ -1,0 +1,155 @@
+//! Collects rows, holding each to the layout of the first.
+
+use std::io;
+
+use super::cells::Separator;
+use super::excerpt::excerpt;
+use super::lines::Line;
+use super::{Options, Table, TextError, heading, value};
+
+/// The shape of a row.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    /// The line that has this shape.
+    pub(super) line: u64,
+    pub(super) separator: Separator,
+    pub(super) width: usize,
+    pub(super) ends_in_separator: bool,
+}
+
+pub(super) struct Rows<'a> {
+    options: &'a Options,
+    first: Layout,
+    height: usize,
+    values: Vec<u8>,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn starting_with(
+        line: &Line,
+        separator: Separator,
+        options: &'a Options,
+    ) -> Result<Self, TextError> {
+        let mut values = Vec::new();
+        match append(line, separator, options, &mut values) {
+            Ok(first) => Ok(Self { options, first, height: 1, values }),
+            Err((column, mut reason)) => {
+                line.check_is_text()?;
+                if separator.split(&line.text).any(|cell| !is_integer_or_empty(cell)) {
+                    reason = format!("{reason} ({})", heading::how_to_skip(line.number));
+                }
+                Err(TextError::at(line.number, column, reason))
+            }
+        }
+    }
+
+    pub(super) fn layout(&self) -> Layout {
+        self.first
+    }
+
+    pub(super) fn push(&mut self, line: &Line) -> Result<(), TextError> {
+        let first = self.first;
+        let row_bytes = first.width * self.options.element_bytes;
+        self.values.try_reserve(row_bytes).map_err(io::Error::from)?;
+        match append(line, first.separator, self.options, &mut self.values) {
+            Ok(row) => check_shape(row, first, line.is_terminated)?,
+            Err((column, reason)) => {
+                line.check_is_text()?;
+                let reason = diagnose_line(&line.text, first).unwrap_or(reason);
+                return Err(TextError::at(line.number, column, reason));
+            }
+        }
+        self.height += 1;
+        Ok(())
+    }
+
+    pub(super) fn into_table(self, skipped: Vec<(u64, String)>) -> Table {
+        Table { width: self.first.width, height: self.height, values: self.values, skipped }
+    }
+}
+
+/// Appends a line's values, or gives the column and the fault of the first bad cell.
+fn append(
+    line: &Line,
+    separator: Separator,
+    options: &Options,
+    values: &mut Vec<u8>,
+) -> Result<Layout, (usize, String)> {
+    let mut row = Layout { line: line.number, separator, width: 0, ends_in_separator: false };
+    let may_group_digits = matches!(separator, Separator::Comma | Separator::Spaces);
+    let mut shortest = usize::MAX;
+    let mut cells = separator.split(&line.text);
+    while let Some(cell) = cells.next() {
+        let column = row.width + 1;
+        if cell.is_empty() && cells.is_finished() && column > 1 && separator != Separator::Spaces {
+            row.ends_in_separator = true;
+            break;
+        }
+        if column > options.max_width {
+            return Err((column, format!("a row may have at most {} values", options.max_width)));
+        }
+        let Some(value) = value::parse(cell, options) else {
+            return Err((column, value::diagnose(cell, options)));
+        };
+        // Whoever pads with zeros pads every value, so `1,024` is more likely one number than two.
+        if may_group_digits && shortest < 3 && matches!(cell.as_bytes(), [b'0', b'0'..=b'9', _]) {
+            let fix = "remove the thousands separators, or else the leading zeros";
+            return Err((column, format!("`{cell}` looks like part of a larger number; {fix}")));
+        }
+        shortest = shortest.min(cell.len());
+
+        // Copies of a constant size compile to plain stores.
+        let bytes = value.to_le_bytes();
+        match options.element_bytes {
+            4 => values.extend_from_slice(&bytes[..4]),
+            8 => values.extend_from_slice(&bytes[..8]),
+            _ => values.extend_from_slice(&bytes),
+        }
+        row.width = column;
+    }
+    Ok(row)
+}
+
+fn check_shape(row: Layout, first: Layout, is_terminated: bool) -> Result<(), TextError> {
+    if (row.width, row.ends_in_separator) == (first.width, first.ends_in_separator) {
+        return Ok(());
+    }
+    let column = row.width.min(first.width) + 1;
+    for (short, other) in [(row, first), (first, row)] {
+        if short.ends_in_separator && !other.ends_in_separator && short.width + 1 == other.width {
+            let reason = format!("the cell is empty, but line {} has a value there", other.line);
+            return Err(TextError::at(short.line, column, reason));
+        }
+    }
+    let mut reason = if row.width != first.width {
+        let values = if row.width == 1 { "value" } else { "values" };
+        format!("the row has {} {values}, but line {} has {}", row.width, first.line, first.width)
+    } else if row.ends_in_separator {
+        format!("the row ends in an empty cell, but line {} does not", first.line)
+    } else {
+        format!("the row does not end in a separator, but line {} does", first.line)
+    };
+    if !is_terminated && row.width < first.width {
+        reason.push_str("; the file seems to be truncated");
+    }
+    Err(TextError::at(row.line, column, reason))
+}
+
+/// A fault of the whole line, which explains more than that of its first bad cell.
+fn diagnose_line(text: &str, first: Layout) -> Option<String> {
+    let own = Separator::of(text);
+    let is_row_in = |separator: Separator| separator.split(text).all(is_integer_or_empty);
+    if first.width > 1 && is_row_in(own) && !is_row_in(first.separator) {
+        let (own, expected) = (own.name(), first.separator.name());
+        Some(format!("the row is separated by {own}, but line {} by {expected}", first.line))
+    } else if heading::is_heading(text, own) {
+        let fix = "remove it, or start the line with `# ` if it is a comment";
+        Some(format!("`{}` is text below the first row of numbers; {fix}", excerpt(text)))
+    } else {
+        None
+    }
+}
+
+fn is_integer_or_empty(cell: &str) -> bool {
+    cell.is_empty() || heading::is_integer(cell)
+}

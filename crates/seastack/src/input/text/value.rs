@@ -1,0 +1,56 @@
+//! Reads a cell as a field element, or says why it is not one.
+
+use seastack_core::{ParseUintError, U256};
+
+use super::Options;
+use super::cells::{has_unclosed_quote, is_padding};
+use super::excerpt::excerpt;
+
+#[inline]
+pub(super) fn parse(cell: &str, options: &Options) -> Option<U256> {
+    let value = short_decimal(cell).map(U256::from_u64).or_else(|| cell.parse().ok())?;
+    (value < options.modulus).then_some(value)
+}
+
+/// The common case, without wide arithmetic: 19 digits always fit in 64 bits.
+#[inline]
+fn short_decimal(cell: &str) -> Option<u64> {
+    if !(1..=19).contains(&cell.len()) {
+        return None;
+    }
+    cell.bytes().try_fold(0, |value, byte| {
+        byte.is_ascii_digit().then(|| 10 * value + u64::from(byte - b'0'))
+    })
+}
+
+/// What is wrong with a cell that [`parse`] refused, and how to mend it.
+#[cold]
+pub(super) fn diagnose(cell: &str, options: &Options) -> String {
+    let Options { field, modulus, .. } = options;
+    let fault = match cell.parse::<U256>() {
+        _ if cell.is_empty() => return "the cell is empty; write 0 if it is zero".to_owned(),
+        Ok(_) | Err(ParseUintError::TooLarge) => {
+            &format!("is not below the {field} modulus {modulus}")
+        }
+        Err(ParseUintError::Negative) => "is negative; write -x as the modulus minus x",
+        Err(_) => misspelling(cell),
+    };
+    format!("`{}` {fault}", excerpt(cell))
+}
+
+fn misspelling(cell: &str) -> &'static str {
+    let is_mark = |c: char| is_padding(c) || ".,;'’_".contains(c);
+    if has_unclosed_quote(cell) {
+        "opens a quote that is not closed on its line"
+    } else if cell.contains(['e', 'E']) && cell.replace(',', ".").parse::<f64>().is_ok() {
+        "is in scientific notation, which drops digits; \
+         export the values again, with the cells formatted as text"
+    } else if cell.chars().all(|c| c.is_ascii_digit() || is_mark(c)) {
+        "has a decimal mark, a thousands separator or a second kind of separator; \
+         write whole numbers in plain digits, with one kind of separator between them"
+    } else if cell.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        "is not a decimal number; write 0x before hex"
+    } else {
+        "is not a whole number in decimal or 0x hex"
+    }
+}
