@@ -1,0 +1,139 @@
+//! BLAKE3 with a 32-byte digest, built for many inputs of one length: the rows of a matrix, or the
+//! pairs of digests in a level of a tree.
+
+mod compress;
+mod hasher;
+mod pieces;
+
+pub use hasher::Blake3Hasher;
+
+use self::compress::{CHUNK_END, CHUNK_START, IV, KEYED_HASH, PARENT, ROOT};
+use self::pieces::Pieces;
+use crate::field::Field;
+use crate::lanes::{GROUP, cast};
+use crate::{Backend, LengthError};
+
+const CHUNK_LEN: usize = 1024;
+
+/// BLAKE3, plain or keyed.
+///
+/// ```
+/// use seastack_core::{Backend, Blake3};
+///
+/// let mut digests = [[0; 32]; 2];
+/// Blake3::PLAIN.hash_many(Backend::best(), b"onetwo", 3, &mut digests)?;
+/// assert_eq!(digests[1], Blake3::PLAIN.hash(b"two"));
+/// # Ok::<(), seastack_core::LengthError>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Blake3 {
+    key: [u32; 8],
+    flags: u32,
+}
+
+impl Blake3 {
+    /// The ordinary hash.
+    pub const PLAIN: Self = Self { key: IV, flags: 0 };
+
+    /// The keyed hash.
+    pub const fn keyed(key: &[u8; 32]) -> Self {
+        let mut words = [0; 8];
+        let mut i = 0;
+        while i < 8 {
+            words[i] = u32::from_le_bytes(key.as_chunks().0[i]);
+            i += 1;
+        }
+        Self { key: words, flags: KEYED_HASH }
+    }
+
+    /// Hashes one input.
+    pub fn hash(&self, input: &[u8]) -> [u8; 32] {
+        let mut digest = [[0; 32]];
+        self.subtrees(Backend::PORTABLE, input, input.len(), 0..input.len(), ROOT, &mut digest);
+        digest[0]
+    }
+
+    /// Hashes inputs of `len` bytes that lie one after another, one for each digest.
+    pub fn hash_many(
+        &self,
+        backend: Backend,
+        inputs: &[u8],
+        len: usize,
+        digests: &mut [[u8; 32]],
+    ) -> Result<(), LengthError> {
+        LengthError::check("input bytes", inputs.len(), digests.len().saturating_mul(len))?;
+        let batch = if len <= CHUNK_LEN { digests.len().max(1) } else { GROUP };
+        for (index, digests) in digests.chunks_mut(batch).enumerate() {
+            self.subtrees(backend, &inputs[index * batch * len..], len, 0..len, ROOT, digests);
+        }
+        Ok(())
+    }
+
+    /// Hashes rows of `width` elements as Plonky3's `SerializingHasher` does.
+    ///
+    /// Each element is little-endian: Goldilocks and Mersenne31 canonical, but **KoalaBear and
+    /// BabyBear in Montgomery form**, `x * 2^32 mod p`, and the large fields as `x * 2^256 mod p`.
+    pub fn hash_rows<F: Field>(
+        &self,
+        backend: Backend,
+        rows: &[F],
+        width: usize,
+        digests: &mut [[u8; 32]],
+    ) -> Result<(), LengthError> {
+        LengthError::check("row elements", rows.len(), digests.len().saturating_mul(width))?;
+        self.hash_many(backend, cast::bytes(rows), width.saturating_mul(F::BYTES), digests)
+    }
+
+    /// Hashes the same `span` of each input as one subtree. A span of several chunks takes at most
+    /// [`GROUP`] inputs.
+    fn subtrees(
+        &self,
+        backend: Backend,
+        inputs: &[u8],
+        stride: usize,
+        span: core::ops::Range<usize>,
+        root: u32,
+        out: &mut [[u8; 32]],
+    ) {
+        if span.len() <= CHUNK_LEN {
+            let counter = (span.start / CHUNK_LEN) as u64;
+            return self
+                .chunks(&inputs[span.start..], stride, span.len(), counter, root)
+                .hash(backend, out);
+        }
+        // The left side is the largest power of two that leaves something for the right.
+        let middle = span.start + (1 << (span.len() - 1).ilog2());
+        let mut children = [[[0; 32]; 2]; GROUP];
+        for (side, half) in [span.start..middle, middle..span.end].into_iter().enumerate() {
+            self.subtrees(backend, inputs, stride, half, 0, out);
+            children.iter_mut().zip(&*out).for_each(|(pair, child)| pair[side] = *child);
+        }
+        self.parents(children.as_flattened(), root).hash(backend, out);
+    }
+
+    fn chunks<'a>(
+        &'a self,
+        bytes: &'a [u8],
+        stride: usize,
+        len: usize,
+        counter: u64,
+        root: u32,
+    ) -> Pieces<'a> {
+        let flags = [self.flags | CHUNK_START, self.flags, self.flags | CHUNK_END | root];
+        Pieces { key: &self.key, bytes, stride, len, counter, counter_step: 0, flags }
+    }
+
+    fn parents<'a>(&'a self, children: &'a [[u8; 32]], root: u32) -> Pieces<'a> {
+        Pieces {
+            flags: [self.flags | PARENT | root; 3],
+            ..self.chunks(children.as_flattened(), 64, 64, 0, 0)
+        }
+    }
+}
+
+impl core::fmt::Debug for Blake3 {
+    /// Leaves the key out.
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Blake3").finish_non_exhaustive()
+    }
+}

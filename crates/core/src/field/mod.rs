@@ -1,0 +1,166 @@
+//! Prime fields.
+//!
+//! An element is always fully reduced. Some types hold Montgomery form inside, but every integer,
+//! byte and digit that goes in or out is canonical.
+
+use core::fmt::{Debug, Display};
+use core::hash::Hash;
+use core::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+
+use crate::uint::U256;
+
+/// Implements what follows from `+`, `-`, `*` and the conversion to an integer.
+macro_rules! derive_operators {
+    ([$($generics:tt)*] $field:ty) => {
+        derive_operators!(@assign [$($generics)*] $field, AddAssign add_assign +);
+        derive_operators!(@assign [$($generics)*] $field, SubAssign sub_assign -);
+        derive_operators!(@assign [$($generics)*] $field, MulAssign mul_assign *);
+        derive_operators!(@format [$($generics)*] $field, Debug);
+        derive_operators!(@format [$($generics)*] $field, Display);
+
+        impl<$($generics)*> core::ops::Neg for $field {
+            type Output = Self;
+            #[inline]
+            fn neg(self) -> Self {
+                Self::ZERO - self
+            }
+        }
+
+        impl<$($generics)*> Default for $field {
+            #[inline]
+            fn default() -> Self {
+                Self::ZERO
+            }
+        }
+
+        impl<$($generics)*> From<$field> for U256 {
+            #[inline]
+            fn from(element: $field) -> Self {
+                element.to_uint()
+            }
+        }
+    };
+    (@assign [$($generics:tt)*] $field:ty, $name:ident $method:ident $operator:tt) => {
+        impl<$($generics)*> core::ops::$name for $field {
+            #[inline]
+            fn $method(&mut self, other: Self) {
+                *self = *self $operator other;
+            }
+        }
+    };
+    (@format [$($generics:tt)*] $field:ty, $name:ident) => {
+        impl<$($generics)*> core::fmt::$name for $field {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                core::fmt::Display::fmt(&self.to_uint(), f)
+            }
+        }
+    };
+}
+
+pub(crate) mod fp256;
+pub(crate) mod goldilocks;
+pub(crate) mod mersenne31;
+pub(crate) mod monty31;
+
+pub use fp256::{Bn254, Fp256};
+pub use goldilocks::Goldilocks;
+pub use mersenne31::Mersenne31;
+pub use monty31::{BabyBear, KoalaBear, Monty31};
+
+/// An element of a prime field. Only this crate implements the trait.
+pub trait Field:
+    Sealed
+    + Copy
+    + Default
+    + Eq
+    + Hash
+    + Debug
+    + Display
+    + Send
+    + Sync
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Neg<Output = Self>
+    + AddAssign
+    + SubAssign
+    + MulAssign
+    + 'static
+{
+    /// The field's name as it appears in hash names, such as `koalabear`.
+    const NAME: &'static str;
+    /// The prime p.
+    const MODULUS: U256;
+    /// The length of an element's canonical encoding.
+    const BYTES: usize = size_of::<Self>();
+    /// The additive identity.
+    const ZERO: Self;
+    /// The multiplicative identity.
+    const ONE: Self;
+
+    /// The element with this value, or `None` if the value is not below p.
+    fn from_uint(value: U256) -> Option<Self>;
+
+    /// The canonical value.
+    fn to_uint(self) -> U256;
+
+    /// The element with this value, or `None` if the value is not below p.
+    #[inline]
+    fn new(value: u64) -> Option<Self> {
+        Self::from_uint(U256::from_u64(value))
+    }
+
+    /// The value modulo p. Beware that x and x + p give the same element.
+    #[inline]
+    fn reduce(value: U256) -> Self {
+        Self::from_uint(value).unwrap_or_else(|| {
+            let digit = |value| Self::new(value).expect("every field is larger than a byte");
+            let bytes = value.to_be_bytes();
+            bytes.iter().fold(Self::ZERO, |high, &low| high * digit(256) + digit(low.into()))
+        })
+    }
+
+    /// The square.
+    #[inline]
+    #[must_use]
+    fn square(self) -> Self {
+        self * self
+    }
+
+    /// The power, in time that depends on the exponent.
+    #[must_use]
+    fn pow(self, exponent: U256) -> Self {
+        let limbs = exponent.to_limbs();
+        (0..exponent.bits() as usize).rev().fold(Self::ONE, |power, bit| {
+            if limbs[bit / 64] >> (bit % 64) & 1 == 1 {
+                power.square() * self
+            } else {
+                power.square()
+            }
+        })
+    }
+
+    /// The multiplicative inverse, which zero lacks.
+    fn inverse(self) -> Option<Self> {
+        let p_minus_two = (-(Self::ONE + Self::ONE)).to_uint();
+        (self != Self::ZERO).then(|| self.pow(p_minus_two))
+    }
+}
+
+pub(crate) use sealed::Sealed;
+
+mod sealed {
+    /// Closes [`Field`](super::Field) to other crates. `lanes::cast` relies on every implementor
+    /// being plain unsigned integers without padding.
+    pub trait Sealed: Sized {
+        /// The least exponent above 1 for which the power map is a bijection.
+        #[doc(hidden)]
+        const SBOX_DEGREE: u32;
+    }
+}
+
+/// Adds `p` to a difference in `[-p, p)`, without a branch. Needs `p < 2^31`.
+#[inline(always)]
+pub(crate) const fn lift_negative(difference: u32, p: u32) -> u32 {
+    difference.wrapping_add((difference.cast_signed() >> 31).cast_unsigned() & p)
+}

@@ -1,0 +1,195 @@
+//! AVX2.
+//!
+//! Every intrinsic here needs only AVX2. An [`Avx2`] comes only from [`Avx2::detect`], and a
+//! [`Ymm`] only from an `Avx2` or another `Ymm`, so holding either proves that the CPU has it.
+
+use core::arch::x86_64::*;
+use core::sync::atomic::{AtomicU8, Ordering};
+
+use super::packed::{PackedGoldilocks, PackedMersenne31, PackedMonty31, Pair, Register};
+use super::vector::Words;
+use super::{Kernel, Simd};
+use crate::field::monty31::Prime31;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Avx2(());
+
+impl Avx2 {
+    #[inline]
+    pub(super) fn detect() -> Option<Self> {
+        const UNKNOWN: u8 = 2;
+        static SUPPORTED: AtomicU8 = AtomicU8::new(UNKNOWN);
+        let mut supported = SUPPORTED.load(Ordering::Relaxed);
+        if supported == UNKNOWN {
+            supported = ask_cpu().into();
+            SUPPORTED.store(supported, Ordering::Relaxed);
+        }
+        (supported == 1).then_some(Self(()))
+    }
+
+    #[inline]
+    pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        #[target_feature(enable = "avx2")]
+        fn run_avx2<K: Kernel>(avx2: Avx2, kernel: K) -> K::Output {
+            kernel.run(avx2)
+        }
+        // SAFETY: `self` proves AVX2.
+        unsafe { run_avx2(self, kernel) }
+    }
+}
+
+#[cold]
+fn ask_cpu() -> bool {
+    const OSXSAVE_AND_AVX: u32 = 0b11 << 27;
+    const XMM_AND_YMM_SAVED: u64 = 0b110;
+    const AVX2: u32 = 1 << 5;
+    // An SGX enclave may not run `cpuid`.
+    if cfg!(target_feature = "avx2") || cfg!(target_env = "sgx") {
+        return cfg!(target_feature = "avx2");
+    }
+    __cpuid(0).eax >= 7
+        && __cpuid(1).ecx & OSXSAVE_AND_AVX == OSXSAVE_AND_AVX
+        // SAFETY: OSXSAVE says that the system has enabled `xgetbv`.
+        && unsafe { _xgetbv(0) } & XMM_AND_YMM_SAVED == XMM_AND_YMM_SAVED
+        && __cpuid_count(7, 0).ebx & AVX2 != 0
+}
+
+impl Simd for Avx2 {
+    type Words = Pair<Ymm>;
+    type Monty31<P: Prime31> = PackedMonty31<Pair<Ymm>, P>;
+    type Mersenne31 = PackedMersenne31<Pair<Ymm>>;
+    type Goldilocks = PackedGoldilocks<Pair<Ymm>>;
+
+    #[inline(always)]
+    fn prefetch(self, bytes: &[u8], offset: usize) {
+        // SAFETY: a prefetch accesses no memory, whatever its address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(offset).cast()) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Ymm(__m256i);
+
+/// Defines methods whose bodies are intrinsics on registers.
+macro_rules! intrinsics {
+    ($(fn $method:ident($($parameters:tt)*) $body:block)*) => {$(
+        #[inline(always)]
+        fn $method($($parameters)*) -> Self {
+            // SAFETY: the first parameter proves AVX2, and no memory is touched.
+            Self(unsafe { $body })
+        }
+    )*};
+}
+
+impl Words for Ymm {
+    type Simd = Avx2;
+    const COUNT: usize = 8;
+
+    #[inline(always)]
+    fn load(_: Avx2, bytes: &[u8]) -> Self {
+        // SAFETY: the token proves AVX2, and the slice has the 32 bytes.
+        Self(unsafe { _mm256_loadu_si256(bytes[..32].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8]) {
+        // SAFETY: `self` proves AVX2, and the slice has the 32 bytes.
+        unsafe { _mm256_storeu_si256(bytes[..32].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn load_columns(simd: Avx2, bytes: &[u8], stride: usize) -> [Self; 8] {
+        let start = bytes[..eight_rows(stride)].as_ptr();
+        let mut rows = [Self::splat(simd, 0); 8];
+        for (i, row) in rows.iter_mut().enumerate() {
+            let low = i % 4 * stride + i / 4 * 16;
+            // SAFETY: the token proves AVX2. The further load ends at most at `7 * stride + 32`.
+            row.0 = unsafe {
+                _mm256_loadu2_m128i(start.add(low + 4 * stride).cast(), start.add(low).cast())
+            };
+        }
+        transpose_quarters(rows)
+    }
+
+    #[inline(always)]
+    fn store_columns(columns: [Self; 8], bytes: &mut [u8], stride: usize) {
+        let rows = transpose_quarters(columns);
+        for i in 0..4 {
+            // SAFETY: the registers prove AVX2.
+            let (upper, lower) = unsafe {
+                (
+                    _mm256_permute2x128_si256::<0x20>(rows[i].0, rows[i + 4].0),
+                    _mm256_permute2x128_si256::<0x31>(rows[i].0, rows[i + 4].0),
+                )
+            };
+            Self(upper).store(&mut bytes[i * stride..]);
+            Self(lower).store(&mut bytes[(i + 4) * stride..]);
+        }
+    }
+
+    intrinsics! {
+        fn splat(_simd: Avx2, word: u32) { _mm256_set1_epi32(word.cast_signed()) }
+        fn add(self, other: Self) { _mm256_add_epi32(self.0, other.0) }
+        fn xor(self, other: Self) { _mm256_xor_si256(self.0, other.0) }
+        fn and(self, other: Self) { _mm256_and_si256(self.0, other.0) }
+        // The compiler makes a byte shuffle of a rotation by whole bytes.
+        fn rotate_right(self, bits: u32) {
+            _mm256_or_si256(self.shift_right(bits).0, self.shift_left(32 - bits).0)
+        }
+    }
+}
+
+/// The length of eight rows of 32 bytes that start `stride` apart; too long for any slice if that
+/// overflows.
+#[inline(always)]
+fn eight_rows(stride: usize) -> usize {
+    stride.saturating_mul(7).saturating_add(32)
+}
+
+/// Transposes each 4 by 4 quarter of an 8 by 8 matrix of words where it stands.
+#[inline(always)]
+fn transpose_quarters(mut rows: [Ymm; 8]) -> [Ymm; 8] {
+    for [a, b, c, d] in rows.as_chunks_mut().0 {
+        // SAFETY: the registers prove AVX2.
+        unsafe {
+            let (ab_low, ab_high) =
+                (_mm256_unpacklo_epi32(a.0, b.0), _mm256_unpackhi_epi32(a.0, b.0));
+            let (cd_low, cd_high) =
+                (_mm256_unpacklo_epi32(c.0, d.0), _mm256_unpackhi_epi32(c.0, d.0));
+            (a.0, b.0) =
+                (_mm256_unpacklo_epi64(ab_low, cd_low), _mm256_unpackhi_epi64(ab_low, cd_low));
+            (c.0, d.0) =
+                (_mm256_unpacklo_epi64(ab_high, cd_high), _mm256_unpackhi_epi64(ab_high, cd_high));
+        }
+    }
+    rows
+}
+
+impl Register for Ymm {
+    #[inline(always)]
+    fn simd(self) -> Avx2 {
+        Avx2(())
+    }
+
+    // Shift counts are constants after inlining, and become immediates.
+    intrinsics! {
+        fn sub(self, other: Self) { _mm256_sub_epi32(self.0, other.0) }
+        fn mul(self, other: Self) { _mm256_mullo_epi32(self.0, other.0) }
+        fn min(self, other: Self) { _mm256_min_epu32(self.0, other.0) }
+        fn not_and(self, other: Self) { _mm256_andnot_si256(self.0, other.0) }
+        fn shift_left(self, bits: u32) { _mm256_sllv_epi32(self.0, self.constant(bits).0) }
+        fn shift_right(self, bits: u32) { _mm256_srlv_epi32(self.0, self.constant(bits).0) }
+
+        fn splat64(_simd: Avx2, value: u64) { _mm256_set1_epi64x(value.cast_signed()) }
+        fn add64(self, other: Self) { _mm256_add_epi64(self.0, other.0) }
+        fn sub64(self, other: Self) { _mm256_sub_epi64(self.0, other.0) }
+        fn shift_left64(self, bits: u32) { _mm256_sllv_epi64(self.0, self.constant64(bits.into()).0) }
+        fn shift_right64(self, bits: u32) { _mm256_srlv_epi64(self.0, self.constant64(bits.into()).0) }
+        fn mul64(self, other: Self) { _mm256_mul_epu32(self.0, other.0) }
+        fn mul_signed64(self, other: Self) { _mm256_mul_epi32(self.0, other.0) }
+        fn greater_signed64(self, other: Self) { _mm256_cmpgt_epi64(self.0, other.0) }
+        fn high64(self) { _mm256_shuffle_epi32::<0b11_11_01_01>(self.0) }
+        fn low64(self) { _mm256_shuffle_epi32::<0b10_10_00_00>(self.0) }
+        fn blend64(self, high: Self) { _mm256_blend_epi32::<0b1010_1010>(self.0, high.0) }
+    }
+}

@@ -1,0 +1,127 @@
+//! Moves elements between rows, as users hold them, and columns, as lanes need them.
+
+use super::vector::Words;
+use super::{Backend, Kernel, Simd, cast};
+use crate::field::Field;
+
+/// Several states side by side: element `i` of state `lane` is `values[i * stride + lane]`.
+pub(crate) struct Columns<'a, F> {
+    pub values: &'a mut [F],
+    /// 1 or [`GROUP`](super::GROUP).
+    pub stride: usize,
+    /// The states in use. Those in the remaining lanes hold any valid elements.
+    pub count: usize,
+    pub backend: Backend,
+}
+
+/// The same `width` columns of several rows: row `r` starts at `values[r * stride]`.
+#[derive(Clone, Copy)]
+pub(crate) struct Rows<'a, F> {
+    pub values: &'a [F],
+    pub stride: usize,
+    pub width: usize,
+}
+
+impl<F> Rows<'_, F> {
+    /// The first `width` columns, or all there are, and the rest.
+    pub fn split(self, width: usize) -> (Self, Self) {
+        let width = width.min(self.width);
+        let rest = Self { values: &self.values[width..], width: self.width - width, ..self };
+        (Self { width, ..self }, rest)
+    }
+}
+
+impl<'a, F: Field> Columns<'a, F> {
+    pub fn single(state: &'a mut [F]) -> Self {
+        Self { values: state, stride: 1, count: 1, backend: Backend::PORTABLE }
+    }
+
+    /// Element `index` of every state.
+    pub fn element(&mut self, index: usize) -> &mut [F] {
+        &mut self.values[index * self.stride..][..self.stride]
+    }
+
+    /// Overwrites the elements from `first` on with one row for each state.
+    pub fn read(&mut self, first: usize, rows: Rows<'_, F>) {
+        self.backend.run(Read { columns: self, first, rows });
+    }
+
+    /// Writes `width` elements of each state, from `first` on, as consecutive rows.
+    pub fn write(&self, first: usize, width: usize, rows: &mut [F]) {
+        self.backend.run(Write { columns: self, first, width, rows });
+    }
+
+    /// How many of `width` columns whole vectors of words can move.
+    #[inline(always)]
+    fn vector_width<S: Simd>(&self, width: usize) -> usize {
+        let whole =
+            F::BYTES == 4 && S::Words::COUNT > 1 && self.count.is_multiple_of(S::Words::COUNT);
+        if whole { width / 8 * 8 } else { 0 }
+    }
+}
+
+struct Read<'a, 'b, F> {
+    columns: &'a mut Columns<'b, F>,
+    first: usize,
+    rows: Rows<'a, F>,
+}
+
+impl<F: Field> Kernel for Read<'_, '_, F> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let Self { columns, first, rows } = self;
+        let (stride, vector_width) = (columns.stride, columns.vector_width::<S>(rows.width));
+        let target = &mut columns.values[first * stride..];
+        for column in (0..vector_width).step_by(8) {
+            for lane in (0..columns.count).step_by(S::Words::COUNT) {
+                let source = cast::bytes(&rows.values[lane * rows.stride + column..]);
+                let vectors = S::Words::load_columns(simd, source, 4 * rows.stride);
+                for (j, vector) in vectors.into_iter().enumerate() {
+                    vector.store(cast::bytes_mut(&mut target[(column + j) * stride + lane..]));
+                }
+            }
+        }
+        for column in vector_width..rows.width {
+            for (lane, element) in target[column * stride..][..columns.count].iter_mut().enumerate()
+            {
+                *element = rows.values[lane * rows.stride + column];
+            }
+        }
+    }
+}
+
+struct Write<'a, 'b, F> {
+    columns: &'a Columns<'b, F>,
+    first: usize,
+    width: usize,
+    rows: &'a mut [F],
+}
+
+impl<F: Field> Kernel for Write<'_, '_, F> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let Self { columns, first, width, rows } = self;
+        let (stride, vector_width) = (columns.stride, columns.vector_width::<S>(width));
+        let source = &columns.values[first * stride..];
+        for column in (0..vector_width).step_by(8) {
+            for lane in (0..columns.count).step_by(S::Words::COUNT) {
+                let mut vectors = [S::Words::splat(simd, 0); 8];
+                for (j, vector) in vectors.iter_mut().enumerate() {
+                    *vector =
+                        Words::load(simd, cast::bytes(&source[(column + j) * stride + lane..]));
+                }
+                let target = cast::bytes_mut(&mut rows[lane * width + column..]);
+                Words::store_columns(vectors, target, 4 * width);
+            }
+        }
+        for column in vector_width..width {
+            for (lane, &element) in source[column * stride..][..columns.count].iter().enumerate() {
+                rows[lane * width + column] = element;
+            }
+        }
+    }
+}

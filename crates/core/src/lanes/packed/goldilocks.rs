@@ -1,0 +1,194 @@
+//! Write B for 2^32. Then `B^2 = B - 1`, `B^3 = -1` and `1 / B = 1 - B`.
+
+use core::ops::{Add, Sub};
+
+use super::Register;
+use crate::field::Goldilocks;
+use crate::field::goldilocks::{EPSILON, P};
+use crate::lanes::{Factor, Lanes, Load, MAX_WEIGHT, Multiplicand, cast};
+
+/// `low + high * B`, with signed 64-bit limbs of magnitude at most `weight * 2^34`. A sum takes
+/// two instructions and no carry.
+#[derive(Clone, Copy)]
+pub(crate) struct PackedGoldilocks<R> {
+    low: R,
+    high: R,
+}
+
+/// Any 64-bit values.
+#[derive(Clone, Copy)]
+struct Residue<R>(R);
+
+/// Limbs near 2^60 that spell a multiple of `p = (B + 1) + (B - 2) B`.
+const BIAS: (u64, u64) = ((EPSILON + 2) << 28, (EPSILON - 1) << 28);
+
+/// Flipping this bit turns a signed comparison into an unsigned one.
+const SIGN: u64 = 1 << 63;
+
+#[inline(always)]
+fn low_word<R: Register>(x: R) -> R {
+    x.and(x.constant64(EPSILON))
+}
+
+#[inline(always)]
+fn high_word<R: Register>(x: R) -> R {
+    x.shift_right64(32)
+}
+
+/// What a carry is worth where `a > b` as signed numbers, otherwise zero.
+#[inline(always)]
+fn epsilon_if_greater<R: Register>(a: R, b: R) -> R {
+    high_word(a.greater_signed64(b))
+}
+
+#[inline(always)]
+fn shift_right_signed<R: Register>(x: R, bits: u32) -> R {
+    x.xor(x.constant64(SIGN)).shift_right64(bits).sub64(x.constant64(SIGN >> bits))
+}
+
+impl<R: Register> Residue<R> {
+    /// The 128-bit product: its first word, its second (both under junk), and its upper half.
+    #[inline(always)]
+    fn product(self, other: Self) -> (R, R, R) {
+        let (a, b) = (self.0, other.0);
+        let (a_high, b_high) = (a.high64(), b.high64());
+        // A product of two words leaves room to add two more words.
+        let first = a.mul64(b);
+        let cross = a_high.mul64(b).add64(high_word(first));
+        let second = a.mul64(b_high).add64(low_word(cross));
+        let upper = a_high.mul64(b_high).add64(high_word(cross)).add64(high_word(second));
+        (first, second, upper)
+    }
+
+    /// Reduces `lower + upper * 2^64`.
+    #[inline(always)]
+    fn reduce(lower: R, upper: R) -> Self {
+        let lower = lower.xor(lower.constant64(SIGN));
+        let difference = lower.sub64(high_word(upper));
+        let difference = difference.sub64(epsilon_if_greater(difference, lower));
+        // The addend is at most p - B, so making up for its carry cannot carry again.
+        let sum = difference.add64(upper.mul64(upper.constant64(EPSILON)));
+        Self(sum.add64(epsilon_if_greater(difference, sum)).xor(sum.constant64(SIGN)))
+    }
+}
+
+impl<R: Register> Multiplicand for Residue<R> {
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        let (first, second, upper) = self.product(other);
+        Self::reduce(first.blend64(second.low64()), upper)
+    }
+
+    #[inline(always)]
+    fn square(self) -> Self {
+        let (a, a_high) = (self.0, self.0.high64());
+        // The cross term counts twice, so it stands at bit 33.
+        let (first, cross) = (a.mul64(a), a.mul64(a_high));
+        let carried = cross.add64(first.shift_right64(33)).shift_right64(31);
+        Self::reduce(first.add64(cross.shift_left64(33)), a_high.mul64(a_high).add64(carried))
+    }
+}
+
+impl<R: Register> PackedGoldilocks<R> {
+    /// `self + constant` with both limbs in `[0, 2^61)`.
+    #[inline(always)]
+    fn positive(self, constant: u64) -> Self {
+        const { assert!(MAX_WEIGHT << 34 < 1 << 59) };
+        let low = self.low.add64(self.low.constant64(BIAS.0 + (constant & EPSILON)));
+        Self { low, high: self.high.add64(low.constant64(BIAS.1 + (constant >> 32))) }
+    }
+
+    /// `self + constant` in 64 bits.
+    #[inline(always)]
+    fn narrow(self, constant: u64) -> Residue<R> {
+        let Self { low, high } = self.positive(constant);
+        let small = low.add64(high.high64().mul64(high.constant64(EPSILON)));
+        let large = high.shift_left64(32).xor(high.constant64(SIGN));
+        let sum = large.add64(small);
+        Residue(sum.add64(epsilon_if_greater(large, sum)).xor(sum.constant64(SIGN)))
+    }
+}
+
+impl<R: Register> Add for PackedGoldilocks<R> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { low: self.low.add64(other.low), high: self.high.add64(other.high) }
+    }
+}
+
+impl<R: Register> Sub for PackedGoldilocks<R> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { low: self.low.sub64(other.low), high: self.high.sub64(other.high) }
+    }
+}
+
+impl<R: Register> Lanes for PackedGoldilocks<R> {
+    type Field = Goldilocks;
+
+    #[inline(always)]
+    fn sbox(self, constant: Goldilocks) -> Self {
+        let (a, b) = self.narrow(constant.0).sbox_factors::<Goldilocks>();
+        let (first, second, upper) = a.product(b);
+        let (third, fourth) = (low_word(upper), high_word(upper));
+        Self {
+            low: low_word(first).sub64(third).sub64(fourth),
+            high: low_word(second).add64(third),
+        }
+    }
+
+    #[inline(always)]
+    fn times(self, factor: Factor) -> Self {
+        match factor {
+            Factor::Small(factor) => {
+                let mut product = self - self;
+                for bit in 0..5 {
+                    if factor >> bit & 1 == 1 {
+                        let low = self.low.shift_left64(bit);
+                        product = product + Self { low, high: self.high.shift_left64(bit) };
+                    }
+                }
+                product
+            }
+            Factor::TwoTo(exponent) => {
+                // The bits that a limb shifts out form a word one place lower.
+                let bits = exponent.unsigned_abs();
+                let below_low = low_word(self.low.shift_left64(32 - bits));
+                let below_high = low_word(self.high.shift_left64(32 - bits));
+                Self {
+                    low: shift_right_signed(self.low, bits).add64(below_high).add64(below_low),
+                    high: shift_right_signed(self.high, bits).sub64(below_low),
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn lighten(self) -> Self {
+        let Self { low, high } = self.positive(0);
+        let third = high_word(high);
+        Self {
+            low: low_word(low).sub64(third),
+            high: low_word(high).add64(high_word(low)).add64(third),
+        }
+    }
+}
+
+impl<R: Register> Load<R::Simd> for PackedGoldilocks<R> {
+    const COUNT: usize = R::COUNT / 2;
+
+    #[inline(always)]
+    fn load(simd: R::Simd, elements: &[Goldilocks]) -> Self {
+        let x = R::load(simd, cast::bytes(elements));
+        Self { low: low_word(x), high: high_word(x) }
+    }
+
+    #[inline(always)]
+    fn store(self, elements: &mut [Goldilocks]) {
+        let x = self.narrow(0).0;
+        let excess = epsilon_if_greater(x.xor(x.constant64(SIGN)), x.constant64((P - 1) ^ SIGN));
+        x.add64(excess).store(cast::bytes_mut(elements));
+    }
+}

@@ -1,0 +1,98 @@
+use core::ops::{Add, Sub};
+
+use super::Register;
+use crate::field::Mersenne31;
+use crate::field::mersenne31::P;
+use crate::lanes::{Factor, Lanes, Load, Multiplicand, cast};
+
+/// Values in `[0, p]`: zero has two forms until it is stored.
+#[derive(Clone, Copy)]
+pub(crate) struct PackedMersenne31<R>(R);
+
+/// Values in `[-p, p]`, in the low words of 64-bit lanes.
+#[derive(Clone, Copy)]
+struct Signed<R> {
+    even: R,
+    odd: R,
+}
+
+impl<R: Register> Multiplicand for Signed<R> {
+    /// Only squares come here, so the product is not negative.
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        let even = fold(self.even.mul_signed64(other.even));
+        Self { even, odd: fold(self.odd.mul_signed64(other.odd)) }
+    }
+}
+
+/// `high + low - p` for the two 31-bit halves of a product.
+#[inline(always)]
+fn fold<R: Register>(product: R) -> R {
+    product.shift_right64(31).sub(product.not_and(product.constant(P)))
+}
+
+impl<R: Register> Add for PackedMersenne31<R> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self(self.0.add(other.0).drop_excess(P))
+    }
+}
+
+impl<R: Register> Sub for PackedMersenne31<R> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.sub(other.0).lift_negative(P))
+    }
+}
+
+impl<R: Register> Lanes for PackedMersenne31<R> {
+    type Field = Mersenne31;
+
+    #[inline(always)]
+    fn sbox(self, constant: Mersenne31) -> Self {
+        let x = self.0.add(self.0.constant(constant.0.wrapping_sub(P)));
+        let (a, b) = Signed { even: x, odd: x.high64() }.sbox_factors::<Mersenne31>();
+        let (even, odd) = (a.even.mul_signed64(b.even), a.odd.mul_signed64(b.odd));
+        // This product has a sign, which goes to its high half.
+        let low = even.blend64(odd.low64()).and(x.constant(P));
+        let high = even.shift_right64(31).blend64(odd.add64(odd));
+        Self(low) + Self(high.lift_negative(P))
+    }
+
+    #[inline(always)]
+    fn times(self, factor: Factor) -> Self {
+        let bits = match factor {
+            Factor::Small(1) => return self,
+            Factor::Small(2) => return self + self,
+            Factor::Small(factor) => {
+                assert!(factor.is_power_of_two(), "no Mersenne31 instance has such a factor");
+                factor.ilog2()
+            }
+            Factor::TwoTo(exponent) => exponent.rem_euclid(31).cast_unsigned(),
+        };
+        // A rotation of the 31 bits.
+        let x = self.0;
+        Self(x.shift_left(bits).and(x.constant(P)).xor(x.shift_right(31 - bits)))
+    }
+
+    #[inline(always)]
+    fn lighten(self) -> Self {
+        self
+    }
+}
+
+impl<R: Register> Load<R::Simd> for PackedMersenne31<R> {
+    const COUNT: usize = R::COUNT;
+
+    #[inline(always)]
+    fn load(simd: R::Simd, elements: &[Mersenne31]) -> Self {
+        Self(R::load(simd, cast::bytes(elements)))
+    }
+
+    #[inline(always)]
+    fn store(self, elements: &mut [Mersenne31]) {
+        self.0.drop_excess(P).store(cast::bytes_mut(elements));
+    }
+}

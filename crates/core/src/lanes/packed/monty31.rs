@@ -1,0 +1,134 @@
+use core::marker::PhantomData;
+use core::ops::{Add, Sub};
+
+use super::Register;
+use crate::field::Monty31;
+use crate::field::monty31::Prime31;
+use crate::lanes::{Factor, Lanes, Load, Multiplicand, cast};
+
+/// Montgomery forms in `[0, p)`. A word has no room to postpone a reduction.
+#[derive(Clone, Copy)]
+pub(crate) struct PackedMonty31<R, P>(R, PhantomData<P>);
+
+/// Montgomery forms in `[-p, p)`, in the low words of 64-bit lanes.
+#[derive(Clone, Copy)]
+struct Signed<R, P> {
+    even: R,
+    odd: R,
+    prime: PhantomData<P>,
+}
+
+impl<R: Register, P: Prime31> Signed<R, P> {
+    /// Leaves `a * b / 2^32` in the high words, at most `(p^2 + 2^31 p) / 2^32 < p` in magnitude.
+    #[inline(always)]
+    fn montgomery(a: R, b: R) -> R {
+        let product = a.mul_signed64(b);
+        let quotient = product.mul64(a.constant(P::INVERSE));
+        // The low words are equal, so nothing is borrowed from the high ones.
+        product.sub(quotient.mul_signed64(a.constant(P::P)))
+    }
+}
+
+impl<R: Register, P: Prime31> Multiplicand for Signed<R, P> {
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        let even = Self::montgomery(self.even, other.even).high64();
+        let odd = Self::montgomery(self.odd, other.odd).high64();
+        Self { even, odd, ..self }
+    }
+}
+
+impl<R: Register, P: Prime31> PackedMonty31<R, P> {
+    #[inline(always)]
+    fn new(words: R) -> Self {
+        Self(words, PhantomData)
+    }
+
+    /// Divides by `2^bits`, a divisor of `p - 1`: then `2^-bits = -(p - 1) / 2^bits`.
+    #[inline(always)]
+    fn halve(self, bits: u32) -> Self {
+        let x = self.0;
+        let remainder = x.and(x.constant((1 << bits) - 1));
+        Self::new(
+            x.shift_right(bits).sub(remainder.mul(x.constant(P::P >> bits))).lift_negative(P::P),
+        )
+    }
+
+    /// Multiplies by an integer below 2^14, with a quotient estimated from the top 16 bits.
+    ///
+    /// The estimate is short by less than 2: under 1/2 from the dropped bits, 1/2 from the rounded
+    /// ratio, and 1 from the last shift.
+    #[inline(always)]
+    fn scale(self, factor: u32) -> Self {
+        let x = self.0;
+        let ratio = ((u64::from(factor) << 32) / u64::from(P::P)) as u32;
+        let quotient = x.shift_right(15).mul(x.constant(ratio)).shift_right(17);
+        Self::new(x.mul(x.constant(factor)).sub(quotient.mul(x.constant(P::P))).drop_excess(P::P))
+    }
+}
+
+impl<R: Register, P: Prime31> Add for PackedMonty31<R, P> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.0.add(other.0).drop_excess(P::P))
+    }
+}
+
+impl<R: Register, P: Prime31> Sub for PackedMonty31<R, P> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.0.sub(other.0).lift_negative(P::P))
+    }
+}
+
+impl<R: Register, P: Prime31> Lanes for PackedMonty31<R, P> {
+    type Field = Monty31<P>;
+
+    #[inline(always)]
+    fn sbox(self, constant: Monty31<P>) -> Self {
+        let x = self.0.add(self.0.constant(constant.0.wrapping_sub(P::P)));
+        let x = Signed::<R, P> { even: x, odd: x.high64(), prime: PhantomData };
+        let (a, b) = x.sbox_factors::<Monty31<P>>();
+        let even = Signed::<R, P>::montgomery(a.even, b.even);
+        let odd = Signed::<R, P>::montgomery(a.odd, b.odd);
+        Self::new(even.high64().blend64(odd).lift_negative(P::P))
+    }
+
+    #[inline(always)]
+    fn times(self, factor: Factor) -> Self {
+        match factor {
+            Factor::Small(1) => self,
+            Factor::Small(2) => self + self,
+            Factor::Small(3) => self + self + self,
+            Factor::Small(4) => (self + self) + (self + self),
+            Factor::Small(factor) => self.scale(factor),
+            Factor::TwoTo(exponent) => match exponent.unsigned_abs() {
+                bits if bits <= P::TWO_ADICITY => self.halve(bits),
+                // p = k 2^n + 1 makes 2^-2n equal to k^2, and k is below 2^7.
+                bits if bits == 2 * P::TWO_ADICITY => self.scale((P::P >> P::TWO_ADICITY).pow(2)),
+                bits => self.halve(bits - P::TWO_ADICITY).halve(P::TWO_ADICITY),
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn lighten(self) -> Self {
+        self
+    }
+}
+
+impl<R: Register, P: Prime31> Load<R::Simd> for PackedMonty31<R, P> {
+    const COUNT: usize = R::COUNT;
+
+    #[inline(always)]
+    fn load(simd: R::Simd, elements: &[Monty31<P>]) -> Self {
+        Self::new(R::load(simd, cast::bytes(elements)))
+    }
+
+    #[inline(always)]
+    fn store(self, elements: &mut [Monty31<P>]) {
+        self.0.store(cast::bytes_mut(elements));
+    }
+}

@@ -1,0 +1,80 @@
+//! The diagonal of the internal matrix, and the plan for applying it that is made at compile time.
+
+use crate::lanes::Factor;
+use crate::permutation::MAX_WIDTH;
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub factor: Factor,
+    pub negative: bool,
+}
+
+/// An integer of magnitude 1 to 4.
+pub(super) const fn int(value: i32) -> Entry {
+    assert!(value != 0 && value.abs() <= 4);
+    Entry { factor: Factor::Small(value.unsigned_abs()), negative: value < 0 }
+}
+
+/// `2^exponent`.
+pub(super) const fn two_to(exponent: i32) -> Entry {
+    Entry { factor: Factor::TwoTo(exponent), negative: false }
+}
+
+/// `-(2^exponent)`.
+pub(super) const fn minus_two_to(exponent: i32) -> Entry {
+    Entry { factor: Factor::TwoTo(exponent), negative: true }
+}
+
+/// How the partial rounds treat an element that bypasses the S-box.
+#[derive(Clone, Copy)]
+pub(super) enum Role {
+    Single(Entry),
+    /// The element at `partner` has the negative of this one's entry, and is handled with it.
+    Paired {
+        partner: usize,
+        factor: Factor,
+        squared: Factor,
+    },
+    /// The first element, a partner, or a place beyond the width.
+    None,
+}
+
+pub(super) const fn roles(diagonal: &[Entry]) -> [Role; MAX_WIDTH] {
+    assert!(matches!(diagonal[0], Entry { factor: Factor::Small(2), negative: true }));
+    let mut roles = [Role::None; MAX_WIDTH];
+    let mut i = 1;
+    while i < diagonal.len() {
+        let Entry { factor, negative } = diagonal[i];
+        roles[i] = match opposite(diagonal, diagonal[i]) {
+            None => Role::Single(diagonal[i]),
+            Some(_) if negative => Role::None,
+            Some(partner) => Role::Paired { partner, factor, squared: square(factor) },
+        };
+        i += 1;
+    }
+    roles
+}
+
+/// Where the negative of `entry` stands, the first place aside.
+const fn opposite(diagonal: &[Entry], entry: Entry) -> Option<usize> {
+    let mut i = 1;
+    while i < diagonal.len() {
+        let same_size = match (diagonal[i].factor, entry.factor) {
+            (Factor::Small(a), Factor::Small(b)) => a == b,
+            (Factor::TwoTo(a), Factor::TwoTo(b)) => a == b,
+            _ => false,
+        };
+        if same_size && diagonal[i].negative != entry.negative {
+            return Some(i);
+        }
+        i += 1;
+    }
+    None
+}
+
+const fn square(factor: Factor) -> Factor {
+    match factor {
+        Factor::Small(value) => Factor::Small(value * value),
+        Factor::TwoTo(exponent) => Factor::TwoTo(2 * exponent),
+    }
+}

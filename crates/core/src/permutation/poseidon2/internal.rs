@@ -1,0 +1,115 @@
+//! The partial rounds.
+//!
+//! Each maps `x[i]` to `v[i] x[i] + s`, where `s` is the sum of the state after the S-box. Most
+//! diagonals hold pairs of opposite entries, `v` and `-v`. Their elements `y` and `z` are kept as
+//!
+//! ```text
+//! a = y + z,    u = v (y - z),    which a round maps to    a' = u + 2s,    u' = v^2 a.
+//! ```
+//!
+//! Only `a` enters the sum, so a pair costs a round what a single element does.
+
+use super::Instance;
+use super::diagonal::{Entry, Role};
+use crate::lanes::{Factor, Lanes};
+
+/// Weights grow about twentyfold a round. A test follows them through every instance.
+const ROUNDS_BETWEEN_LIGHTENING: usize = 4;
+
+/// Repeats `$body` for each element after the first, with its index and role as constants. The
+/// compiler would not unroll a loop with so large a body.
+macro_rules! for_each_role {
+    ($instance:ident, |$i:ident, $role:ident| $body:expr) => {
+        for_each_role!(@ $instance $i $role $body; 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23)
+    };
+    (@ $instance:ident $i:ident $role:ident $body:expr; $($index:literal)*) => {$(
+        if const { !matches!($instance::ROLES[$index], Role::None) } {
+            let ($i, $role) = ($index, const { $instance::ROLES[$index] });
+            $body;
+        }
+    )*};
+}
+
+#[inline(always)]
+pub(super) fn partial_rounds<I: Instance<T>, L: Lanes<Field = I::Field>, const T: usize>(
+    state: &mut [L; T],
+    constants: &[I::Field],
+) {
+    for_each_role!(I, |i, role| enter(state, i, role));
+    let (constants, last) = constants.split_at(constants.len() - 1);
+    for (round, &constant) in constants.iter().enumerate() {
+        let sum = sbox_and_sum::<I, L, T>(state, constant);
+        let double = sum + sum;
+        for_each_role!(I, |i, role| step(state, i, role, sum, double));
+        if round % ROUNDS_BETWEEN_LIGHTENING == ROUNDS_BETWEEN_LIGHTENING - 2 {
+            for element in &mut state[1..] {
+                *element = element.lighten();
+            }
+        }
+    }
+    let sum = sbox_and_sum::<I, L, T>(state, last[0]);
+    for_each_role!(I, |i, role| step_and_leave(state, i, role, sum));
+}
+
+/// Does a round's work on the first element, and returns the sum for the others.
+#[inline(always)]
+fn sbox_and_sum<I: Instance<T>, L: Lanes<Field = I::Field>, const T: usize>(
+    state: &mut [L; T],
+    constant: I::Field,
+) -> L {
+    let first = state[0].sbox(constant);
+    // Two running sums halve the chain of dependent additions.
+    let mut sums = [None; 2];
+    for_each_role!(I, |i, _role| sums = [sums[1], Some(plus(sums[0], state[i]))]);
+    let rest = plus(sums[0], sums[1].expect("the state has more than one element"));
+    // The first entry of the diagonal is -2.
+    state[0] = rest - first;
+    rest + first
+}
+
+#[inline(always)]
+fn plus<L: Lanes>(sum: Option<L>, term: L) -> L {
+    match sum {
+        Some(sum) => sum + term,
+        None => term,
+    }
+}
+
+#[inline(always)]
+fn enter<L: Lanes>(state: &mut [L], i: usize, role: Role) {
+    if let Role::Paired { partner, factor, .. } = role {
+        let (y, z) = (state[i], state[partner]);
+        (state[i], state[partner]) = (y + z, (y - z).times(factor));
+    }
+}
+
+#[inline(always)]
+fn step<L: Lanes>(state: &mut [L], i: usize, role: Role, sum: L, double: L) {
+    match role {
+        Role::Single(entry) => state[i] = affine(state[i], entry, sum),
+        Role::Paired { partner, squared, .. } => {
+            (state[i], state[partner]) = (state[partner] + double, state[i].times(squared));
+        }
+        Role::None => {}
+    }
+}
+
+/// The last round gives back `y' = (u + v a) / 2 + s` and `z' = y' - v a`.
+#[inline(always)]
+fn step_and_leave<L: Lanes>(state: &mut [L], i: usize, role: Role, sum: L) {
+    match role {
+        Role::Single(entry) => state[i] = affine(state[i], entry, sum),
+        Role::Paired { partner, factor, .. } => {
+            let difference = state[i].times(factor);
+            state[i] = (state[partner] + difference).times(Factor::TwoTo(-1)) + sum;
+            state[partner] = state[i] - difference;
+        }
+        Role::None => {}
+    }
+}
+
+#[inline(always)]
+fn affine<L: Lanes>(element: L, entry: Entry, sum: L) -> L {
+    let product = element.times(entry.factor);
+    if entry.negative { sum - product } else { sum + product }
+}
