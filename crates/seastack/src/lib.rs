@@ -1,1 +1,47 @@
-//! Seastack.
+//! The hashes of zero-knowledge proof systems, and Merkle commitments over them.
+//!
+//! Hash two numbers as a circom circuit does:
+//!
+//! ```
+//! let circom = seastack::Hash::named("circom")?;
+//! let digest = circom.hash(&[1u64, 2])?;
+//! assert!(digest.to_string().starts_with("7853200120776062878684798364095072458815029376"));
+//! # Ok::<(), seastack::Error>(())
+//! ```
+//!
+//! Commit to a matrix as Plonky3 does, open two rows, and check them:
+//!
+//! ```
+//! use seastack::{Hash, Matrix, Tree};
+//! # let values: Vec<u32> = (0..800).collect();
+//!
+//! let tree = Tree::commit(Hash::default(), [Matrix::new(&values, 8)?])?;
+//! let proof = tree.open(&[5, 70])?;
+//! tree.commitment().verify(&proof)?;
+//! # Ok::<(), seastack::Error>(())
+//! ```
+//!
+//! [`Committer`] and [`TreeFile`] do the same for files and streams of any size. Bulk work runs on
+//! the current [rayon](https://docs.rs/rayon) pool, with the best [`Backend`] of the CPU.
+
+mod catalogue;
+mod digest;
+mod error;
+mod input;
+mod json;
+mod matrix;
+mod merkle;
+mod stream;
+
+pub use seastack_core::{Backend, BackendError, ParseUintError, U256, field};
+
+pub use catalogue::{FieldInfo, Hash, HashInfo, ModeInfo, PermutationInfo};
+pub use digest::Digest;
+pub use error::{Error, ErrorKind, Result};
+pub use input::{MatrixReader, SkippedLine};
+pub use matrix::{Dimensions, Matrix, Value};
+pub use merkle::{Commitment, Opening, Proof, Tree};
+pub use stream::{CHUNK_BYTES, Committer, TreeFile};
+
+/// Is told how many more bytes of input have been dealt with, from any thread.
+type Progress<'a> = &'a (dyn Fn(u64) + Sync);

@@ -1,0 +1,88 @@
+use std::{fmt, io};
+
+use seastack_core::LengthError;
+
+/// A result whose error is Seastack's.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong and where, in a sentence that can be shown to a user.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The cases of [`Error`] that a program may want to tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A name, value, shape or file is not one that the operation takes.
+    InvalidInput,
+    /// A proof does not verify.
+    InvalidProof,
+    /// A tree file is cut short or altered.
+    DamagedTree,
+    /// The data is no longer what a tree file was made from.
+    ChangedData,
+    /// Reading or writing failed.
+    Io(io::ErrorKind),
+}
+
+impl Error {
+    /// The kind of error.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self { kind, message: message.to_string() }
+    }
+
+    /// Names the place in front of the message.
+    pub(crate) fn at(self, place: impl fmt::Display) -> Self {
+        Self::new(self.kind, format_args!("{place}: {self}"))
+    }
+
+    /// The same complaint, made about a proof.
+    pub(crate) fn in_proof(self) -> Self {
+        Self { kind: ErrorKind::InvalidProof, ..self }
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::new(ErrorKind::Io(error.kind()), error)
+    }
+}
+
+impl From<LengthError> for Error {
+    fn from(error: LengthError) -> Self {
+        Self::new(ErrorKind::InvalidInput, error)
+    }
+}
+
+/// Makes an [`Error`] of the named kind from a format string.
+macro_rules! error {
+    ($kind:ident, $($message:tt)+) => {
+        $crate::Error::new($crate::ErrorKind::$kind, format_args!($($message)+))
+    };
+}
+
+/// Returns such an error unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($error:tt)+) => {
+        if !$condition {
+            return Err($crate::error::error!($($error)+));
+        }
+    };
+}
+
+pub(crate) use {ensure, error};
+
+/// Quotes a user's text for a message: short, and with control characters escaped.
+pub(crate) fn quoted(text: &str) -> String {
+    const MOST_CHARACTERS: usize = 100;
+    let shown: String = text.chars().take(MOST_CHARACTERS).collect();
+    format!("{shown:?}{}", if shown.len() < text.len() { "..." } else { "" })
+}

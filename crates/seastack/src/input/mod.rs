@@ -1,0 +1,136 @@
+//! Matrices from files.
+
+mod binary;
+mod npy;
+mod text;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use self::text::TextError;
+use crate::error::{ensure, error};
+use crate::matrix::{IntegerFormat, Storage, Values};
+use crate::{Dimensions, Hash, Matrix, Progress, Result};
+
+/// The widest row that a file may have.
+const MAX_WIDTH: usize = 1 << 20;
+
+/// A line of a text file that was passed over, such as a title or a header.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SkippedLine {
+    /// The line's number, from 1.
+    pub line: u64,
+    /// Its start, with control characters escaped.
+    pub text: String,
+}
+
+/// Opens matrix files for a hash's field.
+///
+/// A name that ends in `.npy` is a NumPy array of integers; one that ends in `.bin` is canonical
+/// little-endian words, row after row. Those are read as they are hashed. Any other file is text
+/// with one row a line, and is held in memory.
+#[derive(Clone, Copy)]
+pub struct MatrixReader<'a> {
+    hash: Hash,
+    width: Option<usize>,
+    skip_lines: u64,
+    progress: Progress<'a>,
+}
+
+impl<'a> MatrixReader<'a> {
+    /// A reader of elements of the field that `hash` takes.
+    pub fn new(hash: Hash) -> Self {
+        Self { hash, width: None, skip_lines: 0, progress: &|_| {} }
+    }
+
+    /// Sets the length of a row. A `.bin` file and a one-dimensional array need it; other files
+    /// must agree with it.
+    #[must_use]
+    pub fn width(self, width: usize) -> Self {
+        Self { width: Some(width), ..self }
+    }
+
+    /// Passes over the first lines of a text file, whatever they hold.
+    #[must_use]
+    pub fn skip_lines(self, skip_lines: u64) -> Self {
+        Self { skip_lines, ..self }
+    }
+
+    /// Calls `progress` with the number of further bytes of text read.
+    #[must_use]
+    pub fn on_progress(self, progress: &'a (dyn Fn(u64) + Sync)) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// Whether `path` names a file that does not say how long its rows are.
+    pub fn needs_width(path: impl AsRef<Path>) -> bool {
+        has_extension(path.as_ref(), "bin")
+    }
+
+    /// Opens the file at `path`.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Matrix<'static>> {
+        let (path, field) = (path.as_ref(), self.hash.field()?);
+        let name = path.display().to_string();
+        let matrix = if Self::needs_width(path) {
+            Storage::open(path).and_then(|storage| binary::open(storage, field, self.width))
+        } else if has_extension(path, "npy") {
+            Storage::open(path).and_then(|storage| npy::open(storage, self.width))
+        } else {
+            let file = File::open(path).map_err(|cause| crate::Error::from(cause).at(&name))?;
+            return self.read_text(file, &name);
+        };
+        self.label(matrix, &name)
+    }
+
+    /// Reads text from any source. `name` stands for it in messages.
+    pub fn read_text(&self, input: impl Read, name: &str) -> Result<Matrix<'static>> {
+        let field = self.hash.field()?;
+        let options = text::Options {
+            modulus: field.modulus,
+            field: field.name,
+            element_bytes: field.element_bytes,
+            max_width: MAX_WIDTH,
+            skip_lines: self.skip_lines,
+        };
+        let table =
+            text::read(Counted(input, self.progress), &options).map_err(|cause| match cause {
+                TextError::Io(cause) => crate::Error::from(cause).at(name),
+                TextError::Invalid { line, column, reason } => {
+                    error!(InvalidInput, "{name}, line {line}, column {column}: {reason}")
+                }
+            })?;
+        let values = Values::in_memory(IntegerFormat::unsigned(field.element_bytes), table.values);
+        let mut matrix =
+            Matrix::from_values(Dimensions { height: table.height, width: table.width }, values);
+        matrix.skipped =
+            table.skipped.into_iter().map(|(line, text)| SkippedLine { line, text }).collect();
+        self.label(Ok(matrix), name)
+    }
+
+    /// Checks the width, and ties the matrix or the error to its file.
+    fn label(&self, matrix: Result<Matrix<'static>>, name: &str) -> Result<Matrix<'static>> {
+        let matrix = matrix.map_err(|error| error.at(name))?;
+        let found = matrix.dimensions.width;
+        let expected = self.width.unwrap_or(found);
+        ensure!(
+            found == expected,
+            InvalidInput,
+            "{name}: the rows have {found} values, not the {expected} asked for"
+        );
+        Ok(Matrix { source: Some(name.to_owned()), ..matrix })
+    }
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+struct Counted<'a, R>(R, Progress<'a>);
+
+impl<R: Read> Read for Counted<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&count| self.1(count as u64))
+    }
+}

@@ -1,0 +1,110 @@
+use std::io::Read;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::{DigestText, Version, parse_list};
+use crate::error::{ensure, error};
+use crate::merkle::Shape;
+use crate::{Commitment, Digest, Dimensions, Hash, Result};
+
+const FORMAT: &str = "seastack-commitment";
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document {
+    #[serde(deserialize_with = "format")]
+    format: String,
+    version: Version<1>,
+    hash: String,
+    root: DigestText,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    matrices: Option<Vec<Dimensions>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cap_height: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cap: Option<Vec<DigestText>>,
+}
+
+fn format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    super::expect_format(deserializer, FORMAT)
+}
+
+impl Commitment {
+    /// One JSON object on one line.
+    pub fn to_json(&self) -> String {
+        let text = |digest| DigestText::new(self.hash(), digest);
+        let of_matrices = self.byte_length().is_none();
+        super::print(&Document {
+            format: FORMAT.to_owned(),
+            version: Version,
+            hash: self.hash().name().to_owned(),
+            root: text(self.root()),
+            length: self.byte_length(),
+            matrices: of_matrices.then(|| self.matrices().to_vec()),
+            cap_height: of_matrices.then_some(self.cap_height()),
+            cap: (self.cap_height() > 0).then(|| self.cap().iter().map(text).collect()),
+        })
+    }
+
+    /// Reads what [`to_json`](Self::to_json) wrote, and checks that its parts agree.
+    pub fn from_json(input: impl Read) -> Result<Self> {
+        let document: Document = super::parse(input, "commitment")?;
+        let hash = Hash::named(&document.hash)?;
+        let root = document.root.digest(hash).map_err(|error| error.at("root"))?;
+        match document {
+            Document {
+                length: Some(length), matrices: None, cap_height: None, cap: None, ..
+            } => Self::to_bytes(hash, length, root),
+            Document {
+                length: None,
+                matrices: Some(matrices),
+                cap_height: Some(cap_height),
+                cap,
+                ..
+            } => {
+                let cap = match cap {
+                    Some(cap) => parse_list("cap", &cap, |digest| digest.digest(hash))?,
+                    None => vec![root.clone()],
+                };
+                of_matrices(hash, Shape::new(matrices, cap_height)?, cap_height, &root, &cap)
+            }
+            _ => Err(error!(
+                InvalidInput,
+                "a commitment has either \"length\", or \"matrices\" and \"cap_height\""
+            )),
+        }
+    }
+}
+
+fn of_matrices(
+    hash: Hash,
+    shape: Shape,
+    cap_height: usize,
+    root: &Digest,
+    cap: &[Digest],
+) -> Result<Commitment> {
+    hash.field()?;
+    ensure!(
+        shape.cap_height() == cap_height,
+        InvalidInput,
+        "the cap height {cap_height} is more than the tree's depth"
+    );
+    ensure!(
+        cap.len() == shape.cap_len(),
+        InvalidInput,
+        "the cap must have {} digests, not {}",
+        shape.cap_len(),
+        cap.len()
+    );
+    let nodes: Vec<&[u8]> =
+        cap[..shape.nodes(shape.cap_level())].iter().map(Digest::as_le_bytes).collect();
+    let commitment = Commitment::to_matrices(hash, shape, &nodes.concat())?;
+    ensure!(
+        commitment.root() == root && commitment.cap() == cap,
+        InvalidInput,
+        "the cap does not lead to the root"
+    );
+    Ok(commitment)
+}

@@ -1,0 +1,125 @@
+//! Commitments and proofs as JSON. `docs/formats.md` defines them.
+
+mod commitment;
+mod proof;
+
+use std::io::{BufReader, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::digest::fixed_hex;
+use crate::error::{error, quoted};
+use crate::{Digest, Error, Hash, Result, U256};
+
+/// Reads a document as UTF-8, or as its byte-order mark says: some shells redirect to UTF-16.
+fn parse<T: DeserializeOwned>(input: impl Read, what: &str) -> Result<T> {
+    let text = DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(input);
+    serde_json::from_reader(BufReader::new(text)).map_err(|cause| {
+        if cause.is_io() {
+            return Error::from(std::io::Error::from(cause));
+        }
+        // The parser's message quotes the input, at any length.
+        let (line, column, message) = (cause.line(), cause.column(), cause.to_string());
+        let reason = message.rsplit_once(" at line ").map_or(&message[..], |(reason, _)| reason);
+        let reason: String =
+            reason.chars().take(200).map(|c| if c.is_control() { '?' } else { c }).collect();
+        error!(InvalidInput, "line {line}, column {column}: not a valid {what}: {reason}")
+    })
+}
+
+fn print<T: Serialize>(document: &T) -> String {
+    serde_json::to_string(document).expect("documents hold only strings, numbers and lists")
+}
+
+/// The first member of a document. It is checked as it is read, so that the wrong kind of file is
+/// named as such.
+fn expect_format<'de, D: Deserializer<'de>>(
+    deserializer: D,
+    expected: &str,
+) -> Result<String, D::Error> {
+    let found = String::deserialize(deserializer)?;
+    if found == expected {
+        Ok(found)
+    } else {
+        Err(D::Error::custom(format!("its format is {}, not \"{expected}\"", quoted(&found))))
+    }
+}
+
+/// The second member: the format's version.
+struct Version<const LATEST: u32>;
+
+impl<const LATEST: u32> Serialize for Version<LATEST> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u32(LATEST)
+    }
+}
+
+impl<'de, const LATEST: u32> Deserialize<'de> for Version<LATEST> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match u32::deserialize(deserializer)? {
+            version if version == LATEST => Ok(Self),
+            version => Err(D::Error::custom(format!(
+                "it has format version {version}, and this release reads only version {LATEST}"
+            ))),
+        }
+    }
+}
+
+/// A digest: a list of elements, or one string of bytes.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "a digest is a 0x string or a list of them")]
+enum DigestText {
+    Elements(Vec<String>),
+    Bytes(String),
+}
+
+impl DigestText {
+    fn new(hash: Hash, digest: &Digest) -> Self {
+        match (digest.elements(), hash.traits().field) {
+            (Some(elements), Some(field)) => {
+                Self::Elements(print_elements(&elements, field.element_bytes))
+            }
+            _ => Self::Bytes(digest.to_string()),
+        }
+    }
+
+    fn digest(&self, hash: Hash) -> Result<Digest> {
+        match self {
+            Self::Bytes(text) if hash.traits().digest_field().is_none() => {
+                hash.digest_from_le_bytes(&parse_bytes(text)?)
+            }
+            Self::Bytes(_) => {
+                Err(error!(InvalidInput, "a digest of {hash} is a list of field elements"))
+            }
+            Self::Elements(texts) => hash.digest_from_elements(&parse_elements(texts)?),
+        }
+    }
+}
+
+fn print_elements(elements: &[U256], size: usize) -> Vec<String> {
+    elements.iter().map(|&element| fixed_hex(element, size)).collect()
+}
+
+fn parse_elements(texts: &[String]) -> Result<Vec<U256>> {
+    let parse = |text: &String| {
+        text.parse()
+            .map_err(|cause| error!(InvalidInput, "{} is not an element: {cause}", quoted(text)))
+    };
+    texts.iter().map(parse).collect()
+}
+
+fn parse_bytes(text: &str) -> Result<Vec<u8>> {
+    let bytes = text.strip_prefix("0x").and_then(|digits| hex::decode(digits).ok());
+    bytes.ok_or_else(|| {
+        error!(InvalidInput, "{} is not 0x and two hex digits for each byte", quoted(text))
+    })
+}
+
+/// Converts each item of the list called `name`, and says which one failed.
+fn parse_list<T, U>(name: &str, items: &[T], parse: impl Fn(&T) -> Result<U>) -> Result<Vec<U>> {
+    let parse =
+        |(index, item)| parse(item).map_err(|error| error.at(format_args!("{name}[{index}]")));
+    items.iter().enumerate().map(parse).collect()
+}

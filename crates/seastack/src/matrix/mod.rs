@@ -1,0 +1,144 @@
+//! Matrices of field elements, wherever their values lie.
+
+mod integers;
+mod rows;
+mod storage;
+mod value;
+
+use std::fmt;
+use std::ops::Range;
+
+use seastack_core::{Backend, U256};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::integers::{IntegerFormat, Integers};
+pub(crate) use self::rows::{batch_rows, decode, for_each_batch};
+pub(crate) use self::storage::Storage;
+pub use self::value::Value;
+pub(crate) use self::value::{Element, Values};
+
+use crate::error::{ensure, error};
+use crate::{FieldInfo, Result, SkippedLine};
+
+/// The size of a matrix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Dimensions {
+    /// The number of rows.
+    pub height: usize,
+    /// The number of elements in a row.
+    pub width: usize,
+}
+
+impl fmt::Display for Dimensions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} x {}", self.height, self.width)
+    }
+}
+
+/// A matrix to commit to: a borrowed slice, or a file that [`MatrixReader`](crate::MatrixReader)
+/// opened.
+///
+/// Integers are checked against the hash's modulus as they are hashed.
+pub struct Matrix<'a> {
+    pub(crate) dimensions: Dimensions,
+    pub(crate) values: Values<'a>,
+    /// The file, for messages.
+    pub(crate) source: Option<String>,
+    pub(crate) skipped: Vec<SkippedLine>,
+}
+
+impl<'a> Matrix<'a> {
+    /// Views `values` as rows of `width`, one after another.
+    pub fn new<T: Value>(values: &'a [T], width: usize) -> Result<Self> {
+        let count = values.len();
+        ensure!(
+            width > 0 && count > 0,
+            InvalidInput,
+            "a matrix needs at least one row and one column"
+        );
+        ensure!(
+            count.is_multiple_of(width),
+            InvalidInput,
+            "{count} values do not make whole rows of {width}"
+        );
+        Ok(Self::from_values(Dimensions { height: count / width, width }, T::erase(values)))
+    }
+
+    pub(crate) fn from_values(dimensions: Dimensions, values: Values<'a>) -> Self {
+        Self { dimensions, values, source: None, skipped: Vec::new() }
+    }
+
+    /// The height and width.
+    pub fn dimensions(&self) -> Dimensions {
+        self.dimensions
+    }
+
+    /// The lines of a text file that are not rows, blank ones aside. Users should be shown them.
+    pub fn skipped_lines(&self) -> &[SkippedLine] {
+        &self.skipped
+    }
+
+    /// The canonical values of one row.
+    pub(crate) fn row(&self, field: FieldInfo, index: usize) -> Result<Vec<U256>> {
+        let width = self.dimensions.width;
+        match &self.values {
+            Values::Elements(elements) => {
+                Ok(elements.canonical(index * width..(index + 1) * width))
+            }
+            Values::Integers(integers) => {
+                let mut bytes = Vec::new();
+                let row = integers.read(self.dimensions, index..index + 1, &mut bytes);
+                let values =
+                    row.and_then(|row| integers.format.values(row, field, index, width).collect());
+                values.map_err(|error| self.locate(error))
+            }
+        }
+    }
+
+    /// Some rows as elements: borrowed if they lie that way, otherwise in `elements`.
+    fn rows<'s, F: Element>(
+        &'s self,
+        backend: Backend,
+        rows: Range<usize>,
+        bytes: &mut Vec<u8>,
+        elements: &'s mut Vec<F>,
+    ) -> Result<&'s [F]> {
+        let width = self.dimensions.width;
+        match &self.values {
+            Values::Elements(erased) => {
+                let found = erased.field_name();
+                let all = F::recover(*erased).ok_or_else(|| {
+                    error!(
+                        InvalidInput,
+                        "the matrix holds {found} elements, but the hash takes {}",
+                        F::NAME
+                    )
+                })?;
+                Ok(&all[rows.start * width..rows.end * width])
+            }
+            Values::Integers(integers) => {
+                elements.resize(rows.len() * width, F::ZERO);
+                let first = rows.start;
+                let decoded = integers.read(self.dimensions, rows, bytes).and_then(|bytes| {
+                    integers.format.decode(backend, bytes, first, width, elements)
+                });
+                decoded.map_err(|error| self.locate(error))?;
+                Ok(elements)
+            }
+        }
+    }
+
+    pub(crate) fn locate(&self, error: crate::Error) -> crate::Error {
+        match &self.source {
+            Some(source) => error.at(source),
+            None => error,
+        }
+    }
+}
+
+impl fmt::Debug for Matrix<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Matrix({})", self.dimensions)
+    }
+}

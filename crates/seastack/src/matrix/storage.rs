@@ -1,0 +1,72 @@
+//! Bytes that many threads can read at any offset.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// A file is read rather than mapped, so that one cut short under us is an error and not a signal.
+pub(crate) enum Storage<'a> {
+    Memory(Cow<'a, [u8]>),
+    File { file: File, len: u64 },
+}
+
+impl Storage<'_> {
+    /// A pipe cannot seek, so it is read whole.
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut file = File::open(path)?;
+        let metadata = file.metadata()?;
+        if metadata.is_file() {
+            return Ok(Self::File { file, len: metadata.len() });
+        }
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes)?;
+        Ok(Self::Memory(bytes.into()))
+    }
+
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::Memory(bytes) => bytes.len() as u64,
+            Self::File { len, .. } => *len,
+        }
+    }
+
+    /// `len` bytes from `offset`: borrowed, or read into `buffer`.
+    pub fn read<'s>(
+        &'s self,
+        offset: u64,
+        len: usize,
+        buffer: &'s mut Vec<u8>,
+    ) -> Result<&'s [u8]> {
+        match self {
+            Self::Memory(bytes) => {
+                let rest = usize::try_from(offset).ok().and_then(|offset| bytes.get(offset..));
+                rest.and_then(|rest| rest.get(..len))
+                    .ok_or_else(|| io::ErrorKind::UnexpectedEof.into())
+            }
+            Self::File { file, .. } => {
+                buffer.resize(len, 0);
+                read_exact_at(file, buffer, offset).map(|()| &buffer[..])
+            }
+        }
+        .map_err(|error| Error::from(error).at(format_args!("at byte {offset}")))
+    }
+}
+
+#[cfg(unix)]
+fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
+}
+
+#[cfg(not(unix))]
+fn read_exact_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    use std::io::Seek;
+    use std::sync::{Mutex, PoisonError};
+
+    static CURSOR: Mutex<()> = Mutex::new(());
+    let _turn = CURSOR.lock().unwrap_or_else(PoisonError::into_inner);
+    file.seek(io::SeekFrom::Start(offset))?;
+    file.read_exact(buffer)
+}

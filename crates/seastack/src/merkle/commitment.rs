@@ -1,0 +1,133 @@
+//! What a verifier holds.
+
+use super::path::{self, Visit};
+use super::{Builder, NoLeaves, Proof, Shape, file_root};
+use crate::error::ensure;
+use crate::{Backend, CHUNK_BYTES, Digest, Dimensions, Hash, Result};
+
+/// A root, with the hash and the shape that give it meaning.
+///
+/// A verifier must get it from a source that it trusts. [`verify`](Self::verify) takes none of
+/// these from the proof.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Commitment {
+    hash: Hash,
+    shape: Shape,
+    subject: Subject,
+    root: Digest,
+    cap: Vec<Digest>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Matrices,
+    Bytes { length: u64 },
+}
+
+impl Commitment {
+    /// From the nodes of the cap's level.
+    pub(crate) fn to_matrices(hash: Hash, shape: Shape, nodes: &[u8]) -> Result<Self> {
+        let size = hash.traits().digest_bytes;
+        let mut cap: Vec<Digest> = nodes.chunks(size).map(|node| hash.digest(node)).collect();
+        let root = match shape.cap_height() {
+            0 => cap[0].clone(),
+            height => {
+                cap.resize(shape.cap_len(), hash.digest(&vec![0; size]));
+                hash.digest(
+                    Builder::new(hash, &NoLeaves)
+                        .finish(shape.cap_level(), nodes)?
+                        .level(height - 1),
+                )
+            }
+        };
+        Ok(Self { hash, shape, subject: Subject::Matrices, root, cap })
+    }
+
+    pub(crate) fn to_bytes(hash: Hash, length: u64, root: Digest) -> Result<Self> {
+        let chunks = length.div_ceil(CHUNK_BYTES as u64).max(1);
+        let shape = Shape::plain(usize::try_from(chunks).unwrap_or(usize::MAX))?;
+        Ok(Self { hash, shape, subject: Subject::Bytes { length }, cap: vec![root.clone()], root })
+    }
+
+    /// The same commitment, verifying on another back end.
+    #[must_use]
+    pub fn with_backend(self, backend: Backend) -> Self {
+        Self { hash: self.hash.with_backend(backend), ..self }
+    }
+
+    /// The hash that the tree is made with.
+    pub fn hash(&self) -> Hash {
+        self.hash
+    }
+
+    /// The root.
+    pub fn root(&self) -> &Digest {
+        &self.root
+    }
+
+    /// The level that proofs lead to: with a cap height of 0, the root alone. If the level has an
+    /// odd number of nodes, the zero digest follows them.
+    pub fn cap(&self) -> &[Digest] {
+        &self.cap
+    }
+
+    /// How many levels the cap lies below the root.
+    pub fn cap_height(&self) -> usize {
+        self.shape.cap_height()
+    }
+
+    /// The sizes of the matrices; none if a file was committed to as bytes.
+    pub fn matrices(&self) -> &[Dimensions] {
+        self.shape.matrices()
+    }
+
+    /// The length of the file, or `None` if matrices were committed to.
+    pub fn byte_length(&self) -> Option<u64> {
+        match self.subject {
+            Subject::Bytes { length } => Some(length),
+            Subject::Matrices => None,
+        }
+    }
+
+    /// The number of rows of the tallest matrix, or of chunks of the file.
+    pub fn leaves(&self) -> usize {
+        self.shape.leaves()
+    }
+
+    /// Checks that every opening in the proof is part of what was committed to, and that the proof
+    /// holds nothing else. The error's kind is [`InvalidProof`](crate::ErrorKind::InvalidProof).
+    pub fn verify(&self, proof: &Proof) -> Result<()> {
+        self.verify_visiting(proof, &mut |_, _, _| Ok(())).map_err(crate::Error::in_proof)
+    }
+
+    /// Verifies, and shows `visit` each node on the way.
+    pub(crate) fn verify_visiting(&self, proof: &Proof, visit: Visit<'_>) -> Result<()> {
+        let hash = self.hash;
+        ensure!(
+            proof.hash == hash,
+            InvalidProof,
+            "the proof is for {}, but the commitment for {hash}",
+            proof.hash
+        );
+        for (index, node) in path::climb(self, proof, visit)? {
+            let found = match self.subject {
+                Subject::Matrices => node,
+                Subject::Bytes { length } => file_root(hash, length, node.as_le_bytes())?,
+            };
+            ensure!(
+                found == self.cap[index],
+                InvalidProof,
+                "the opened data and siblings do not lead to the commitment"
+            );
+        }
+        Ok(())
+    }
+
+    pub(crate) fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    pub(crate) fn subject(&self) -> Subject {
+        self.subject
+    }
+}

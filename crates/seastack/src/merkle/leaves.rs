@@ -1,0 +1,126 @@
+//! The data that hangs from a tree.
+
+use seastack_core::mode::Domain;
+
+use super::Shape;
+use crate::{CHUNK_BYTES, Digest, Hash, Matrix, Progress, Result};
+
+pub(crate) trait Leaves: Sync {
+    /// Whether data enters the tree at this level.
+    fn enter_at(&self, level: usize) -> bool;
+
+    /// Hashes the data of that level's nodes from `first` on, one for each digest.
+    fn hash(&self, hash: Hash, level: usize, first: usize, digests: &mut [u8]) -> Result<()>;
+
+    /// The bytes of data for each node of level 0, on average.
+    fn bytes_per_leaf(&self) -> usize;
+}
+
+pub(crate) struct MatrixLeaves<'a> {
+    /// The matrices that enter at each level, in the order given, and the bytes in a row of them all.
+    levels: Vec<(Vec<&'a Matrix<'a>>, usize)>,
+    progress: Progress<'a>,
+}
+
+impl<'a> MatrixLeaves<'a> {
+    pub fn new(
+        hash: Hash,
+        shape: &Shape,
+        matrices: &'a [Matrix<'a>],
+        progress: Progress<'a>,
+    ) -> Result<Self> {
+        let element_bytes = hash.field()?.element_bytes;
+        let mut levels = Vec::new();
+        for matrix in matrices {
+            let level = shape.level_of(matrix.dimensions.height);
+            levels.resize(levels.len().max(level + 1), (Vec::new(), 0));
+            levels[level].0.push(matrix);
+            levels[level].1 += matrix.dimensions.width * element_bytes;
+        }
+        Ok(Self { levels, progress })
+    }
+}
+
+impl Leaves for MatrixLeaves<'_> {
+    fn enter_at(&self, level: usize) -> bool {
+        self.levels.get(level).is_some_and(|(matrices, _)| !matrices.is_empty())
+    }
+
+    fn hash(&self, hash: Hash, level: usize, first: usize, digests: &mut [u8]) -> Result<()> {
+        let (matrices, row_bytes) = &self.levels[level];
+        hash.engine().hash_leaves(hash.backend(), matrices, first, digests)?;
+        (self.progress)((digests.len() / hash.traits().digest_bytes) as u64 * *row_bytes as u64);
+        Ok(())
+    }
+
+    fn bytes_per_leaf(&self) -> usize {
+        self.levels.iter().enumerate().map(|(level, (_, row_bytes))| row_bytes >> level).sum()
+    }
+}
+
+/// Consecutive chunks of a file. Only the file's last may be short, or empty.
+pub(crate) struct Chunks<'a> {
+    pub bytes: &'a [u8],
+    /// The index of the chunk that `bytes` starts with.
+    pub first: usize,
+    pub progress: Progress<'a>,
+}
+
+impl Leaves for Chunks<'_> {
+    fn enter_at(&self, level: usize) -> bool {
+        level == 0
+    }
+
+    fn hash(&self, hash: Hash, _: usize, first: usize, digests: &mut [u8]) -> Result<()> {
+        let digest_bytes = hash.traits().digest_bytes;
+        let bytes = &self.bytes[(first - self.first) * CHUNK_BYTES..];
+        let bytes = &bytes[..bytes.len().min(digests.len() / digest_bytes * CHUNK_BYTES)];
+        let (whole, short) = bytes.split_at(bytes.len() / CHUNK_BYTES * CHUNK_BYTES);
+        let (digests, last) = digests.split_at_mut(whole.len() / CHUNK_BYTES * digest_bytes);
+        hash.engine().hash_strings(
+            hash.backend(),
+            Domain::FileLeaf,
+            whole,
+            CHUNK_BYTES,
+            digests,
+        )?;
+        hash.engine().hash_strings(hash.backend(), Domain::FileLeaf, short, short.len(), last)?;
+        (self.progress)(bytes.len() as u64);
+        Ok(())
+    }
+
+    fn bytes_per_leaf(&self) -> usize {
+        CHUNK_BYTES
+    }
+}
+
+/// For the levels above all data.
+pub(crate) struct NoLeaves;
+
+impl Leaves for NoLeaves {
+    fn enter_at(&self, _: usize) -> bool {
+        false
+    }
+
+    fn hash(&self, _: Hash, _: usize, _: usize, _: &mut [u8]) -> Result<()> {
+        Ok(())
+    }
+
+    fn bytes_per_leaf(&self) -> usize {
+        0
+    }
+}
+
+/// Binds a file's length, and with it the shape of its tree, to the tree's top node.
+pub(crate) fn file_root(hash: Hash, length: u64, top: &[u8]) -> Result<Digest> {
+    let message = [&length.to_le_bytes(), top].concat();
+    let mut root = vec![0; top.len()];
+    hash.engine().hash_strings(
+        hash.backend(),
+        Domain::FileRoot,
+        &message,
+        message.len(),
+        &mut root,
+    )?;
+    Ok(hash.digest(&root))
+}

@@ -1,0 +1,88 @@
+//! Proofs that rows or chunks belong to a commitment.
+
+use seastack_core::U256;
+
+use super::Shape;
+use crate::error::ensure;
+use crate::{Digest, Hash, Matrix, Result};
+
+/// Some opened leaves and the digests that tie them to a [`Commitment`](crate::Commitment).
+///
+/// Nothing in it can be trusted until [`Commitment::verify`](crate::Commitment::verify) accepts it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proof {
+    pub(crate) hash: Hash,
+    pub(crate) openings: Vec<Opening>,
+    pub(crate) siblings: Vec<Digest>,
+}
+
+impl Proof {
+    /// The opened leaves, by ascending index. Check that these are the indices you asked for.
+    pub fn openings(&self) -> &[Opening] {
+        &self.openings
+    }
+
+    /// The digests next to the opened paths, level by level from the leaves and left to right.
+    /// One that the verifier can compute is left out.
+    pub fn siblings(&self) -> &[Digest] {
+        &self.siblings
+    }
+}
+
+/// The data at one leaf.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Opening {
+    pub(crate) index: usize,
+    pub(crate) data: Data,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Data {
+    Rows(Vec<Vec<U256>>),
+    Chunk(Vec<u8>),
+}
+
+impl Opening {
+    /// The row of the tallest matrix, or the chunk of the file, counted from 0.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// One row of each matrix, or `None` if a file was committed to as bytes.
+    pub fn rows(&self) -> Option<&[Vec<U256>]> {
+        if let Data::Rows(rows) = &self.data { Some(rows) } else { None }
+    }
+
+    /// The chunk's bytes, or `None` if matrices were committed to.
+    pub fn chunk(&self) -> Option<&[u8]> {
+        if let Data::Chunk(chunk) = &self.data { Some(chunk) } else { None }
+    }
+
+    pub(crate) fn of_matrices(
+        hash: Hash,
+        shape: &Shape,
+        matrices: &[Matrix<'_>],
+        index: usize,
+    ) -> Result<Self> {
+        let field = hash.field()?;
+        let rows = matrices
+            .iter()
+            .map(|matrix| matrix.row(field, index >> shape.level_of(matrix.dimensions.height)));
+        Ok(Self { index, data: Data::Rows(rows.collect::<Result<_>>()?) })
+    }
+}
+
+/// The indices in ascending order, each once.
+pub(crate) fn sorted_indices(shape: &Shape, indices: &[usize]) -> Result<Vec<usize>> {
+    let mut indices = indices.to_vec();
+    indices.sort_unstable();
+    indices.dedup();
+    ensure!(!indices.is_empty(), InvalidInput, "there must be at least one index to open");
+    let (index, last) = (indices[indices.len() - 1], shape.leaves() - 1);
+    ensure!(
+        index <= last,
+        InvalidInput,
+        "index {index} is beyond the tree, whose leaves are 0 to {last}"
+    );
+    Ok(indices)
+}

@@ -1,0 +1,157 @@
+use std::io::{self, Read, Write};
+use std::mem;
+use std::ops::Range;
+
+use super::tree_file::TreeWriter;
+use super::{CHUNK_BYTES, WINDOW_LEAVES, WINDOW_LEVEL};
+use crate::error::ensure;
+use crate::merkle::{Builder, Chunks, Leaves, Levels, MatrixLeaves, NoLeaves, Shape, file_root};
+use crate::{Commitment, Hash, Matrix, Progress, Result};
+
+/// Commits to bytes or matrices of any size without holding their tree in memory.
+///
+/// ```
+/// use seastack::{Committer, Hash};
+///
+/// let commitment = Committer::new(Hash::default()).commit_bytes(&b"any reader will do"[..])?;
+/// assert_eq!(commitment.byte_length(), Some(18));
+/// # Ok::<(), seastack::Error>(())
+/// ```
+pub struct Committer<'a> {
+    hash: Hash,
+    cap_height: usize,
+    tree: Option<&'a mut dyn Write>,
+    progress: Progress<'a>,
+}
+
+impl<'a> Committer<'a> {
+    /// A committer with no cap that keeps no tree.
+    pub fn new(hash: Hash) -> Self {
+        Self { hash, cap_height: 0, tree: None, progress: &|_| {} }
+    }
+
+    /// Commits to matrices with a cap, as [`Tree::commit_with_cap`](crate::Tree::commit_with_cap) does.
+    #[must_use]
+    pub fn cap_height(self, cap_height: usize) -> Self {
+        Self { cap_height, ..self }
+    }
+
+    /// Also writes the tree, which [`TreeFile`](crate::TreeFile) reads to make proofs.
+    #[must_use]
+    pub fn write_tree(self, tree: &'a mut dyn Write) -> Self {
+        Self { tree: Some(tree), ..self }
+    }
+
+    /// Calls `progress`, from any thread, with the number of further bytes hashed. A matrix counts
+    /// as the canonical encoding of its elements.
+    #[must_use]
+    pub fn on_progress(self, progress: &'a (dyn Fn(u64) + Sync)) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// Gives the commitment that [`Tree`](crate::Tree) gives.
+    pub fn commit_matrices(self, matrices: &[Matrix<'_>]) -> Result<Commitment> {
+        let shape = Shape::of(matrices, self.cap_height)?;
+        let leaves = MatrixLeaves::new(self.hash, &shape, matrices, self.progress)?;
+        let mut windows = Windows::new(self.hash, self.tree)?;
+        let top = shape.depth().min(WINDOW_LEVEL);
+        let mut cap = Vec::new();
+        for first in (0..shape.leaves()).step_by(WINDOW_LEAVES) {
+            windows.build(&leaves, first..shape.leaves().min(first + WINDOW_LEAVES), top)?;
+            windows.save(top)?;
+            if shape.cap_level() <= top {
+                cap.extend_from_slice(windows.levels.level(shape.cap_level()));
+            }
+        }
+        let upper = windows.upper_levels(&leaves)?;
+        if shape.cap_level() > top {
+            cap.extend_from_slice(upper.level(shape.cap_level() - top - 1));
+        }
+        windows.finish(Commitment::to_matrices(self.hash, shape, &cap)?)
+    }
+
+    /// Commits to everything that `input` gives, as chunks of [`CHUNK_BYTES`].
+    pub fn commit_bytes(self, mut input: impl Read) -> Result<Commitment> {
+        self.commit_stream(&mut input)
+    }
+
+    fn commit_stream(self, input: &mut dyn Read) -> Result<Commitment> {
+        ensure!(self.cap_height == 0, InvalidInput, "only a commitment to matrices can have a cap");
+        let mut windows = Windows::new(self.hash, self.tree)?;
+        let (mut bytes, mut next) = (Vec::new(), Vec::new());
+        read_window(input, &mut bytes)?;
+        let (mut length, mut first) = (0, 0);
+        while first == 0 || !bytes.is_empty() {
+            let count = bytes.len().div_ceil(CHUNK_BYTES).max(1);
+            let top = Shape::plain(first + count)?.depth().min(WINDOW_LEVEL);
+            let chunks = Chunks { bytes: &bytes, first, progress: self.progress };
+            next.clear();
+            if bytes.len() < WINDOW_BYTES {
+                windows.build(&chunks, first..first + count, top)?;
+            } else {
+                // This thread reads the next window while the pool hashes this one.
+                let (builder, levels) = (Builder::new(self.hash, &chunks), &mut windows.levels);
+                let mut built = Ok(());
+                rayon::in_place_scope(|scope| {
+                    scope.spawn(|_| built = builder.build(first..first + count, top, levels));
+                    read_window(input, &mut next)
+                })?;
+                built?;
+            }
+            windows.save(top)?;
+            length += bytes.len() as u64;
+            first += count;
+            mem::swap(&mut bytes, &mut next);
+        }
+        let upper = windows.upper_levels(&NoLeaves)?;
+        let all = if upper.as_bytes().is_empty() { &windows.tops[..] } else { upper.as_bytes() };
+        let root =
+            file_root(self.hash, length, &all[all.len() - self.hash.traits().digest_bytes..])?;
+        windows.finish(Commitment::to_bytes(self.hash, length, root)?)
+    }
+}
+
+const WINDOW_BYTES: usize = WINDOW_LEAVES * CHUNK_BYTES;
+
+/// Fills the empty `window`, unless the input ends first.
+fn read_window(input: &mut dyn Read, window: &mut Vec<u8>) -> io::Result<usize> {
+    window.reserve_exact(WINDOW_BYTES);
+    input.take(WINDOW_BYTES as u64).read_to_end(window)
+}
+
+/// What is kept from one window to the next.
+struct Windows<'a> {
+    hash: Hash,
+    /// The current window's subtree.
+    levels: Levels,
+    tops: Vec<u8>,
+    tree: Option<TreeWriter<'a>>,
+}
+
+impl<'a> Windows<'a> {
+    fn new(hash: Hash, tree: Option<&'a mut dyn Write>) -> Result<Self> {
+        let tree = tree.map(TreeWriter::new).transpose()?;
+        Ok(Self { hash, levels: Levels::default(), tops: Vec::new(), tree })
+    }
+
+    fn build(&mut self, leaves: &dyn Leaves, range: Range<usize>, top: usize) -> Result<()> {
+        Builder::new(self.hash, leaves).build(range, top, &mut self.levels)
+    }
+
+    fn save(&mut self, top: usize) -> Result<()> {
+        self.tops.extend_from_slice(self.levels.level(top));
+        self.tree.as_mut().map_or(Ok(()), |tree| tree.write_nodes(self.levels.as_bytes()))
+    }
+
+    /// The levels above the windows; none if there was only one.
+    fn upper_levels(&mut self, leaves: &dyn Leaves) -> Result<Levels> {
+        let upper = Builder::new(self.hash, leaves).finish(WINDOW_LEVEL, &self.tops)?;
+        self.tree.as_mut().map_or(Ok(()), |tree| tree.write_nodes(upper.as_bytes()))?;
+        Ok(upper)
+    }
+
+    fn finish(self, commitment: Commitment) -> Result<Commitment> {
+        self.tree.map_or(Ok(()), |tree| tree.finish(&commitment))?;
+        Ok(commitment)
+    }
+}
