@@ -1,0 +1,128 @@
+//! Arguments that several commands share.
+
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use seastack::{Backend, Hash, Matrix, MatrixReader, U256};
+
+use crate::files::is_stdin;
+use crate::progress::Progress;
+
+#[derive(Args)]
+pub struct HashChoice {
+    /// The hash, by a name from `seastack list`
+    #[arg(long, value_name = "H", default_value_t)]
+    pub hash: Hash,
+}
+
+#[derive(Args)]
+pub struct Machine {
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+
+    /// auto, portable, avx2, avx512, neon or cuda; one that the machine lacks is an error
+    #[arg(long, value_name = "B", default_value = "auto")]
+    backend: Backend,
+}
+
+impl Machine {
+    /// Sets up the threads, and puts `hash` on the back end.
+    pub fn prepare(&self, hash: Hash) -> Result<Hash> {
+        if let Some(threads) = self.threads {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+            pool.build_global().with_context(|| format!("cannot start {threads} threads"))?;
+        }
+        Ok(hash.with_backend(self.backend))
+    }
+}
+
+/// What a commitment is to.
+#[derive(Args)]
+#[group(skip)]
+pub struct Data {
+    /// Any file, as bytes; - is standard input
+    #[arg(required_unless_present = "matrix", conflicts_with = "matrix")]
+    pub file: Option<PathBuf>,
+
+    /// Matrices of field elements: .csv, .tsv, .txt, .npy or .bin; - is text on standard input
+    #[arg(long, value_name = "F", num_args = 1..)]
+    pub matrix: Vec<PathBuf>,
+
+    /// The length of a row: one for all .bin files, or one for each, separated by commas
+    #[arg(long, value_name = "W", value_delimiter = ',', value_parser = count, conflicts_with = "file")]
+    width: Vec<usize>,
+
+    /// Pass over the first N lines of each text matrix, whatever they hold
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 0,
+        hide_default_value = true,
+        conflicts_with = "file"
+    )]
+    skip_lines: u64,
+}
+
+impl Data {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.file.iter().chain(&self.matrix)
+    }
+
+    /// Opens the matrices and reports their skipped lines. `known` are their widths in a saved tree.
+    pub fn matrices(&self, hash: Hash, known: &[usize]) -> Result<Vec<Matrix<'static>>> {
+        let mut matrices = Vec::new();
+        for (position, (path, width)) in self.matrix.iter().zip(self.widths()?).enumerate() {
+            let progress =
+                Progress::new("reading", path.metadata().ok().map(|metadata| metadata.len()));
+            let advance = |bytes| progress.advance(bytes);
+            let mut reader =
+                MatrixReader::new(hash).skip_lines(self.skip_lines).on_progress(&advance);
+            if let Some(width) = width.or(known.get(position).copied()) {
+                reader = reader.width(width);
+            }
+            let matrix = if is_stdin(path) {
+                reader.read_text(io::stdin(), "standard input")?
+            } else {
+                reader.open(path)?
+            };
+            drop(progress);
+            for skipped in matrix.skipped_lines() {
+                crate::tell(format_args!(
+                    "{}: skipped line {}: {}",
+                    path.display(),
+                    skipped.line,
+                    skipped.text
+                ));
+            }
+            matrices.push(matrix);
+        }
+        Ok(matrices)
+    }
+
+    /// The width given for each matrix. With no `.bin` file among them, the widths are for all.
+    fn widths(&self) -> Result<Vec<Option<usize>>> {
+        let for_all = !self.matrix.iter().any(MatrixReader::needs_width)
+            || (self.width.len() > 1 && self.width.len() == self.matrix.len());
+        let takes_width = |path: &&PathBuf| for_all || MatrixReader::needs_width(path);
+        let (given, wanted) = (self.width.len(), self.matrix.iter().filter(takes_width).count());
+        ensure!(
+            given <= 1 || given == wanted,
+            "--width has {given} values for {wanted} files; give one, or one for each"
+        );
+        let mut widths = self.width.iter().copied().cycle();
+        Ok(self
+            .matrix
+            .iter()
+            .map(|path| takes_width(&path).then(|| widths.next()).flatten())
+            .collect())
+    }
+}
+
+/// Reads a count or an index, in decimal or `0x` hex.
+pub fn count(text: &str) -> Result<usize> {
+    let small = text.parse::<U256>()?.to_u64().and_then(|value| usize::try_from(value).ok());
+    small.context("it is too large")
+}

@@ -1,0 +1,43 @@
+//! One module for each group of commands.
+
+mod catalogue;
+mod commit;
+mod digests;
+mod proofs;
+
+use std::io::Write;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub enum Command {
+    List(catalogue::List),
+    Info(catalogue::Info),
+    Permute(digests::Permute),
+    Hash(digests::Hash),
+    Compress(digests::Compress),
+    Commit(commit::Commit),
+    Open(proofs::Open),
+    Verify(proofs::Verify),
+}
+
+impl Command {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        match self {
+            Self::List(command) => command.run(out),
+            Self::Info(command) => command.run(out),
+            Self::Permute(command) => command.run(out),
+            Self::Hash(command) => command.run(out),
+            Self::Compress(command) => command.run(out),
+            Self::Commit(command) => command.run(out),
+            Self::Open(command) => command.run(out),
+            Self::Verify(command) => command.run(out),
+        }
+    }
+}
+
+/// Writes a label and its value, lined up with others.
+fn write_fact(out: &mut dyn Write, label: &str, value: impl std::fmt::Display) -> Result<()> {
+    Ok(writeln!(out, "{label:<12} {value}")?)
+}

@@ -1,0 +1,105 @@
+//! `open` and `verify`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use seastack::{Commitment, Hash, Proof, TreeFile};
+
+use crate::args::{Data, Machine, count};
+use crate::files::{self, Output};
+
+/// Prove that rows or chunks belong to a commitment
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  seastack open --matrix trace.csv --tree trace.tree --index 0 5 > proof.json"
+)]
+pub struct Open {
+    #[command(flatten)]
+    data: Data,
+
+    /// The tree that `seastack commit` saved
+    #[arg(long, value_name = "T")]
+    tree: PathBuf,
+
+    /// Rows of the tallest matrix, or 1024-byte chunks of the file, counted from 0
+    #[arg(long, value_name = "I", required = true, num_args = 1.., value_delimiter = ',', value_parser = count, allow_negative_numbers = true)]
+    index: Vec<usize>,
+
+    /// Write the JSON proof to P, not to standard output
+    #[arg(long, value_name = "P")]
+    out: Option<PathBuf>,
+
+    /// Fail unless the tree was made with this hash
+    #[arg(long, value_name = "H")]
+    hash: Option<Hash>,
+
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Open {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let tree = TreeFile::load(&self.tree)?;
+        let hash = self.machine.prepare(tree.commitment().hash())?;
+        ensure!(
+            self.hash.is_none_or(|asked| asked == hash),
+            "{} was made with {hash}",
+            self.tree.display()
+        );
+        let tree = tree.with_backend(hash.backend());
+        let proof = match &self.data.file {
+            Some(path) => {
+                ensure!(
+                    !files::is_stdin(path),
+                    "`open` reads the file at chosen places, so it cannot take standard input"
+                );
+                tree.open_bytes(files::open_file(path)?, &self.index)
+                    .with_context(|| files::name(path))?
+            }
+            None => {
+                let widths: Vec<usize> =
+                    tree.commitment().matrices().iter().map(|size| size.width).collect();
+                tree.open_matrices(&self.data.matrices(hash, &widths)?, &self.index)?
+            }
+        };
+        let Some(path) = &self.out else { return Ok(writeln!(out, "{}", proof.to_json())?) };
+        let mut file = Output::create(path, self.data.paths().chain([&self.tree]))?;
+        writeln!(file.writer(), "{}", proof.to_json())
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        file.finish()
+    }
+}
+
+/// Check a proof against a commitment
+#[derive(Args)]
+#[command(after_help = "Example:\n  seastack verify proof.json --commitment commitment.json")]
+pub struct Verify {
+    /// What `seastack open` wrote; - is standard input
+    proof: PathBuf,
+
+    /// What `seastack commit --json` printed: a file, or the JSON itself
+    #[arg(long, value_name = "C")]
+    commitment: PathBuf,
+}
+
+impl Verify {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let commitment = match self.commitment.to_str() {
+            Some(json) if json.trim_start().starts_with('{') && !self.commitment.exists() => {
+                Commitment::from_json(json.as_bytes()).context("--commitment")?
+            }
+            _ => Commitment::from_json(files::open(&self.commitment)?.0)
+                .with_context(|| files::name(&self.commitment))?,
+        };
+        let proof = Proof::from_json(files::open(&self.proof)?.0)
+            .with_context(|| files::name(&self.proof))?;
+        commitment.verify(&proof)?;
+        let indices: Vec<String> =
+            proof.openings().iter().map(|opening| opening.index().to_string()).collect();
+        let unit = if commitment.byte_length().is_some() { "chunk" } else { "row" };
+        let plural = if indices.len() == 1 { "" } else { "s" };
+        Ok(writeln!(out, "valid: {unit}{plural} {}", indices.join(", "))?)
+    }
+}

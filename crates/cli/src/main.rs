@@ -1,0 +1,48 @@
+//! The `seastack` command: argument handling and printing around the library.
+
+mod args;
+mod commands;
+mod files;
+mod progress;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+
+/// Zero-knowledge hashes and Merkle commitments
+///
+/// Exit status: 0 for success, 1 for a proof that does not verify, 2 for bad usage or input.
+#[derive(Parser)]
+#[command(name = "seastack", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let Err(error) = Cli::parse().command.run(&mut out).and_then(|()| Ok(out.flush()?)) else {
+        return ExitCode::SUCCESS;
+    };
+    // Whoever closed the pipe has all that they want.
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    let (label, status) = match error.downcast_ref::<seastack::Error>().map(seastack::Error::kind) {
+        Some(seastack::ErrorKind::InvalidProof) => ("invalid proof", 1),
+        _ => ("error", 2),
+    };
+    tell(format_args!("{label}: {error:#}"));
+    ExitCode::from(status)
+}
+
+/// Writes a line to standard error, where a failure has nowhere left to be reported.
+fn tell(message: std::fmt::Arguments<'_>) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
