@@ -1,0 +1,81 @@
+//! What the two sides of a comparison share: the cases, the data, and the way of timing.
+//!
+//! Each side is a process that answers one line of JSON with another, so that the driver can make
+//! them take turns although they are built with different flags.
+
+use std::hint::black_box;
+use std::io::{self, BufRead};
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+/// One piece of work.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Case {
+    pub hash: String,
+    pub work: Work,
+    pub threads: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Work {
+    /// Build the whole tree of one matrix, keeping it for openings.
+    Commit { log_rows: u32, width: usize },
+}
+
+/// The time of one run, and what it computed.
+#[derive(Serialize, Deserialize)]
+pub struct Answer {
+    pub seconds: f64,
+    pub output: Vec<u8>,
+}
+
+/// Runs a case once. The output is canonical little-endian elements, or a digest's bytes.
+pub type Job = Box<dyn FnMut() -> Vec<u8> + Send>;
+
+/// The same values below `modulus` on both sides, from SplitMix64.
+pub fn values(count: usize, modulus: u64) -> impl Iterator<Item = u64> {
+    (1..=count as u64).map(move |index| {
+        let x = index.wrapping_mul(0x9e3779b97f4a7c15);
+        let x = (x ^ x >> 30).wrapping_mul(0xbf58476d1ce4e5b9);
+        let x = (x ^ x >> 27).wrapping_mul(0x94d049bb133111eb);
+        (x ^ x >> 31) % modulus
+    })
+}
+
+/// A run is repeated until it has taken this long, so that short ones can be timed.
+const LEAST_SECONDS: f64 = 0.02;
+
+/// Times each case on standard input. `prepare` makes its data, outside the timing.
+pub fn serve(prepare: fn(&Case) -> Option<Job>) -> Result<()> {
+    let mut current: Option<(Case, Job, rayon::ThreadPool)> = None;
+    for line in io::stdin().lock().lines() {
+        let case: Case = serde_json::from_str(&line?)?;
+        let (case, mut job, pool) = match current.take().filter(|(known, ..)| *known == case) {
+            Some(prepared) => prepared,
+            None => {
+                let job =
+                    prepare(&case).with_context(|| format!("this side cannot run {case:?}"))?;
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(case.threads).build()?;
+                (case, job, pool)
+            }
+        };
+        println!("{}", serde_json::to_string(&pool.install(|| time(&mut job)))?);
+        current = Some((case, job, pool));
+    }
+    Ok(())
+}
+
+fn time(job: &mut Job) -> Answer {
+    let (start, mut runs) = (Instant::now(), 0);
+    loop {
+        let output = black_box(job());
+        runs += 1;
+        let elapsed = start.elapsed().as_secs_f64();
+        if elapsed >= LEAST_SECONDS {
+            return Answer { seconds: elapsed / f64::from(runs), output };
+        }
+    }
+}

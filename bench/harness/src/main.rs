@@ -1,0 +1,129 @@
+//! Makes the two sides take turns, checks that they agree, and prints the ratios.
+
+mod cases;
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use bench_harness::{Answer, Case};
+use clap::Parser;
+use serde::Serialize;
+
+/// Compare Seastack with its peers. A ratio is the peer's time over Seastack's.
+#[derive(Parser)]
+#[command(name = "bench/run", bin_name = "bench/run")]
+struct Options {
+    /// Run only the cases whose hash or work contains one of these
+    filters: Vec<String>,
+
+    /// Heights of the matrices, as powers of two
+    #[arg(long, value_delimiter = ',', default_value = "18", value_parser = clap::value_parser!(u32).range(0..=30))]
+    log_rows: Vec<u32>,
+
+    /// Widths of the matrices [default: 64 for 31-bit fields, 8 for Goldilocks]
+    #[arg(long, value_delimiter = ',')]
+    width: Vec<usize>,
+
+    /// Numbers of threads
+    #[arg(long, value_delimiter = ',', default_value = "1,2")]
+    threads: Vec<usize>,
+
+    /// Turns for each side, of which the fastest counts
+    #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u32).range(1..))]
+    turns: u32,
+
+    /// Print a JSON list
+    #[arg(long)]
+    json: bool,
+
+    #[arg(long, hide = true)]
+    ours: PathBuf,
+
+    #[arg(long, hide = true)]
+    peers: PathBuf,
+}
+
+#[derive(Serialize)]
+struct Comparison {
+    #[serde(flatten)]
+    case: Case,
+    peer_seconds: f64,
+    seastack_seconds: f64,
+    ratio: f64,
+}
+
+fn main() -> Result<()> {
+    let options = Options::parse();
+    let mut cases = cases::all(&options.log_rows, &options.width, &options.threads);
+    cases.retain(|case| {
+        let label = format!("{} {}", case.hash, cases::describe(case.work));
+        options.filters.is_empty() || options.filters.iter().any(|filter| label.contains(filter))
+    });
+    ensure!(!cases.is_empty(), "no case matches");
+
+    if options.json {
+        let all =
+            cases.into_iter().map(|case| compare(&options, case)).collect::<Result<Vec<_>>>()?;
+        println!("{}", serde_json::to_string_pretty(&all)?);
+        return Ok(());
+    }
+    println!(
+        "{:38} {:20} {:>7} {:>10} {:>10} {:>6}",
+        "hash", "work", "threads", "peer", "seastack", "ratio"
+    );
+    for case in cases {
+        let Comparison { case, peer_seconds, seastack_seconds, ratio } = compare(&options, case)?;
+        let (work, peer, ours) =
+            (cases::describe(case.work), duration(peer_seconds), duration(seastack_seconds));
+        println!("{:38} {work:20} {:7} {peer:>10} {ours:>10} {ratio:6.2}", case.hash, case.threads);
+    }
+    Ok(())
+}
+
+/// Each case gets fresh processes, so that none inherits another's heap.
+fn compare(options: &Options, case: Case) -> Result<Comparison> {
+    let (mut peers, mut ours) = (Side::start(&options.peers)?, Side::start(&options.ours)?);
+    let (mut peer_seconds, mut seastack_seconds) = (f64::INFINITY, f64::INFINITY);
+    for _ in 0..options.turns {
+        let (peer, seastack) = (peers.ask(&case)?, ours.ask(&case)?);
+        ensure!(peer.output == seastack.output, "the two sides disagree on {case:?}");
+        peer_seconds = peer_seconds.min(peer.seconds);
+        seastack_seconds = seastack_seconds.min(seastack.seconds);
+    }
+    Ok(Comparison { case, peer_seconds, seastack_seconds, ratio: peer_seconds / seastack_seconds })
+}
+
+fn duration(seconds: f64) -> String {
+    match seconds {
+        ..1e-6 => format!("{:.1} ns", seconds * 1e9),
+        ..1e-3 => format!("{:.2} us", seconds * 1e6),
+        _ => format!("{:.2} ms", seconds * 1e3),
+    }
+}
+
+struct Side(Child);
+
+impl Side {
+    fn start(program: &Path) -> Result<Self> {
+        let child = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        child.map(Self).with_context(|| format!("cannot start {}", program.display()))
+    }
+
+    fn ask(&mut self, case: &Case) -> Result<Answer> {
+        let pipes = self.0.stdin.as_mut().zip(self.0.stdout.as_mut());
+        let (requests, answers) = pipes.context("the side has stopped")?;
+        writeln!(requests, "{}", serde_json::to_string(case)?)?;
+        let answer =
+            BufReader::new(answers).lines().next().context("the side gave no answer")??;
+        Ok(serde_json::from_str(&answer)?)
+    }
+}
+
+impl Drop for Side {
+    /// Waiting closes the side's input, which ends it.
+    fn drop(&mut self) {
+        let _ = self.0.wait();
+    }
+}
