@@ -46,11 +46,14 @@ fn grain<F: Literal>(width: usize, partial_rounds: usize) -> Grain<F> {
     Grain::new(width, FULL_ROUNDS, partial_rounds).expect("the parameters fit the seed")
 }
 
-/// The round constants in order of use, for each width with its number of partial rounds.
+/// The negated round constants in order of use, for each width with its number of partial rounds.
 fn poseidon2<F: Literal>(instances: &[(usize, usize)]) {
     for &(width, partial_rounds) in instances {
         let constants =
             grain::<F>(width, partial_rounds).take(FULL_ROUNDS * width + partial_rounds);
-        table::write(&format!("poseidon2-{}-t{width}", F::NAME), &constants.collect::<Vec<_>>());
+        table::write(
+            &format!("poseidon2-{}-t{width}", F::NAME),
+            &constants.map(F::neg).collect::<Vec<_>>(),
+        );
     }
 }

@@ -54,32 +54,36 @@ pub(super) fn compress<W: Words>(
 #[inline(always)]
 fn round<W: Words, const ROUND: usize>(state: &mut [W; 16], block: &[W; 16]) {
     let order = const { SCHEDULE[ROUND] };
-    mix(state, [0, 4, 8, 12], block[order[0]], block[order[1]]);
-    mix(state, [1, 5, 9, 13], block[order[2]], block[order[3]]);
-    mix(state, [2, 6, 10, 14], block[order[4]], block[order[5]]);
-    mix(state, [3, 7, 11, 15], block[order[6]], block[order[7]]);
-    mix(state, [0, 5, 10, 15], block[order[8]], block[order[9]]);
-    mix(state, [1, 6, 11, 12], block[order[10]], block[order[11]]);
-    mix(state, [2, 7, 8, 13], block[order[12]], block[order[13]]);
-    mix(state, [3, 4, 9, 14], block[order[14]], block[order[15]]);
+    half_mix::<W, 0>(state, block, &order[0..], 16, 12);
+    half_mix::<W, 0>(state, block, &order[1..], 8, 7);
+    half_mix::<W, 1>(state, block, &order[8..], 16, 12);
+    half_mix::<W, 1>(state, block, &order[9..], 8, 7);
 }
 
+/// Half of the function G on all four columns (`SLANT` = 0) or diagonals (1), a step at a time so
+/// that neighbouring instructions are independent.
 #[inline(always)]
-fn mix<W: Words>(state: &mut [W; 16], places: [usize; 4], first: W, second: W) {
-    half_mix(state, places, first, 16, 12);
-    half_mix(state, places, second, 8, 7);
-}
-
-#[inline(always)]
-fn half_mix<W: Words>(
-    v: &mut [W; 16],
-    [a, b, c, d]: [usize; 4],
-    word: W,
+fn half_mix<W: Words, const SLANT: usize>(
+    state: &mut [W; 16],
+    block: &[W; 16],
+    order: &[usize],
     d_bits: u32,
     b_bits: u32,
 ) {
-    v[a] = v[a].add(word).add(v[b]);
-    v[d] = v[d].xor(v[a]).rotate_right(d_bits);
-    v[c] = v[c].add(v[d]);
-    v[b] = v[b].xor(v[c]).rotate_right(b_bits);
+    let [a, b, c, d] = state.as_chunks_mut::<4>().0 else { unreachable!() };
+    for i in 0..4 {
+        a[i] = a[i].add(block[order[2 * i]]);
+    }
+    for i in 0..4 {
+        a[i] = a[i].add(b[(i + SLANT) % 4]);
+    }
+    for i in 0..4 {
+        d[(i + 3 * SLANT) % 4] = d[(i + 3 * SLANT) % 4].xor(a[i]).rotate_right(d_bits);
+    }
+    for i in 0..4 {
+        c[(i + 2 * SLANT) % 4] = c[(i + 2 * SLANT) % 4].add(d[(i + 3 * SLANT) % 4]);
+    }
+    for i in 0..4 {
+        b[(i + SLANT) % 4] = b[(i + SLANT) % 4].xor(c[(i + 2 * SLANT) % 4]).rotate_right(b_bits);
+    }
 }

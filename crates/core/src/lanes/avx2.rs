@@ -55,7 +55,7 @@ fn ask_cpu() -> bool {
 }
 
 impl Simd for Avx2 {
-    type Words = Pair<Ymm>;
+    type Words = Ymm;
     type Monty31<P: Prime31> = PackedMonty31<Pair<Ymm>, P>;
     type Mersenne31 = PackedMersenne31<Pair<Ymm>>;
     type Goldilocks = PackedGoldilocks<Pair<Ymm>>;
@@ -132,9 +132,16 @@ impl Words for Ymm {
         fn add(self, other: Self) { _mm256_add_epi32(self.0, other.0) }
         fn xor(self, other: Self) { _mm256_xor_si256(self.0, other.0) }
         fn and(self, other: Self) { _mm256_and_si256(self.0, other.0) }
-        // The compiler makes a byte shuffle of a rotation by whole bytes.
         fn rotate_right(self, bits: u32) {
-            _mm256_or_si256(self.shift_right(bits).0, self.shift_left(32 - bits).0)
+            if bits.is_multiple_of(8) {
+                // Given a shuffle that it can see, the compiler moves it across xors and doubles it.
+                let within = self.constant(0x03020100u32.rotate_right(bits));
+                let starts = _mm256_setr_epi32(0, 4, 8, 12, 0, 4, 8, 12);
+                let order = Self(starts).mul(self.constant(0x01010101)).add(within);
+                _mm256_shuffle_epi8(self.0, order.opaque().0)
+            } else {
+                _mm256_or_si256(self.shift_right(bits).0, self.shift_left(32 - bits).0)
+            }
         }
     }
 }
@@ -173,6 +180,7 @@ impl Register for Ymm {
 
     // Shift counts are constants after inlining, and become immediates.
     intrinsics! {
+        fn opaque(self) { opaque(self.0) }
         fn sub(self, other: Self) { _mm256_sub_epi32(self.0, other.0) }
         fn mul(self, other: Self) { _mm256_mullo_epi32(self.0, other.0) }
         fn min(self, other: Self) { _mm256_min_epu32(self.0, other.0) }
@@ -192,4 +200,15 @@ impl Register for Ymm {
         fn low64(self) { _mm256_shuffle_epi32::<0b10_10_00_00>(self.0) }
         fn blend64(self, high: Self) { _mm256_blend_epi32::<0b1010_1010>(self.0, high.0) }
     }
+}
+
+/// Hides a value from the optimiser, at no cost.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn opaque(mut value: __m256i) -> __m256i {
+    // SAFETY: there are no instructions.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(ymm_reg) value, options(pure, nomem, nostack, preserves_flags))
+    };
+    value
 }

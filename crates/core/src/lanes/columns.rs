@@ -74,6 +74,11 @@ impl<F: Field> Kernel for Read<'_, '_, F> {
         let Self { columns, first, rows } = self;
         let (stride, vector_width) = (columns.stride, columns.vector_width::<S>(rows.width));
         let target = &mut columns.values[first * stride..];
+        // Ask for as much of the next group's rows as is taken from this group's.
+        let (bytes, row_bytes) = (cast::bytes(rows.values), rows.stride * F::BYTES);
+        for lane in stride..stride + columns.count {
+            simd.prefetch(bytes, lane * row_bytes);
+        }
         for column in (0..vector_width).step_by(8) {
             for lane in (0..columns.count).step_by(S::Words::COUNT) {
                 let source = cast::bytes(&rows.values[lane * rows.stride + column..]);

@@ -74,14 +74,20 @@ pub(crate) const MAX_WEIGHT: u64 = 1 << 24;
 /// One field element in each lane, not necessarily reduced.
 ///
 /// Linear operations may postpone their reductions, so each value has a *weight* that bounds its
-/// size. A value just loaded, or returned by `sbox` or `lighten`, weighs 1; a sum or difference
+/// size. A value just loaded, or returned by `product` or `lighten`, weighs 1; a sum or difference
 /// weighs as much as its terms together; `times` follows [`Factor`]. The caller keeps all weights
 /// within [`MAX_WEIGHT`].
 pub(crate) trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> {
     type Field: Field;
 
-    /// The power map of `self + constant`.
-    fn sbox(self, constant: Self::Field) -> Self;
+    type Multiplicand: Multiplicand;
+
+    /// `self - constant`, ready to be multiplied. A difference needs no reduction to fit a signed
+    /// word, so tables hold their round constants negated.
+    fn narrow(self, constant: Self::Field) -> Self::Multiplicand;
+
+    /// A product that goes on into a linear layer.
+    fn product(a: Self::Multiplicand, b: Self::Multiplicand) -> Self;
 
     fn times(self, factor: Factor) -> Self;
 
@@ -110,25 +116,12 @@ pub(crate) enum Factor {
     TwoTo(i32),
 }
 
-/// A form of element in which an S-box multiplies.
-trait Multiplicand: Copy {
+/// The form of [`Lanes`] in which one product feeds another.
+pub(crate) trait Multiplicand: Copy {
     fn mul(self, other: Self) -> Self;
 
     #[inline(always)]
     fn square(self) -> Self {
         self.mul(self)
-    }
-
-    /// Two powers of `self` whose product is the S-box of `F`. That last product goes on into a
-    /// linear layer, so it is reduced in another way.
-    #[inline(always)]
-    fn sbox_factors<F: Field>(self) -> (Self, Self) {
-        const { assert!(matches!(F::SBOX_DEGREE, 3 | 5 | 7)) };
-        let square = self.square();
-        match F::SBOX_DEGREE {
-            3 => (square, self),
-            5 => (square.square(), self),
-            _ => (square.square(), square.mul(self)),
-        }
     }
 }

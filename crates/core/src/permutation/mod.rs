@@ -19,6 +19,7 @@ macro_rules! table {
 
 mod poseidon;
 mod poseidon2;
+mod power;
 
 pub use poseidon::circom::*;
 pub use poseidon2::plonky3::*;

@@ -17,7 +17,7 @@ pub(crate) struct PackedGoldilocks<R> {
 
 /// Any 64-bit values.
 #[derive(Clone, Copy)]
-struct Residue<R>(R);
+pub(crate) struct Residue<R>(R);
 
 /// Limbs near 2^60 that spell a multiple of `p = (B + 1) + (B - 2) B`.
 const BIAS: (u64, u64) = ((EPSILON + 2) << 28, (EPSILON - 1) << 28);
@@ -67,7 +67,7 @@ impl<R: Register> Residue<R> {
         let difference = lower.sub64(high_word(upper));
         let difference = difference.sub64(epsilon_if_greater(difference, lower));
         // The addend is at most p - B, so making up for its carry cannot carry again.
-        let sum = difference.add64(upper.mul64(upper.constant64(EPSILON)));
+        let sum = difference.add64(upper.mul64(upper.constant64(EPSILON).opaque()));
         Self(sum.add64(epsilon_if_greater(difference, sum)).xor(sum.constant64(SIGN)))
     }
 }
@@ -90,22 +90,12 @@ impl<R: Register> Multiplicand for Residue<R> {
 }
 
 impl<R: Register> PackedGoldilocks<R> {
-    /// `self + constant` with both limbs in `[0, 2^61)`.
+    /// `self - constant` with both limbs in `[0, 2^61)`.
     #[inline(always)]
     fn positive(self, constant: u64) -> Self {
         const { assert!(MAX_WEIGHT << 34 < 1 << 59) };
-        let low = self.low.add64(self.low.constant64(BIAS.0 + (constant & EPSILON)));
-        Self { low, high: self.high.add64(low.constant64(BIAS.1 + (constant >> 32))) }
-    }
-
-    /// `self + constant` in 64 bits.
-    #[inline(always)]
-    fn narrow(self, constant: u64) -> Residue<R> {
-        let Self { low, high } = self.positive(constant);
-        let small = low.add64(high.high64().mul64(high.constant64(EPSILON)));
-        let large = high.shift_left64(32).xor(high.constant64(SIGN));
-        let sum = large.add64(small);
-        Residue(sum.add64(epsilon_if_greater(large, sum)).xor(sum.constant64(SIGN)))
+        let low = self.low.add64(self.low.constant64(BIAS.0 - (constant & EPSILON)));
+        Self { low, high: self.high.add64(low.constant64(BIAS.1 - (constant >> 32))) }
     }
 }
 
@@ -127,10 +117,19 @@ impl<R: Register> Sub for PackedGoldilocks<R> {
 
 impl<R: Register> Lanes for PackedGoldilocks<R> {
     type Field = Goldilocks;
+    type Multiplicand = Residue<R>;
 
     #[inline(always)]
-    fn sbox(self, constant: Goldilocks) -> Self {
-        let (a, b) = self.narrow(constant.0).sbox_factors::<Goldilocks>();
+    fn narrow(self, constant: Goldilocks) -> Residue<R> {
+        let Self { low, high } = self.positive(constant.0);
+        let small = low.add64(high.high64().mul64(high.constant64(EPSILON).opaque()));
+        let large = high.shift_left64(32).xor(high.constant64(SIGN));
+        let sum = large.add64(small);
+        Residue(sum.add64(epsilon_if_greater(large, sum)).xor(sum.constant64(SIGN)))
+    }
+
+    #[inline(always)]
+    fn product(a: Residue<R>, b: Residue<R>) -> Self {
         let (first, second, upper) = a.product(b);
         let (third, fourth) = (low_word(upper), high_word(upper));
         Self {
@@ -187,7 +186,7 @@ impl<R: Register> Load<R::Simd> for PackedGoldilocks<R> {
 
     #[inline(always)]
     fn store(self, elements: &mut [Goldilocks]) {
-        let x = self.narrow(0).0;
+        let x = self.narrow(Goldilocks(0)).0;
         let excess = epsilon_if_greater(x.xor(x.constant64(SIGN)), x.constant64((P - 1) ^ SIGN));
         x.add64(excess).store(cast::bytes_mut(elements));
     }

@@ -1,34 +1,27 @@
 use core::ops::{Add, Sub};
 
-use super::Register;
+use super::{Pair, Register};
 use crate::field::Mersenne31;
 use crate::field::mersenne31::P;
+use crate::lanes::vector::Words;
 use crate::lanes::{Factor, Lanes, Load, Multiplicand, cast};
 
 /// Values in `[0, p]`: zero has two forms until it is stored.
 #[derive(Clone, Copy)]
 pub(crate) struct PackedMersenne31<R>(R);
 
-/// Values in `[-p, p]`, in the low words of 64-bit lanes.
+/// Values in `[-p, p]`, in the low words of 64-bit lanes: the even lanes, then the odd.
 #[derive(Clone, Copy)]
-struct Signed<R> {
-    even: R,
-    odd: R,
-}
+pub(crate) struct Signed<R>(Pair<R>);
 
 impl<R: Register> Multiplicand for Signed<R> {
-    /// Only squares come here, so the product is not negative.
+    /// Only squares come here, so the product is not negative. The result is `high + low - p` for
+    /// its two halves of 31 bits.
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        let even = fold(self.even.mul_signed64(other.even));
-        Self { even, odd: fold(self.odd.mul_signed64(other.odd)) }
+        let product = self.0.mul_signed64(other.0);
+        Self(product.shift_right64(31).sub(product.not_and(product.constant(P))))
     }
-}
-
-/// `high + low - p` for the two 31-bit halves of a product.
-#[inline(always)]
-fn fold<R: Register>(product: R) -> R {
-    product.shift_right64(31).sub(product.not_and(product.constant(P)))
 }
 
 impl<R: Register> Add for PackedMersenne31<R> {
@@ -49,14 +42,19 @@ impl<R: Register> Sub for PackedMersenne31<R> {
 
 impl<R: Register> Lanes for PackedMersenne31<R> {
     type Field = Mersenne31;
+    type Multiplicand = Signed<R>;
 
     #[inline(always)]
-    fn sbox(self, constant: Mersenne31) -> Self {
-        let x = self.0.add(self.0.constant(constant.0.wrapping_sub(P)));
-        let (a, b) = Signed { even: x, odd: x.high64() }.sbox_factors::<Mersenne31>();
-        let (even, odd) = (a.even.mul_signed64(b.even), a.odd.mul_signed64(b.odd));
+    fn narrow(self, constant: Mersenne31) -> Signed<R> {
+        let x = self.0.sub(self.0.constant(constant.0));
+        Signed(Pair(x, x.high64()))
+    }
+
+    #[inline(always)]
+    fn product(a: Signed<R>, b: Signed<R>) -> Self {
+        let Pair(even, odd) = a.0.mul_signed64(b.0);
         // This product has a sign, which goes to its high half.
-        let low = even.blend64(odd.low64()).and(x.constant(P));
+        let low = even.blend64(odd.low64()).and(even.constant(P));
         let high = even.shift_right64(31).blend64(odd.add64(odd));
         Self(low) + Self(high.lift_negative(P))
     }

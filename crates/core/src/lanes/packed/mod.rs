@@ -18,6 +18,9 @@ pub(crate) trait Register: Words {
     /// The proof of CPU support that having this value implies.
     fn simd(self) -> Self::Simd;
 
+    /// The same value, hidden from an optimiser that would rewrite its uses for the worse.
+    fn opaque(self) -> Self;
+
     fn sub(self, other: Self) -> Self;
     fn mul(self, other: Self) -> Self;
     /// The unsigned minimum.

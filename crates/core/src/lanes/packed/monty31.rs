@@ -1,40 +1,35 @@
 use core::marker::PhantomData;
 use core::ops::{Add, Sub};
 
-use super::Register;
+use super::{Pair, Register};
 use crate::field::Monty31;
 use crate::field::monty31::Prime31;
+use crate::lanes::vector::Words;
 use crate::lanes::{Factor, Lanes, Load, Multiplicand, cast};
 
 /// Montgomery forms in `[0, p)`. A word has no room to postpone a reduction.
 #[derive(Clone, Copy)]
 pub(crate) struct PackedMonty31<R, P>(R, PhantomData<P>);
 
-/// Montgomery forms in `[-p, p)`, in the low words of 64-bit lanes.
+/// Montgomery forms in `[-p, p)`, in the low words of 64-bit lanes: the even lanes, then the odd.
 #[derive(Clone, Copy)]
-struct Signed<R, P> {
-    even: R,
-    odd: R,
-    prime: PhantomData<P>,
-}
+pub(crate) struct Signed<R, P>(Pair<R>, PhantomData<P>);
 
 impl<R: Register, P: Prime31> Signed<R, P> {
     /// Leaves `a * b / 2^32` in the high words, at most `(p^2 + 2^31 p) / 2^32 < p` in magnitude.
     #[inline(always)]
-    fn montgomery(a: R, b: R) -> R {
-        let product = a.mul_signed64(b);
-        let quotient = product.mul64(a.constant(P::INVERSE));
+    fn montgomery(self, other: Self) -> Pair<R> {
+        let product = self.0.mul_signed64(other.0);
+        let quotient = product.mul64(product.constant(P::INVERSE));
         // The low words are equal, so nothing is borrowed from the high ones.
-        product.sub(quotient.mul_signed64(a.constant(P::P)))
+        product.sub(quotient.mul_signed64(product.constant(P::P)))
     }
 }
 
 impl<R: Register, P: Prime31> Multiplicand for Signed<R, P> {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        let even = Self::montgomery(self.even, other.even).high64();
-        let odd = Self::montgomery(self.odd, other.odd).high64();
-        Self { even, odd, ..self }
+        Self(self.montgomery(other).high64(), PhantomData)
     }
 }
 
@@ -85,14 +80,17 @@ impl<R: Register, P: Prime31> Sub for PackedMonty31<R, P> {
 
 impl<R: Register, P: Prime31> Lanes for PackedMonty31<R, P> {
     type Field = Monty31<P>;
+    type Multiplicand = Signed<R, P>;
 
     #[inline(always)]
-    fn sbox(self, constant: Monty31<P>) -> Self {
-        let x = self.0.add(self.0.constant(constant.0.wrapping_sub(P::P)));
-        let x = Signed::<R, P> { even: x, odd: x.high64(), prime: PhantomData };
-        let (a, b) = x.sbox_factors::<Monty31<P>>();
-        let even = Signed::<R, P>::montgomery(a.even, b.even);
-        let odd = Signed::<R, P>::montgomery(a.odd, b.odd);
+    fn narrow(self, constant: Monty31<P>) -> Signed<R, P> {
+        let x = self.0.sub(self.0.constant(constant.0));
+        Signed(Pair(x, x.high64()), PhantomData)
+    }
+
+    #[inline(always)]
+    fn product(a: Signed<R, P>, b: Signed<R, P>) -> Self {
+        let Pair(even, odd) = a.montgomery(b);
         Self::new(even.high64().blend64(odd).lift_negative(P::P))
     }
 

@@ -4,7 +4,7 @@ use super::Register;
 use crate::lanes::vector::Words;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Pair<R>(R, R);
+pub(crate) struct Pair<R>(pub R, pub R);
 
 /// Applies each method to both halves.
 macro_rules! on_both {
@@ -86,7 +86,7 @@ impl<R: Register> Register for Pair<R> {
         Self(R::splat64(simd, value), R::splat64(simd, value))
     }
 
-    on_both!(unary: high64, low64);
+    on_both!(unary: opaque, high64, low64);
     on_both!(binary: sub, mul, min, not_and, add64, sub64, mul64, mul_signed64, greater_signed64, blend64);
     on_both!(shifts: shift_left, shift_right, shift_left64, shift_right64);
 }

@@ -8,11 +8,11 @@ pub(crate) struct GoldilocksSum(i128);
 
 /// Any 64-bit value.
 #[derive(Clone, Copy)]
-struct Residue(u64);
+pub(crate) struct Residue(u64);
 
 impl GoldilocksSum {
     #[inline(always)]
-    fn narrow(self) -> Residue {
+    fn reduce(self) -> Residue {
         // A multiple of p makes the value positive and leaves it below 2^96.
         const { assert!(MAX_WEIGHT < 1 << 30) };
         let positive = self.0 + (i128::from(P) << 30);
@@ -29,10 +29,15 @@ impl Multiplicand for Residue {
 
 impl Lanes for GoldilocksSum {
     type Field = Goldilocks;
+    type Multiplicand = Residue;
 
     #[inline(always)]
-    fn sbox(self, constant: Goldilocks) -> Self {
-        let (a, b) = (self + Self(constant.0.into())).narrow().sbox_factors::<Goldilocks>();
+    fn narrow(self, constant: Goldilocks) -> Residue {
+        (self - Self(constant.0.into())).reduce()
+    }
+
+    #[inline(always)]
+    fn product(a: Residue, b: Residue) -> Self {
         Self(a.mul(b).0.into())
     }
 
@@ -51,7 +56,7 @@ impl Lanes for GoldilocksSum {
 
     #[inline(always)]
     fn lighten(self) -> Self {
-        Self(self.narrow().0.into())
+        Self(self.reduce().0.into())
     }
 }
 
@@ -65,7 +70,7 @@ impl<S> Load<S> for GoldilocksSum {
 
     #[inline(always)]
     fn store(self, elements: &mut [Goldilocks]) {
-        elements[0] = Goldilocks::from_residue(self.narrow().0);
+        elements[0] = Goldilocks::from_residue(self.reduce().0);
     }
 }
 

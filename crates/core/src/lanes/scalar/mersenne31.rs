@@ -15,7 +15,7 @@ fn fold(value: i64) -> i64 {
 /// A value of magnitude a little above 2^31. A folded sum has at most 1.04 times that, its square
 /// 1.09 and its fourth power 1.19, so no product reaches 2^63.
 #[derive(Clone, Copy)]
-struct Folded(i64);
+pub(crate) struct Folded(i64);
 
 impl Multiplicand for Folded {
     /// Only squares come here, so the product is not negative.
@@ -27,11 +27,16 @@ impl Multiplicand for Folded {
 
 impl Lanes for Mersenne31Sum {
     type Field = Mersenne31;
+    type Multiplicand = Folded;
 
     #[inline(always)]
-    fn sbox(self, constant: Mersenne31) -> Self {
+    fn narrow(self, constant: Mersenne31) -> Folded {
         const { assert!(MAX_WEIGHT <= 1 << 24) };
-        let (a, b) = Folded(fold(self.0 + i64::from(constant.0))).sbox_factors::<Mersenne31>();
+        Folded(fold(self.0 - i64::from(constant.0)))
+    }
+
+    #[inline(always)]
+    fn product(a: Folded, b: Folded) -> Self {
         Self(fold(a.0 * b.0))
     }
 

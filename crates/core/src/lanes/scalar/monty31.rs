@@ -10,7 +10,7 @@ pub(crate) struct Monty31Sum<P>(i64, PhantomData<P>);
 
 /// A Montgomery form in `(-p, p)`.
 #[derive(Clone, Copy)]
-struct Signed<P>(i32, PhantomData<P>);
+pub(crate) struct Signed<P>(i32, PhantomData<P>);
 
 impl<P: Prime31> Monty31Sum<P> {
     #[inline(always)]
@@ -21,7 +21,7 @@ impl<P: Prime31> Monty31Sum<P> {
     /// Subtracts the nearest multiple of p, or nearly: dropping 26 bits moves the quotient by
     /// less than 1/16, and rounding the reciprocal by less than 1/32.
     #[inline(always)]
-    fn narrow(self) -> Signed<P> {
+    fn reduce(self) -> Signed<P> {
         const { assert!(MAX_WEIGHT < 1 << 25) };
         let reciprocal = const { (1 << 61) / P::P as i64 };
         let quotient = (i64::from((self.0 >> 26) as i32) * reciprocal + (1 << 34)) >> 35;
@@ -47,10 +47,15 @@ impl<P: Prime31> Multiplicand for Signed<P> {
 
 impl<P: Prime31> Lanes for Monty31Sum<P> {
     type Field = Monty31<P>;
+    type Multiplicand = Signed<P>;
 
     #[inline(always)]
-    fn sbox(self, constant: Monty31<P>) -> Self {
-        let (a, b) = (self + Self::new(constant.0.into())).narrow().sbox_factors::<Monty31<P>>();
+    fn narrow(self, constant: Monty31<P>) -> Signed<P> {
+        (self - Self::new(constant.0.into())).reduce()
+    }
+
+    #[inline(always)]
+    fn product(a: Signed<P>, b: Signed<P>) -> Self {
         Self::new(a.mul(b).0.into())
     }
 
@@ -67,7 +72,7 @@ impl<P: Prime31> Lanes for Monty31Sum<P> {
 
     #[inline(always)]
     fn lighten(self) -> Self {
-        Self::new(self.narrow().0.into())
+        Self::new(self.reduce().0.into())
     }
 }
 
@@ -81,7 +86,7 @@ impl<S, P: Prime31> Load<S> for Monty31Sum<P> {
 
     #[inline(always)]
     fn store(self, elements: &mut [Monty31<P>]) {
-        elements[0] = Monty31::from_stored(lift_negative(self.narrow().0.cast_unsigned(), P::P));
+        elements[0] = Monty31::from_stored(lift_negative(self.reduce().0.cast_unsigned(), P::P));
     }
 }
 

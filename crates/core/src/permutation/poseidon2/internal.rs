@@ -12,6 +12,7 @@
 use super::Instance;
 use super::diagonal::{Entry, Role};
 use crate::lanes::{Factor, Lanes};
+use crate::permutation::power::Power;
 
 /// Weights grow about twentyfold a round. A test follows them through every instance.
 const ROUNDS_BETWEEN_LIGHTENING: usize = 4;
@@ -36,32 +37,37 @@ pub(super) fn partial_rounds<I: Instance<T>, L: Lanes<Field = I::Field>, const T
     constants: &[I::Field],
 ) {
     for_each_role!(I, |i, role| enter(state, i, role));
-    let (constants, last) = constants.split_at(constants.len() - 1);
-    for (round, &constant) in constants.iter().enumerate() {
-        let sum = sbox_and_sum::<I, L, T>(state, constant);
-        let double = sum + sum;
-        for_each_role!(I, |i, role| step(state, i, role, sum, double));
-        if round % ROUNDS_BETWEEN_LIGHTENING == ROUNDS_BETWEEN_LIGHTENING - 2 {
+    let mut rest = None;
+    for_each_role!(I, |i, _role| rest = Some(plus(rest, state[i])));
+    let power = Power::start(state[0], constants[0]).advance();
+    let mut sum = finish_round(state, power, rest);
+
+    // Each pass brings the others through one round while the first is in the next one's S-box.
+    for (round, &constant) in constants[1..].iter().enumerate() {
+        let (double, mut rest) = (sum + sum, None);
+        let mut power = Power::start(state[0], constant);
+        for_each_role!(I, |i, role| {
+            step(state, i, role, sum, double);
+            rest = Some(plus(rest, state[i]));
+            if i == 3 {
+                power = power.advance();
+            }
+        });
+        sum = finish_round(state, power, rest);
+        if round % ROUNDS_BETWEEN_LIGHTENING == ROUNDS_BETWEEN_LIGHTENING - 3 {
+            sum = sum.lighten();
             for element in &mut state[1..] {
                 *element = element.lighten();
             }
         }
     }
-    let sum = sbox_and_sum::<I, L, T>(state, last[0]);
     for_each_role!(I, |i, role| step_and_leave(state, i, role, sum));
 }
 
-/// Does a round's work on the first element, and returns the sum for the others.
+/// Ends a round for the first element, given the sum of the others. Returns the sum of all.
 #[inline(always)]
-fn sbox_and_sum<I: Instance<T>, L: Lanes<Field = I::Field>, const T: usize>(
-    state: &mut [L; T],
-    constant: I::Field,
-) -> L {
-    let first = state[0].sbox(constant);
-    // Two running sums halve the chain of dependent additions.
-    let mut sums = [None; 2];
-    for_each_role!(I, |i, _role| sums = [sums[1], Some(plus(sums[0], state[i]))]);
-    let rest = plus(sums[0], sums[1].expect("the state has more than one element"));
+fn finish_round<L: Lanes>(state: &mut [L], power: Power<L>, rest: Option<L>) -> L {
+    let (first, rest) = (power.finish(), rest.expect("the state has more than one element"));
     // The first entry of the diagonal is -2.
     state[0] = rest - first;
     rest + first

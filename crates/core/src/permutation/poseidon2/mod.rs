@@ -1,6 +1,7 @@
 //! Poseidon2 over the small fields.
 
 mod diagonal;
+mod external;
 mod internal;
 pub(super) mod plonky3;
 #[cfg(test)]
@@ -18,7 +19,7 @@ const HALF_FULL_ROUNDS: usize = 4;
 /// The parameters of width `T`. They are a type, so that each instance compiles to its own code.
 trait Instance<const T: usize>: Sync {
     type Field: LaneField;
-    /// The round constants in order of use.
+    /// The negatives of the round constants, in order of use.
     const CONSTANTS: &'static [Self::Field];
     /// A partial round maps `x[i]` to `DIAGONAL[i] * x[i] + sum(x)`.
     const DIAGONAL: [Entry; T];
@@ -29,42 +30,10 @@ trait Instance<const T: usize>: Sync {
 fn permute<I: Instance<T>, L: Lanes<Field = I::Field>, const T: usize>(state: &mut [L; T]) {
     let (opening, rest) = I::CONSTANTS.split_at(HALF_FULL_ROUNDS * T);
     let (partial, closing) = rest.split_at(rest.len() - HALF_FULL_ROUNDS * T);
-    external_matrix(state);
-    full_rounds(state, opening);
+    external::matrix(state);
+    external::full_rounds(state, opening);
     internal::partial_rounds::<I, L, T>(state, partial);
-    full_rounds(state, closing);
-}
-
-#[inline(always)]
-fn full_rounds<L: Lanes, const T: usize>(state: &mut [L; T], constants: &[L::Field]) {
-    for constants in constants.as_chunks::<T>().0 {
-        for i in 0..T {
-            state[i] = state[i].sbox(constants[i]);
-        }
-        external_matrix(state);
-    }
-}
-
-/// Applies `circ(2, 3, 1, 1)` to each block of four, then adds the sum of the blocks to each.
-#[inline(always)]
-fn external_matrix<L: Lanes, const T: usize>(state: &mut [L; T]) {
-    let blocks = state.as_chunks_mut::<4>().0;
-    for block in &mut *blocks {
-        let [a, b, c, d] = *block;
-        let (ab, cd) = (a + b, c + d);
-        let all = ab + cd;
-        let (all_b, all_d) = (all + b, all + d);
-        *block = [all_b + ab, all_b + (c + c), all_d + cd, all_d + (a + a)];
-    }
-    for place in 0..4 {
-        let mut sum = blocks[0][place];
-        for block in &blocks[1..] {
-            sum = sum + block[place];
-        }
-        for block in &mut *blocks {
-            block[place] = block[place] + sum;
-        }
-    }
+    external::full_rounds(state, closing);
 }
 
 struct Poseidon2<I, const T: usize>(PhantomData<I>);

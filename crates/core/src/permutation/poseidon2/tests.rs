@@ -4,7 +4,7 @@ use core::ops::{Add, Sub};
 use super::plonky3::Plonky3;
 use super::{Instance, permute};
 use crate::field::{BabyBear, Field, Goldilocks, KoalaBear, Mersenne31};
-use crate::lanes::{Factor, Lanes, MAX_WEIGHT};
+use crate::lanes::{Factor, Lanes, MAX_WEIGHT, Multiplicand};
 
 /// Lanes that hold nothing but their weight, and fail when it passes the limit.
 #[derive(Clone, Copy)]
@@ -29,10 +29,21 @@ impl<F> Sub for Weight<F> {
     }
 }
 
+impl<F: Field> Multiplicand for Weight<F> {
+    fn mul(self, _: Self) -> Self {
+        self
+    }
+}
+
 impl<F: Field> Lanes for Weight<F> {
     type Field = F;
+    type Multiplicand = Self;
 
-    fn sbox(self, _: F) -> Self {
+    fn narrow(self, _: F) -> Self {
+        weight(1)
+    }
+
+    fn product(_: Self, _: Self) -> Self {
         weight(1)
     }
 
