@@ -79,7 +79,7 @@ fn spellings_of_one_matrix_agree() {
         "0x1,0X02,3\n004,005,006\n",
         "1,2,3\r\n4,5,6\r\n\x1a",
     ] {
-        assert_eq!(assert_one_to_six(file), [], "{file:?}");
+        assert!(assert_one_to_six(file).is_empty(), "{file:?}");
     }
 }
 
