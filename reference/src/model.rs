@@ -17,7 +17,7 @@ const FILE_CHUNK_LEN: usize = 1024;
 /// |---|---|
 /// | `poseidon2-FIELD-tT-plonky3` | `koalabear`, `babybear`, `mersenne31`: 16, 24; `goldilocks`: 8, 12, 16 |
 /// | `poseidon-bn254-tT-circom` | 2 to 17 |
-/// | `blake3-FIELD` | any of the five fields above |
+/// | `blake3-FIELD` | `koalabear`, `babybear`, `mersenne31`, `goldilocks` |
 /// | `blake3` | none: it hashes only bytes |
 pub fn model(name: &str) -> Option<Model> {
     static BUILT: Mutex<BTreeMap<String, Option<Model>>> = Mutex::new(BTreeMap::new());

@@ -107,7 +107,7 @@ fn files_under_blake3() {
 fn blake3_serialises_each_field_in_its_own_way() {
     // 2^32 mod p is 0x0ffffffe in BabyBear.
     for (field, stored, len) in
-        [("babybear", 0x0fff_fffe, 4), ("mersenne31", 1, 4), ("bn254", 1, 32)]
+        [("babybear", 0x0fff_fffe, 4), ("mersenne31", 1, 4), ("goldilocks", 1, 8)]
     {
         let leaf = model(&format!("blake3-{field}")).unwrap().leaf(&elements(&[0, 1]));
         assert_eq!(leaf, blake3::hash(&encode(&elements(&[0, stored]), len)).as_bytes(), "{field}");
@@ -140,6 +140,7 @@ fn near_misses_name_no_model() {
         "poseidon-bn254-t03-circom",
         "poseidon2-koalabear-t8-plonky3",
         "blake3-",
+        "blake3-bn254",
     ] {
         assert!(model(name).is_none(), "{name}");
     }

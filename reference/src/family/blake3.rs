@@ -13,7 +13,11 @@ pub fn plain() -> Blake3 {
 
 pub fn over(field_name: &str) -> Option<Blake3> {
     // Plonky3 hashes these two fields in the form in which it stores them.
-    let montgomery = matches!(field_name, "koalabear" | "babybear");
+    let montgomery = match field_name {
+        "koalabear" | "babybear" => true,
+        "mersenne31" | "goldilocks" => false,
+        _ => return None,
+    };
     Some(Blake3 { field: Some(Field::named(field_name)?), montgomery })
 }
 
