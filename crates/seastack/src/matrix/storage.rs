@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// A file is read rather than mapped, so that one cut short under us is an error and not a signal.
 pub(crate) enum Storage<'a> {
@@ -51,7 +51,12 @@ impl Storage<'_> {
                 read_exact_at(file, buffer, offset).map(|()| &buffer[..])
             }
         }
-        .map_err(|error| Error::from(error).at(format_args!("at byte {offset}")))
+        .map_err(|cause| match cause.kind() {
+            kind @ io::ErrorKind::UnexpectedEof => {
+                Error::new(ErrorKind::Io(kind), "the file was cut short while it was being read")
+            }
+            _ => Error::from(cause).at(format_args!("at byte {offset}")),
+        })
     }
 }
 

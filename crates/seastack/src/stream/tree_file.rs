@@ -214,7 +214,7 @@ fn read_commitment(storage: &Storage<'static>) -> Result<Commitment> {
     let json_len = u64::from_le_bytes(pages.read(json_end, 8)?.try_into().map_err(|_| damaged())?);
     let json_start = json_end.checked_sub(json_len).ok_or_else(damaged)?;
     let commitment = Commitment::from_json(&pages.read(json_start, json_len)?[..])
-        .map_err(|cause| damaged().at(cause))?;
+        .map_err(|cause| error!(DamagedTree, "{}: {cause}", damaged()))?;
 
     let (shape, size) = (commitment.shape(), commitment.hash().traits().digest_bytes as u64);
     let fits = json_start == HEADER_BYTES + (node_position(shape, shape.depth(), 0) + 1) * size;
