@@ -83,6 +83,9 @@ impl<'a> Matrix<'a> {
     pub(crate) fn row(&self, field: FieldInfo, index: usize) -> Result<Vec<U256>> {
         let width = self.dimensions.width;
         match &self.values {
+            Values::Elements(elements) if elements.field_name() != field.name => {
+                Err(wrong_field(elements.field_name(), field.name))
+            }
             Values::Elements(elements) => {
                 Ok(elements.canonical(index * width..(index + 1) * width))
             }
@@ -107,14 +110,8 @@ impl<'a> Matrix<'a> {
         let width = self.dimensions.width;
         match &self.values {
             Values::Elements(erased) => {
-                let found = erased.field_name();
-                let all = F::recover(*erased).ok_or_else(|| {
-                    error!(
-                        InvalidInput,
-                        "the matrix holds {found} elements, but the hash takes {}",
-                        F::NAME
-                    )
-                })?;
+                let all =
+                    F::recover(*erased).ok_or_else(|| wrong_field(erased.field_name(), F::NAME))?;
                 Ok(&all[rows.start * width..rows.end * width])
             }
             Values::Integers(integers) => {
@@ -135,6 +132,10 @@ impl<'a> Matrix<'a> {
             None => error,
         }
     }
+}
+
+fn wrong_field(found: &str, expected: &str) -> crate::Error {
+    error!(InvalidInput, "the matrix holds {found} elements, but the hash takes {expected}")
 }
 
 impl fmt::Debug for Matrix<'_> {
