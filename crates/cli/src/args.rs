@@ -80,8 +80,11 @@ impl Data {
             let advance = |bytes| progress.advance(bytes);
             let mut reader =
                 MatrixReader::new(hash).skip_lines(self.skip_lines).on_progress(&advance);
-            if let Some(width) = width.or(known.get(position).copied()) {
+            if let Some(width) = width {
                 reader = reader.width(width);
+            }
+            if let Some(&width) = known.get(position) {
+                reader = reader.default_width(width);
             }
             let matrix = if is_stdin(path) {
                 reader.read_text(io::stdin(), "standard input")?

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use seastack::{Commitment, Hash, Proof, TreeFile};
 
@@ -48,6 +48,12 @@ impl Open {
             "{} was made with {hash}",
             self.tree.display()
         );
+        let (name, of_bytes) = (self.tree.display(), tree.commitment().byte_length().is_some());
+        match (of_bytes, &self.data.file) {
+            (true, None) => bail!("{name} is the tree of a file of bytes; leave out --matrix"),
+            (false, Some(_)) => bail!("{name} is the tree of matrices; give them with --matrix"),
+            _ => {}
+        }
         let tree = tree.with_backend(hash.backend());
         let proof = match &self.data.file {
             Some(path) => {

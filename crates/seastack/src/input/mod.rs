@@ -35,6 +35,7 @@ pub struct SkippedLine {
 pub struct MatrixReader<'a> {
     hash: Hash,
     width: Option<usize>,
+    default_width: Option<usize>,
     skip_lines: u64,
     progress: Progress<'a>,
 }
@@ -42,7 +43,7 @@ pub struct MatrixReader<'a> {
 impl<'a> MatrixReader<'a> {
     /// A reader of elements of the field that `hash` takes.
     pub fn new(hash: Hash) -> Self {
-        Self { hash, width: None, skip_lines: 0, progress: &|_| {} }
+        Self { hash, width: None, default_width: None, skip_lines: 0, progress: &|_| {} }
     }
 
     /// Sets the length of a row. A `.bin` file and a one-dimensional array need it; other files
@@ -50,6 +51,13 @@ impl<'a> MatrixReader<'a> {
     #[must_use]
     pub fn width(self, width: usize) -> Self {
         Self { width: Some(width), ..self }
+    }
+
+    /// Sets the length of a row for a file that does not say, unless [`width`](Self::width) does.
+    /// Other files need not agree with it.
+    #[must_use]
+    pub fn default_width(self, width: usize) -> Self {
+        Self { default_width: Some(width), ..self }
     }
 
     /// Passes over the first lines of a text file, whatever they hold.
@@ -73,10 +81,11 @@ impl<'a> MatrixReader<'a> {
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Matrix<'static>> {
         let (path, field) = (path.as_ref(), self.hash.field()?);
         let name = path.display().to_string();
+        let width = self.width.or(self.default_width);
         let matrix = if Self::needs_width(path) {
-            Storage::open(path).and_then(|storage| binary::open(storage, field, self.width))
+            Storage::open(path).and_then(|storage| binary::open(storage, field, width))
         } else if has_extension(path, "npy") {
-            Storage::open(path).and_then(|storage| npy::open(storage, self.width))
+            Storage::open(path).and_then(|storage| npy::open(storage, width))
         } else {
             let file = File::open(path).map_err(|cause| crate::Error::from(cause).at(&name))?;
             return self.read_text(file, &name);
