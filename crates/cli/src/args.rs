@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use seastack::{Backend, Hash, Matrix, MatrixReader, U256};
 
-use crate::files::is_stdin;
+use crate::files::{self, is_stdin};
 use crate::progress::Progress;
 
 #[derive(Args)]
@@ -73,6 +73,7 @@ impl Data {
 
     /// Opens the matrices and reports their skipped lines. `known` are their widths in a saved tree.
     pub fn matrices(&self, hash: Hash, known: &[usize]) -> Result<Vec<Matrix<'static>>> {
+        files::check_stdin_once(&self.matrix)?;
         let mut matrices = Vec::new();
         for (position, (path, width)) in self.matrix.iter().zip(self.widths()?).enumerate() {
             let progress =
@@ -95,7 +96,7 @@ impl Data {
             for skipped in matrix.skipped_lines() {
                 crate::tell(format_args!(
                     "{}: skipped line {}: {}",
-                    path.display(),
+                    files::name(path),
                     skipped.line,
                     skipped.text
                 ));

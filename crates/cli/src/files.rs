@@ -12,6 +12,13 @@ pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// A second reader would find standard input empty, and complain of that.
+pub fn check_stdin_once<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    let count = inputs.into_iter().filter(|path| is_stdin(path)).count();
+    ensure!(count <= 1, "- is given {count} times, but standard input can be read only once");
+    Ok(())
+}
+
 /// What to call an input in a message.
 pub fn name(path: &Path) -> String {
     if is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() }

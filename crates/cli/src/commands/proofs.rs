@@ -92,6 +92,7 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        files::check_stdin_once([&self.proof, &self.commitment])?;
         let commitment = match self.commitment.to_str() {
             Some(json) if json.trim_start().starts_with('{') && !self.commitment.exists() => {
                 Commitment::from_json(json.as_bytes()).context("--commitment")?
