@@ -10,7 +10,7 @@ use crate::{Commitment, Digest, Dimensions, Hash, Result};
 const FORMAT: &str = "seastack-commitment";
 
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a JSON object")]
 struct Document {
     #[serde(deserialize_with = "format")]
     format: String,

@@ -10,7 +10,7 @@ use crate::{Error, Hash, Opening, Proof, Result};
 const FORMAT: &str = "seastack-proof";
 
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a JSON object")]
 struct Document {
     #[serde(deserialize_with = "format")]
     format: String,
@@ -21,7 +21,7 @@ struct Document {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a JSON object")]
 struct OpeningText {
     index: usize,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -22,7 +22,7 @@ use crate::{FieldInfo, Result, SkippedLine};
 
 /// The size of a matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a JSON object")]
 pub struct Dimensions {
     /// The number of rows.
     pub height: usize,
