@@ -22,8 +22,10 @@ mod field;
 mod merkle;
 mod model;
 mod primitive;
+mod sample;
 mod sponge;
 
 pub use merkle::Tree;
 pub use model::{Model, model};
 pub use num_bigint::BigUint;
+pub use sample::{Sampler, edge_values};
