@@ -13,6 +13,9 @@ fn every_known_answer() {
     let mut cases_checked = 0;
     for entry in fs::read_dir(DIRECTORY).unwrap() {
         let path = entry.unwrap().path();
+        if path.extension().is_none_or(|extension| extension != "json") {
+            continue;
+        }
         let stem = path.file_stem().unwrap().to_str().unwrap();
         let file: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
         for (section, cases) in file.as_object().unwrap() {
