@@ -1,0 +1,58 @@
+//! The core against big integers, the reference model and the `blake3` crate.
+
+use seastack_core::field::Field;
+use seastack_core::{Backend, BackendError, U256};
+use seastack_reference::BigUint;
+
+/// Calls a generic function for each field.
+macro_rules! for_each_field {
+    ($check:ident) => {{
+        use seastack_core::field::*;
+        $check::<KoalaBear>();
+        $check::<BabyBear>();
+        $check::<Mersenne31>();
+        $check::<Goldilocks>();
+        $check::<Bn254>();
+    }};
+}
+
+mod blake3;
+mod fields;
+mod lengths;
+mod permutations;
+mod uint;
+
+/// Batches of up to this many leave every remainder of the widest group of lanes.
+const BATCH: usize = 33;
+
+fn big(value: U256) -> BigUint {
+    BigUint::from_bytes_le(&value.to_le_bytes())
+}
+
+fn uint(value: &BigUint) -> U256 {
+    U256::from_le_slice(&value.to_bytes_le()).unwrap()
+}
+
+fn elements<F: Field>(values: &[BigUint]) -> Vec<F> {
+    values.iter().map(|value| F::from_uint(uint(value)).unwrap()).collect()
+}
+
+/// Were a back end missing from the list, the other tests would pass without running it.
+#[test]
+fn the_available_back_ends_are_those_of_the_cpu() {
+    let names: Vec<_> = Backend::available().map(Backend::name).collect();
+    assert_eq!(names[0], "portable");
+    assert_eq!(names.last(), Some(&Backend::best().name()));
+    #[cfg(target_arch = "x86_64")]
+    assert_eq!(names.contains(&"avx2"), is_x86_feature_detected!("avx2"));
+}
+
+#[test]
+fn a_name_gives_its_back_end_or_an_error() {
+    for name in ["portable", "avx2", "avx512", "neon", "cuda"] {
+        let expected = Backend::available().find(|backend| backend.name() == name);
+        assert_eq!(name.to_uppercase().parse(), expected.ok_or(BackendError::Unavailable(name)));
+    }
+    assert_eq!("auto".parse(), Ok(Backend::best()));
+    assert_eq!("sse9".parse::<Backend>(), Err(BackendError::Unknown));
+}
