@@ -1,0 +1,105 @@
+//! Every back end against the reference, where vector code goes wrong.
+
+use seastack::{Backend, Hash, Matrix, Tree};
+use seastack_reference::{BigUint, Sampler, edge_values};
+
+use crate::{encoded, field_hashes, model, on_every_backend, uints};
+
+/// Were a back end missing from the list, the other tests would pass without running it.
+#[test]
+fn the_available_back_ends_are_those_of_the_cpu() {
+    let has = |name| Backend::available().any(|backend| backend.name() == name);
+    assert!(has("portable"));
+    #[cfg(target_arch = "x86_64")]
+    assert_eq!(has("avx2"), is_x86_feature_detected!("avx2"));
+    assert_eq!(Some(Hash::default().backend()), Backend::available().last());
+}
+
+/// The elements that a permutation, or a block of BLAKE3, takes at once.
+fn rate(hash: Hash) -> usize {
+    let info = hash.info();
+    info.permutation.map_or(64 / info.field.unwrap().element_bytes, |permutation| permutation.rate)
+}
+
+/// Hashes the first rows of `values`, for each of `heights`. A cap at the leaves shows them all.
+fn check_leaves(
+    hash: Hash,
+    values: &[BigUint],
+    width: usize,
+    heights: impl Iterator<Item = usize>,
+) {
+    let expected: Vec<_> = values.chunks(width).map(|row| model(hash).leaf(row)).collect();
+    let values = uints(values);
+    for height in heights {
+        let mut roots = Vec::new();
+        for hash in on_every_backend(hash) {
+            let matrix = Matrix::new(&values[..height * width], width).unwrap();
+            let tree = Tree::commit_with_cap(hash, [matrix], usize::MAX).unwrap();
+            let case = format!("{height} x {width} with {hash} on {}", hash.backend());
+            assert_eq!(encoded(&tree.commitment().cap()[..height]), expected[..height], "{case}");
+            roots.push(tree.root().clone());
+            assert_eq!(tree.root(), &roots[0], "{case}");
+        }
+    }
+}
+
+#[test]
+fn rows_of_edge_values() {
+    for (hash, p) in field_hashes() {
+        let (edges, width) = (edge_values(&p), rate(hash));
+        let rows: Vec<_> = edges.iter().flat_map(|edge| vec![edge.clone(); width]).collect();
+        check_leaves(hash, &rows, width, [edges.len()].into_iter());
+    }
+}
+
+#[test]
+fn permutations_and_nodes_of_edge_values() {
+    for (hash, p) in field_hashes() {
+        let (model, Some(count)) = (model(hash), hash.info().digest_elements) else { continue };
+        let mut edges = edge_values(&p).into_iter().cycle();
+        for _ in 0..3 {
+            let state: Vec<_> = edges.by_ref().take(model.width().unwrap()).collect();
+            let [left, right] = [0, count].map(|start| uints(&state[start..][..count]));
+            let [left, right] = [left, right].map(|half| hash.digest_from_elements(&half).unwrap());
+            let permuted = uints(&model.permute(&state));
+            let parent = model.node(left.as_le_bytes(), right.as_le_bytes());
+            for hash in on_every_backend(hash) {
+                assert_eq!(hash.permute(&uints(&state)).unwrap(), permuted, "{hash}");
+                assert_eq!(hash.compress(&left, &right).unwrap().as_le_bytes(), parent, "{hash}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_batch_remainder() {
+    for (hash, p) in field_hashes() {
+        let width = rate(hash) + 1;
+        check_leaves(hash, &Sampler::new(3).elements(&p, 33 * width), width, 1..=33);
+    }
+}
+
+#[test]
+fn widths_around_the_rate() {
+    for (hash, p) in field_hashes() {
+        // Only the small fields have vector lanes to fill.
+        let (rate, height) = (rate(hash), if p.bits() <= 64 { 19 } else { 3 });
+        for width in [1, (rate - 1).max(1), rate, 2 * rate - 1, 2 * rate, 2 * rate + 1] {
+            let values = Sampler::new(4).elements(&p, height * width);
+            check_leaves(hash, &values, width, [height].into_iter());
+        }
+    }
+}
+
+#[test]
+fn byte_hashes_of_rows_around_blocks_and_chunks() {
+    for (hash, p) in field_hashes().filter(|(hash, _)| hash.info().permutation.is_none()) {
+        let block = rate(hash);
+        for blocks in [3, 15, 16, 17, 32, 48, 64, 80, 128] {
+            for width in blocks * block - 1..=blocks * block + 1 {
+                let values = Sampler::new(5).elements(&p, 19 * width);
+                check_leaves(hash, &values, width, [1, 7, 16, 19].into_iter());
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The library through its public API, against the reference model.
+//!
+//! Tests walk [`Hash::all`], so a new entry of the catalogue is covered once it has a model.
+
+mod arrays;
+mod catalogue;
+mod files;
+mod forging;
+mod kernels;
+mod tree_files;
+mod trees;
+
+use std::fmt::Debug;
+use std::fs;
+use std::path::PathBuf;
+
+use seastack::{Backend, Commitment, Committer, Digest, ErrorKind, Hash, Matrix, Result, U256};
+use seastack_reference::{BigUint, Model, Sampler};
+use tempfile::TempDir;
+
+/// The leaves that a `Committer` takes at once.
+const WINDOW: usize = 1 << 14;
+
+fn model(hash: Hash) -> Model {
+    seastack_reference::model(hash.name()).unwrap_or_else(|| panic!("{hash} has no model"))
+}
+
+fn named(name: &str) -> Hash {
+    Hash::named(name).unwrap()
+}
+
+/// The hashes that take field elements, each with its modulus.
+fn field_hashes() -> impl Iterator<Item = (Hash, BigUint)> {
+    Hash::all().filter_map(|hash| Some((hash, model(hash).modulus()?.clone())))
+}
+
+/// The first hash of each family and field, for what does not depend on a permutation's width.
+fn one_of_each_kind() -> Vec<Hash> {
+    let mut hashes: Vec<Hash> = Hash::all().collect();
+    hashes.dedup_by_key(|hash| (hash.info().family, hash.info().field));
+    hashes
+}
+
+fn on_every_backend(hash: Hash) -> impl Iterator<Item = Hash> {
+    Backend::available().map(move |backend| hash.with_backend(backend))
+}
+
+fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+fn uints(values: &[BigUint]) -> Vec<U256> {
+    values.iter().map(|value| U256::from_le_slice(&value.to_bytes_le()).unwrap()).collect()
+}
+
+/// Digests as the reference gives them.
+fn encoded(digests: &[Digest]) -> Vec<Vec<u8>> {
+    digests.iter().map(|digest| digest.as_le_bytes().to_vec()).collect()
+}
+
+#[track_caller]
+fn assert_refused<T: Debug>(result: Result<T>, kind: ErrorKind, complaint: &str) {
+    let error = result.expect_err(complaint);
+    assert!(error.to_string().contains(complaint), "{error:?} does not say {complaint:?}");
+    assert_eq!(error.kind(), kind, "{error}");
+}
+
+/// Matrices of random values that lie in every field, each with its width.
+#[derive(Clone)]
+struct Tables(Vec<(Vec<u32>, usize)>);
+
+impl Tables {
+    /// From heights and widths.
+    fn new(shape: &[(usize, usize)]) -> Self {
+        let mut sampler = Sampler::new(1);
+        let mut values = |count| (0..count).map(|_| sampler.below(1 << 30) as u32).collect();
+        Self(shape.iter().map(|&(height, width)| (values(height * width), width)).collect())
+    }
+
+    fn matrices(&self) -> Vec<Matrix<'_>> {
+        self.0.iter().map(|(values, width)| Matrix::new(values, *width).unwrap()).collect()
+    }
+
+    fn rows(&self) -> Vec<Vec<Vec<BigUint>>> {
+        let row = |row: &[u32]| row.iter().map(|&value| value.into()).collect();
+        self.0.iter().map(|(values, width)| values.chunks(*width).map(row).collect()).collect()
+    }
+}
+
+/// A temporary folder.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.0.path().join(name);
+        fs::write(&path, bytes).unwrap();
+        path
+    }
+}
+
+/// The commitment, and the bytes of its tree file.
+fn commit_bytes(hash: Hash, input: impl std::io::Read) -> (Commitment, Vec<u8>) {
+    let mut tree = Vec::new();
+    (Committer::new(hash).write_tree(&mut tree).commit_bytes(input).unwrap(), tree)
+}
+
+/// The commitment, and the bytes of its tree file.
+fn commit_tables(hash: Hash, tables: &Tables, cap_height: usize) -> (Commitment, Vec<u8>) {
+    let mut tree = Vec::new();
+    let committer = Committer::new(hash).cap_height(cap_height).write_tree(&mut tree);
+    (committer.commit_matrices(&tables.matrices()).unwrap(), tree)
+}
