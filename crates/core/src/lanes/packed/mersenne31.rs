@@ -3,7 +3,6 @@ use core::ops::{Add, Sub};
 use super::{Pair, Register};
 use crate::field::Mersenne31;
 use crate::field::mersenne31::P;
-use crate::lanes::vector::Words;
 use crate::lanes::{Factor, Lanes, Load, Multiplicand, cast};
 
 /// Values in `[0, p]`: zero has two forms until it is stored.

@@ -4,7 +4,6 @@ use core::ops::{Add, Sub};
 use super::{Pair, Register};
 use crate::field::Monty31;
 use crate::field::monty31::Prime31;
-use crate::lanes::vector::Words;
 use crate::lanes::{Factor, Lanes, Load, Multiplicand, cast};
 
 /// Montgomery forms in `[0, p)`. A word has no room to postpone a reduction.
