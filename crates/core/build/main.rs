@@ -1,59 +1,53 @@
-//! Derives every table of constants by its published procedure, with the crate's own arithmetic.
-//!
-//! Each table becomes a file in `OUT_DIR` that holds one array expression; the library's `table!`
-//! macro includes it by name.
+//! Runs the crate's own generator, and writes each table that `permutation::instances` includes.
 
-#[allow(dead_code, unused_imports, reason = "the library uses the rest")]
-#[path = "../src/field/mod.rs"]
-mod field;
-#[path = "../src/grain.rs"]
-mod grain;
-#[allow(dead_code, reason = "the library uses the rest")]
-#[path = "../src/uint.rs"]
-mod uint;
+#![allow(clippy::needless_range_loop, reason = "as in the library")]
 
-mod matrix;
-mod poseidon;
-mod table;
+extern crate alloc;
 
-use field::{BabyBear, Bn254, Goldilocks, KoalaBear, Mersenne31};
-use grain::Grain;
-use table::Literal;
+#[allow(dead_code, unused_imports, unused_macros, reason = "the library uses the rest")]
+#[path = "../src"]
+mod library {
+    pub mod field;
+    pub mod generate;
+    pub mod grain;
+    pub mod published;
+    pub mod uint;
 
-const FULL_ROUNDS: usize = 8;
+    pub mod blake3 {
+        pub mod compress;
+    }
 
-/// circomlib's partial rounds at widths 2 to 17.
-const CIRCOM_PARTIAL_ROUNDS: [usize; 16] =
-    [56, 57, 56, 60, 60, 63, 64, 63, 60, 66, 60, 65, 70, 60, 64, 68];
+    pub mod keccak {
+        pub mod permutation;
+    }
 
-fn main() {
-    println!("cargo::rerun-if-changed=build");
-
-    poseidon2::<KoalaBear>(&[(16, 20), (24, 23)]);
-    poseidon2::<BabyBear>(&[(16, 13), (24, 21)]);
-    poseidon2::<Mersenne31>(&[(16, 14), (24, 22)]);
-    poseidon2::<Goldilocks>(&[(8, 22), (12, 22), (16, 22)]);
-
-    for (width, partial_rounds) in (2..).zip(CIRCOM_PARTIAL_ROUNDS) {
-        let mut grain = grain::<Bn254>(width, partial_rounds);
-        let constants = grain.by_ref().take((FULL_ROUNDS + partial_rounds) * width).collect();
-        let matrix = poseidon::cauchy(&mut grain, width);
-        table::write(&format!("poseidon-bn254-t{width}"), &poseidon::schedule(constants, &matrix));
+    pub mod lanes {
+        pub mod integer;
+        pub mod vector;
     }
 }
 
-fn grain<F: Literal>(width: usize, partial_rounds: usize) -> Grain<F> {
-    Grain::new(width, FULL_ROUNDS, partial_rounds).expect("the parameters fit the seed")
-}
+mod table;
 
-/// The negated round constants in order of use, for each width with its number of partial rounds.
-fn poseidon2<F: Literal>(instances: &[(usize, usize)]) {
-    for &(width, partial_rounds) in instances {
-        let constants =
-            grain::<F>(width, partial_rounds).take(FULL_ROUNDS * width + partial_rounds);
-        table::write(
-            &format!("poseidon2-{}-t{width}", F::NAME),
-            &constants.map(F::neg).collect::<Vec<_>>(),
-        );
+use library::*;
+
+use crate::field::{BabyBear, Bls12381, Bn254, Goldilocks, KoalaBear, Mersenne31, Stark252};
+
+/// The source is the one list of instances: each names its table in a string.
+const INSTANCES: &str = include_str!("../src/permutation/instances.rs");
+
+fn main() {
+    println!("cargo::rerun-if-changed=build");
+    for name in INSTANCES.lines().filter_map(|line| line.split_once("\" => ")?.0.rsplit('"').next()) {
+        match name.split('-').nth(1) {
+            Some("koalabear") => table::write::<KoalaBear>(name),
+            Some("babybear") => table::write::<BabyBear>(name),
+            Some("mersenne31") => table::write::<Mersenne31>(name),
+            Some("goldilocks") => table::write::<Goldilocks>(name),
+            Some("bn254") => table::write::<Bn254>(name),
+            Some("bls12381") => table::write::<Bls12381>(name),
+            Some("stark252") => table::write::<Stark252>(name),
+            _ => panic!("{name} names no field"),
+        }
     }
 }

@@ -5,7 +5,8 @@ use std::{env, fs};
 
 use crate::field::fp256::Prime256;
 use crate::field::monty31::Prime31;
-use crate::field::{Field, Fp256, Goldilocks, Mersenne31, Monty31};
+use crate::field::{Field, Fp256, Goldilocks, Mersenne31, Monty31, limbs};
+use crate::generate;
 
 /// A field whose elements can be written as constants.
 pub trait Literal: Field {
@@ -33,15 +34,17 @@ impl Literal for Goldilocks {
 
 impl<P: Prime256> Literal for Fp256<P> {
     fn literal(self) -> String {
-        format!("{:?}", self.0)
+        format!("{:?}", limbs::to_longs(self.0))
     }
 }
 
-/// Writes `OUT_DIR/name.rs`.
-pub fn write<F: Literal>(name: &str, table: &[F]) {
-    let entries: Vec<String> =
-        table.iter().map(|entry| format!("Element::from_stored({})", entry.literal())).collect();
+/// Writes `OUT_DIR/name.rs`: an array of slices of `Element`.
+pub fn write<F: Literal>(name: &str) {
+    let part = |part: &Vec<F>| {
+        let entries = part.iter().map(|entry| format!("Element::from_stored({}),\n", entry.literal()));
+        format!("&[{}],\n", entries.collect::<String>())
+    };
+    let parts: String = generate::named(name).table.iter().map(part).collect();
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    fs::write(folder.join(format!("{name}.rs")), format!("[{}]", entries.join(",\n")))
-        .expect("OUT_DIR is writable");
+    fs::write(folder.join(format!("{name}.rs")), format!("[{parts}]")).expect("OUT_DIR is writable");
 }

@@ -26,11 +26,21 @@ impl<F: Field> Grain<F> {
     /// Seeds the generator for one instance. The seed has room for a width below 4,096 and round
     /// counts below 1,024; anything larger gives `None`.
     pub fn new(width: usize, full_rounds: usize, partial_rounds: usize) -> Option<Self> {
-        let (prime_field, power_map) = (1, 0);
+        Self::with_sbox_tag(0, width, full_rounds, partial_rounds)
+    }
+
+    /// The papers tag a power map with 0. Until June 2023, Poseidon2's script tagged it with 1.
+    pub(crate) fn with_sbox_tag(
+        sbox_tag: u8,
+        width: usize,
+        full_rounds: usize,
+        partial_rounds: usize,
+    ) -> Option<Self> {
+        let prime_field = 1;
         let mut register = 0;
         for (value, bits) in [
             (prime_field, 2),
-            (power_map, 4),
+            (sbox_tag.into(), 4),
             (u128::from(F::MODULUS.bits()), 12),
             (width as u128, 12),
             (full_rounds as u128, 10),

@@ -101,18 +101,24 @@ impl U256 {
         (carry == 0).then_some(self)
     }
 
+    /// Divides in place, and returns the remainder.
+    #[inline]
+    pub(crate) fn divide(&mut self, divisor: u64) -> u64 {
+        let mut remainder = 0;
+        for limb in self.0.iter_mut().rev() {
+            let dividend = u128::from(remainder) << 64 | u128::from(*limb);
+            *limb = (dividend / u128::from(divisor)) as u64;
+            remainder = (dividend as u64).wrapping_sub(limb.wrapping_mul(divisor));
+        }
+        remainder
+    }
+
     /// Writes the digits in `radix` at the end of `buffer`.
     fn digits(mut self, radix: u8, buffer: &mut [u8; MAX_DIGITS]) -> &str {
         let mut start = buffer.len();
         loop {
-            let mut remainder = 0;
-            for limb in self.0.iter_mut().rev() {
-                let dividend = remainder << 64 | u128::from(*limb);
-                *limb = (dividend / u128::from(radix)) as u64;
-                remainder = dividend % u128::from(radix);
-            }
             start -= 1;
-            buffer[start] = b"0123456789abcdef"[remainder as usize];
+            buffer[start] = b"0123456789abcdef"[self.divide(radix.into()) as usize];
             if self == Self::ZERO {
                 return str::from_utf8(&buffer[start..]).expect("digits are ASCII");
             }

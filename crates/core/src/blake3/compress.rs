@@ -2,15 +2,15 @@
 
 use crate::lanes::vector::Words;
 
-pub(super) const IV: [u32; 8] = [
+pub(crate) const IV: [u32; 8] = [
     0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
 ];
 
-pub(super) const CHUNK_START: u32 = 1;
-pub(super) const CHUNK_END: u32 = 2;
-pub(super) const PARENT: u32 = 4;
-pub(super) const ROOT: u32 = 8;
-pub(super) const KEYED_HASH: u32 = 16;
+pub(crate) const CHUNK_START: u32 = 1;
+pub(crate) const CHUNK_END: u32 = 2;
+pub(crate) const PARENT: u32 = 4;
+pub(crate) const ROOT: u32 = 8;
+pub(crate) const KEYED_HASH: u32 = 16;
 
 /// The order in which each round reads the block: successive powers of one permutation.
 const SCHEDULE: [[usize; 16]; 7] = {
@@ -28,7 +28,7 @@ const SCHEDULE: [[usize; 16]; 7] = {
 /// Absorbs one block in each lane. `parameters` are the counter's two words, the block's length
 /// and the flags.
 #[inline(always)]
-pub(super) fn compress<W: Words>(
+pub(crate) fn compress<W: Words>(
     simd: W::Simd,
     chain: &mut [W; 8],
     block: &[W; 16],

@@ -1,7 +1,7 @@
 //! BLAKE3 with a 32-byte digest, built for many inputs of one length: the rows of a matrix, or the
 //! pairs of digests in a level of a tree.
 
-mod compress;
+pub(crate) mod compress;
 mod hasher;
 mod pieces;
 

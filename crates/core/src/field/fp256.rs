@@ -1,32 +1,36 @@
-//! Primes of up to 255 bits in Montgomery form.
+//! Primes of 252 to 255 bits in Montgomery form.
 
 use core::hash::Hash;
-use core::hint::select_unpredictable;
 use core::marker::PhantomData;
 use core::ops::{Add, Mul, Sub};
 
+use super::limbs::{self, COUNT, Limb, Limbs, Wide};
 use super::{Field, Sealed};
 use crate::uint::U256;
 
 /// The scalar field of the BN254 curve, also known as alt_bn128.
 pub type Bn254 = Fp256<Bn254Prime>;
 
+/// The scalar field of the BLS12-381 curve.
+pub type Bls12381 = Fp256<Bls12381Prime>;
+
+/// Starknet's field, of 2^251 + 17 * 2^192 + 1 elements.
+pub type Stark252 = Fp256<Stark252Prime>;
+
 /// An element of a large field such as [`Bn254`], held as `x * 2^256 mod p`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Fp256<P>(pub(crate) Limbs, PhantomData<P>);
 
-type Limbs = [u64; 4];
-
-/// A prime below 2^255, so that the sum of two elements fits in four limbs.
+/// A prime between 2^251 and 2^255, so that the sum of two elements fits in 256 bits.
 pub trait Prime256: Copy + Eq + Hash + Send + Sync + 'static {
     const NAME: &'static str;
-    const P: Limbs;
+    const P: [u64; 4];
     const SBOX_DEGREE: u32;
     /// `-1 / p` modulo 2^64.
     const NEGATIVE_INVERSE: u64 = word_inverse(Self::P[0]).wrapping_neg();
-    /// How many products fit one reduction: `n * p^2 < 2^256 * p` keeps its result below 2p.
-    const PRODUCTS_PER_REDUCTION: usize = (u64::MAX / (Self::P[3] + 1)) as usize;
+    /// `2^283 / p`, a little short. It is below 2^32.
+    const RECIPROCAL: u64 = ((1 << 91) / (Self::P[3] as u128 + 1)) as u64;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,96 +38,51 @@ pub enum Bn254Prime {}
 
 impl Prime256 for Bn254Prime {
     const NAME: &'static str = "bn254";
-    const P: Limbs =
+    const P: [u64; 4] =
         [0x43e1f593f0000001, 0x2833e84879b97091, 0xb85045b68181585d, 0x30644e72e131a029];
     const SBOX_DEGREE: u32 = 5;
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Bls12381Prime {}
+
+impl Prime256 for Bls12381Prime {
+    const NAME: &'static str = "bls12381";
+    const P: [u64; 4] =
+        [0xffffffff00000001, 0x53bda402fffe5bfe, 0x3339d80809a1d805, 0x73eda753299d7d48];
+    const SBOX_DEGREE: u32 = 5;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Stark252Prime {}
+
+impl Prime256 for Stark252Prime {
+    const NAME: &'static str = "stark252";
+    const P: [u64; 4] = [1, 0, 0, (1 << 59) + 17];
+    const SBOX_DEGREE: u32 = 3;
+}
+
 impl<P: Prime256> Fp256<P> {
+    pub(crate) const P: Limbs = limbs::from_longs(P::P);
+
     /// Wraps a Montgomery form, which must be below p.
     #[inline(always)]
-    pub(crate) const fn from_stored(stored: Limbs) -> Self {
-        Self(stored, PhantomData)
+    pub(crate) const fn from_stored(stored: [u64; 4]) -> Self {
+        Self(limbs::from_longs(stored), PhantomData)
     }
 
-    /// The sum of `a[i] * b[i]`, with one reduction for several products.
-    #[inline]
-    pub(crate) fn dot(a: &[Self], b: &[Self]) -> Self {
-        let mut total = Self::ZERO;
-        for (a, b) in a.chunks(P::PRODUCTS_PER_REDUCTION).zip(b.chunks(P::PRODUCTS_PER_REDUCTION)) {
-            let mut sum = [0; 8];
-            for (a, b) in a.iter().zip(b) {
-                sum = add(sum, product(&a.0, &b.0));
-            }
-            total += Self::montgomery_reduce(sum);
-        }
-        total
-    }
-
-    /// Divides a value below `2^256 * p` by 2^256.
+    /// Reduces a Montgomery form below 2p.
     #[inline(always)]
-    fn montgomery_reduce(mut wide: [u64; 8]) -> Self {
-        let mut overflow = false;
-        for i in 0..4 {
-            let quotient = wide[i].wrapping_mul(P::NEGATIVE_INVERSE);
-            let carry = add_multiple(&mut wide[i..i + 4], &P::P, quotient);
-            (wide[i + 4], overflow) = wide[i + 4].carrying_add(carry, overflow);
-        }
-        Self::from_sum([wide[4], wide[5], wide[6], wide[7]])
+    pub(crate) fn from_sum(sum: Limbs) -> Self {
+        let (difference, borrow) = limbs::subtract(sum, Self::P);
+        Self(limbs::select(borrow, sum, difference), PhantomData)
     }
 
-    /// Reduces a value below 2p.
+    /// `wide / 2^256` modulo p, in 257 bits. It exceeds the integer quotient by at most p.
     #[inline(always)]
-    fn from_sum(sum: Limbs) -> Self {
-        let (difference, borrow) = subtract(sum, P::P);
-        Self::from_stored(select(borrow, sum, difference))
+    pub(crate) fn montgomery_reduce(wide: Wide) -> (Limbs, bool) {
+        limbs::montgomery_reduce(wide, &Self::P, P::NEGATIVE_INVERSE as Limb)
     }
-}
-
-/// Adds `a * factor` to `sum` and returns the limb that is carried out.
-#[inline(always)]
-fn add_multiple(sum: &mut [u64], a: &Limbs, factor: u64) -> u64 {
-    let mut carry = 0;
-    for i in 0..4 {
-        (sum[i], carry) = a[i].carrying_mul_add(factor, sum[i], carry);
-    }
-    carry
-}
-
-#[inline(always)]
-fn product(a: &Limbs, b: &Limbs) -> [u64; 8] {
-    let mut wide = [0; 8];
-    for i in 0..4 {
-        wide[i + 4] = add_multiple(&mut wide[i..i + 4], a, b[i]);
-    }
-    wide
-}
-
-/// Adds, dropping the last carry.
-#[inline(always)]
-fn add<const N: usize>(mut a: [u64; N], b: [u64; N]) -> [u64; N] {
-    let mut carry = false;
-    for i in 0..N {
-        (a[i], carry) = a[i].carrying_add(b[i], carry);
-    }
-    a
-}
-
-#[inline(always)]
-fn subtract(mut a: Limbs, b: Limbs) -> (Limbs, bool) {
-    let mut borrow = false;
-    for i in 0..4 {
-        (a[i], borrow) = a[i].borrowing_sub(b[i], borrow);
-    }
-    (a, borrow)
-}
-
-#[inline(always)]
-fn select(condition: bool, mut if_true: Limbs, if_false: Limbs) -> Limbs {
-    for i in 0..4 {
-        if_true[i] = select_unpredictable(condition, if_true[i], if_false[i]);
-    }
-    if_true
 }
 
 /// The inverse of an odd word modulo 2^64. Each Newton step doubles the number of correct bits.
@@ -136,7 +95,7 @@ const fn word_inverse(odd: u64) -> u64 {
 }
 
 /// `2^exponent mod p`, by doubling, for constants.
-const fn power_of_two(mut exponent: u32, p: Limbs) -> Limbs {
+const fn power_of_two(mut exponent: u32, p: [u64; 4]) -> [u64; 4] {
     let (p_low, p_high) =
         (p[0] as u128 | (p[1] as u128) << 64, p[2] as u128 | (p[3] as u128) << 64);
     let (mut low, mut high) = (1u128, 0u128);
@@ -163,14 +122,22 @@ impl<P: Prime256> Field for Fp256<P> {
     #[inline]
     fn from_uint(value: U256) -> Option<Self> {
         let r_squared = const { Self::from_stored(power_of_two(512, P::P)) };
-        let (_, below_p) = subtract(value.to_limbs(), P::P);
-        below_p.then(|| Self::from_stored(value.to_limbs()) * r_squared)
+        let value = Self::from_stored(value.to_limbs());
+        let (_, below_p) = limbs::subtract(value.0, Self::P);
+        below_p.then(|| value * r_squared)
     }
 
     #[inline]
     fn to_uint(self) -> U256 {
-        let [a, b, c, d] = self.0;
-        U256::from_limbs(Self::montgomery_reduce([a, b, c, d, 0, 0, 0, 0]).0)
+        let mut wide = [0; 2 * COUNT];
+        wide[..COUNT].copy_from_slice(&self.0);
+        // From below p, the reduction cannot reach p.
+        U256::from_limbs(limbs::to_longs(Self::montgomery_reduce(wide).0))
+    }
+
+    #[inline]
+    fn square(self) -> Self {
+        Self::from_sum(Self::montgomery_reduce(limbs::square(&self.0)).0)
     }
 }
 
@@ -178,7 +145,7 @@ impl<P: Prime256> Add for Fp256<P> {
     type Output = Self;
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self::from_sum(add(self.0, other.0))
+        Self::from_sum(limbs::add(self.0, other.0).0)
     }
 }
 
@@ -186,8 +153,8 @@ impl<P: Prime256> Sub for Fp256<P> {
     type Output = Self;
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        let (difference, borrow) = subtract(self.0, other.0);
-        Self::from_stored(add(difference, select(borrow, P::P, [0; 4])))
+        let (difference, borrow) = limbs::subtract(self.0, other.0);
+        Self(limbs::add(difference, limbs::select(borrow, Self::P, [0; COUNT])).0, PhantomData)
     }
 }
 
@@ -195,7 +162,7 @@ impl<P: Prime256> Mul for Fp256<P> {
     type Output = Self;
     #[inline]
     fn mul(self, other: Self) -> Self {
-        Self::montgomery_reduce(product(&self.0, &other.0))
+        Self::from_sum(Self::montgomery_reduce(limbs::product(&self.0, &other.0)).0)
     }
 }
 

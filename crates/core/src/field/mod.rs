@@ -57,12 +57,15 @@ macro_rules! derive_operators {
     };
 }
 
+mod factor;
 pub(crate) mod fp256;
 pub(crate) mod goldilocks;
+pub(crate) mod limbs;
 pub(crate) mod mersenne31;
 pub(crate) mod monty31;
 
-pub use fp256::{Bn254, Fp256};
+pub(crate) use factor::Factor;
+pub use fp256::{Bls12381, Bn254, Fp256, Stark252};
 pub use goldilocks::Goldilocks;
 pub use mersenne31::Mersenne31;
 pub use monty31::{BabyBear, KoalaBear, Monty31};

@@ -1,15 +1,14 @@
-//! AVX2.
+//! AVX2, with the FMA and BMI extensions that came with it.
 //!
-//! Every intrinsic here needs only AVX2. An [`Avx2`] comes only from [`Avx2::detect`], and a
+//! No intrinsic here needs more. An [`Avx2`] comes only from [`Avx2::detect`], and a
 //! [`Ymm`] only from an `Avx2` or another `Ymm`, so holding either proves that the CPU has it.
 
 use core::arch::x86_64::*;
 use core::sync::atomic::{AtomicU8, Ordering};
 
-use super::packed::{PackedGoldilocks, PackedMersenne31, PackedMonty31, Pair, Register};
-use super::vector::Words;
+use super::packed::{Multiplier, Packed, Pair, Register};
+use super::vector::{Bits, Longs, Words};
 use super::{Kernel, Simd};
-use crate::field::monty31::Prime31;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Avx2(());
@@ -29,7 +28,8 @@ impl Avx2 {
 
     #[inline]
     pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        #[target_feature(enable = "avx2")]
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2")]
+        #[inline(never)]
         fn run_avx2<K: Kernel>(avx2: Avx2, kernel: K) -> K::Output {
             kernel.run(avx2)
         }
@@ -40,30 +40,58 @@ impl Avx2 {
 
 #[cold]
 fn ask_cpu() -> bool {
-    const OSXSAVE_AND_AVX: u32 = 0b11 << 27;
+    const FMA_OSXSAVE_AVX: u32 = 1 << 12 | 0b11 << 27;
     const XMM_AND_YMM_SAVED: u64 = 0b110;
-    const AVX2: u32 = 1 << 5;
+    const BMI1_AVX2_BMI2: u32 = 1 << 3 | 1 << 5 | 1 << 8;
+    let assured = cfg!(all(
+        target_feature = "avx2",
+        target_feature = "fma",
+        target_feature = "bmi1",
+        target_feature = "bmi2"
+    ));
     // An SGX enclave may not run `cpuid`.
-    if cfg!(target_feature = "avx2") || cfg!(target_env = "sgx") {
-        return cfg!(target_feature = "avx2");
+    if assured || cfg!(target_env = "sgx") {
+        return assured;
     }
     __cpuid(0).eax >= 7
-        && __cpuid(1).ecx & OSXSAVE_AND_AVX == OSXSAVE_AND_AVX
+        && __cpuid(1).ecx & FMA_OSXSAVE_AVX == FMA_OSXSAVE_AVX
         // SAFETY: OSXSAVE says that the system has enabled `xgetbv`.
         && unsafe { _xgetbv(0) } & XMM_AND_YMM_SAVED == XMM_AND_YMM_SAVED
-        && __cpuid_count(7, 0).ebx & AVX2 != 0
+        && __cpuid_count(7, 0).ebx & BMI1_AVX2_BMI2 == BMI1_AVX2_BMI2
 }
 
 impl Simd for Avx2 {
     type Words = Ymm;
-    type Monty31<P: Prime31> = PackedMonty31<Pair<Ymm>, P>;
-    type Mersenne31 = PackedMersenne31<Pair<Ymm>>;
-    type Goldilocks = PackedGoldilocks<Pair<Ymm>>;
+    type Longs = Ymm;
+    type Single = Packed<Ymm>;
+    type Paired = Packed<Pair<Ymm>>;
 
     #[inline(always)]
     fn prefetch(self, bytes: &[u8], offset: usize) {
         // SAFETY: a prefetch accesses no memory, whatever its address.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(offset).cast()) }
+    }
+}
+
+/// A limb has room for 64 products of 29-bit limbs: nine for each term, and nine to reduce.
+impl Multiplier for Avx2 {
+    type Register = Ymm;
+    const BITS: u32 = 29;
+    const TERMS: usize = 6;
+
+    #[inline(always)]
+    fn simd(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn accumulate(self, [low, high]: [Ymm; 2], a: Ymm, b: Ymm) -> [Ymm; 2] {
+        [low.add64(a.mul64(b)), high]
+    }
+
+    #[inline(always)]
+    fn apart<K: Kernel>(self, kernel: K) -> K::Output {
+        self.run(kernel)
     }
 }
 
@@ -81,9 +109,13 @@ macro_rules! intrinsics {
     )*};
 }
 
-impl Words for Ymm {
+impl Bits for Ymm {
     type Simd = Avx2;
-    const COUNT: usize = 8;
+
+    #[inline(always)]
+    fn simd(self) -> Avx2 {
+        Avx2(())
+    }
 
     #[inline(always)]
     fn load(_: Avx2, bytes: &[u8]) -> Self {
@@ -97,6 +129,25 @@ impl Words for Ymm {
         unsafe { _mm256_storeu_si256(bytes[..32].as_mut_ptr().cast(), self.0) }
     }
 
+    intrinsics! {
+        fn xor(self, other: Self) { _mm256_xor_si256(self.0, other.0) }
+        fn and(self, other: Self) { _mm256_and_si256(self.0, other.0) }
+        fn not_and(self, other: Self) { _mm256_andnot_si256(self.0, other.0) }
+    }
+}
+
+// Shift counts are constants after inlining, and become immediates.
+impl Longs for Ymm {
+    intrinsics! {
+        fn splat64(_simd: Avx2, value: u64) { _mm256_set1_epi64x(value.cast_signed()) }
+        fn add64(self, other: Self) { _mm256_add_epi64(self.0, other.0) }
+        fn shift_left64(self, bits: u32) { _mm256_sllv_epi64(self.0, self.constant64(bits.into()).0) }
+        fn shift_right64(self, bits: u32) { _mm256_srlv_epi64(self.0, self.constant64(bits.into()).0) }
+        fn mul(self, other: Self) { _mm256_mullo_epi32(self.0, other.0) }
+    }
+}
+
+impl Words for Ymm {
     #[inline(always)]
     fn load_columns(simd: Avx2, bytes: &[u8], stride: usize) -> [Self; 8] {
         let start = bytes[..eight_rows(stride)].as_ptr();
@@ -130,8 +181,6 @@ impl Words for Ymm {
     intrinsics! {
         fn splat(_simd: Avx2, word: u32) { _mm256_set1_epi32(word.cast_signed()) }
         fn add(self, other: Self) { _mm256_add_epi32(self.0, other.0) }
-        fn xor(self, other: Self) { _mm256_xor_si256(self.0, other.0) }
-        fn and(self, other: Self) { _mm256_and_si256(self.0, other.0) }
         fn rotate_right(self, bits: u32) {
             if bits.is_multiple_of(8) {
                 // Given a shuffle that it can see, the compiler moves it across xors and doubles it.
@@ -172,33 +221,36 @@ fn transpose_quarters(mut rows: [Ymm; 8]) -> [Ymm; 8] {
     rows
 }
 
-impl Register for Ymm {
+impl Ymm {
     #[inline(always)]
-    fn simd(self) -> Avx2 {
-        Avx2(())
+    fn doubles(self) -> __m256d {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_castsi256_pd(self.0) }
     }
+}
 
-    // Shift counts are constants after inlining, and become immediates.
+impl Register for Ymm {
     intrinsics! {
         fn opaque(self) { opaque(self.0) }
         fn sub(self, other: Self) { _mm256_sub_epi32(self.0, other.0) }
-        fn mul(self, other: Self) { _mm256_mullo_epi32(self.0, other.0) }
         fn min(self, other: Self) { _mm256_min_epu32(self.0, other.0) }
-        fn not_and(self, other: Self) { _mm256_andnot_si256(self.0, other.0) }
         fn shift_left(self, bits: u32) { _mm256_sllv_epi32(self.0, self.constant(bits).0) }
         fn shift_right(self, bits: u32) { _mm256_srlv_epi32(self.0, self.constant(bits).0) }
 
-        fn splat64(_simd: Avx2, value: u64) { _mm256_set1_epi64x(value.cast_signed()) }
-        fn add64(self, other: Self) { _mm256_add_epi64(self.0, other.0) }
         fn sub64(self, other: Self) { _mm256_sub_epi64(self.0, other.0) }
-        fn shift_left64(self, bits: u32) { _mm256_sllv_epi64(self.0, self.constant64(bits.into()).0) }
-        fn shift_right64(self, bits: u32) { _mm256_srlv_epi64(self.0, self.constant64(bits.into()).0) }
         fn mul64(self, other: Self) { _mm256_mul_epu32(self.0, other.0) }
         fn mul_signed64(self, other: Self) { _mm256_mul_epi32(self.0, other.0) }
         fn greater_signed64(self, other: Self) { _mm256_cmpgt_epi64(self.0, other.0) }
         fn high64(self) { _mm256_shuffle_epi32::<0b11_11_01_01>(self.0) }
         fn low64(self) { _mm256_shuffle_epi32::<0b10_10_00_00>(self.0) }
         fn blend64(self, high: Self) { _mm256_blend_epi32::<0b1010_1010>(self.0, high.0) }
+
+        fn add_f64(self, other: Self) { _mm256_castpd_si256(_mm256_add_pd(self.doubles(), other.doubles())) }
+        fn sub_f64(self, other: Self) { _mm256_castpd_si256(_mm256_sub_pd(self.doubles(), other.doubles())) }
+        fn mul_f64(self, other: Self) { _mm256_castpd_si256(_mm256_mul_pd(self.doubles(), other.doubles())) }
+        fn mul_add_f64(self, other: Self, addend: Self) {
+            _mm256_castpd_si256(_mm256_fmadd_pd(self.doubles(), other.doubles(), addend.doubles()))
+        }
     }
 }
 

@@ -6,7 +6,13 @@ use core::str::FromStr;
 use super::Kernel;
 #[cfg(target_arch = "x86_64")]
 use super::avx2::Avx2;
-use super::portable::Portable;
+use super::drive::{Job, Routine};
+use super::integer::Portable;
+#[cfg(target_arch = "x86_64")]
+use super::packed::PackedFp256;
+use super::scalar::Fp256Sum;
+use crate::field::Fp256;
+use crate::field::fp256::Prime256;
 
 /// An instruction set that this CPU has. All back ends give the same results.
 ///
@@ -68,6 +74,19 @@ impl Backend {
             Kind::Portable => Portable.run(kernel),
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2(avx2) => avx2.run(kernel),
+        }
+    }
+
+    /// Permutes `count` states of a large field, on the multiplier that suits them.
+    pub(super) fn run_large<P: Prime256, R: Routine<Fp256<P>>>(
+        self,
+        count: usize,
+        job: Job<'_, '_, Fp256<P>, R>,
+    ) {
+        match (self.0, count) {
+            #[cfg(target_arch = "x86_64")]
+            (Kind::Avx2(avx2), 3..) => avx2.run(job.on::<_, PackedFp256<_, P, 9>>(avx2)),
+            _ => self.run(job.on::<_, Fp256Sum<P>>(())),
         }
     }
 }

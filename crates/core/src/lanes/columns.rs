@@ -1,13 +1,15 @@
 //! Moves elements between rows, as users hold them, and columns, as lanes need them.
 
-use super::vector::Words;
-use super::{Backend, Kernel, Simd, cast};
+use core::ops::Range;
+
+use super::vector::{Bits, Words};
+use super::{Backend, GROUP, Kernel, Simd, cast};
 use crate::field::Field;
 
 /// Several states side by side: element `i` of state `lane` is `values[i * stride + lane]`.
 pub(crate) struct Columns<'a, F> {
     pub values: &'a mut [F],
-    /// 1 or [`GROUP`](super::GROUP).
+    /// 1 or [`GROUP`].
     pub stride: usize,
     /// The states in use. Those in the remaining lanes hold any valid elements.
     pub count: usize,
@@ -22,18 +24,28 @@ pub(crate) struct Rows<'a, F> {
     pub width: usize,
 }
 
-impl<F> Rows<'_, F> {
+impl<F: Copy> Rows<'_, F> {
     /// The first `width` columns, or all there are, and the rest.
     pub fn split(self, width: usize) -> (Self, Self) {
         let width = width.min(self.width);
         let rest = Self { values: &self.values[width..], width: self.width - width, ..self };
         (Self { width, ..self }, rest)
     }
+
+    /// All but the last `width` columns, and those.
+    pub fn split_end(self, width: usize) -> (Self, Self) {
+        self.split(self.width.saturating_sub(width))
+    }
 }
 
 impl<'a, F: Field> Columns<'a, F> {
-    pub fn single(state: &'a mut [F]) -> Self {
-        Self { values: state, stride: 1, count: 1, backend: Backend::PORTABLE }
+    pub fn single(backend: Backend, state: &'a mut [F]) -> Self {
+        Self { values: state, stride: 1, count: 1, backend }
+    }
+
+    /// The number of elements in a state.
+    pub fn width(&self) -> usize {
+        if self.stride == 1 { self.values.len() } else { self.values.len() / GROUP }
     }
 
     /// Element `index` of every state.
@@ -43,7 +55,30 @@ impl<'a, F: Field> Columns<'a, F> {
 
     /// Overwrites the elements from `first` on with one row for each state.
     pub fn read(&mut self, first: usize, rows: Rows<'_, F>) {
+        if self.stride == 1 {
+            return self.values[first..][..rows.width].copy_from_slice(&rows.values[..rows.width]);
+        }
         self.backend.run(Read { columns: self, first, rows });
+    }
+
+    /// Adds one row to each state's elements from `first` on.
+    pub fn add(&mut self, first: usize, rows: Rows<'_, F>) {
+        let count = self.count;
+        for column in 0..rows.width {
+            for (lane, element) in self.element(first + column)[..count].iter_mut().enumerate() {
+                *element += rows.values[lane * rows.stride + column];
+            }
+        }
+    }
+
+    /// These elements of every state.
+    pub fn elements(&mut self, indices: Range<usize>) -> &mut [F] {
+        &mut self.values[indices.start * self.stride..indices.end * self.stride]
+    }
+
+    /// Copies the elements `from` to those from `to` on.
+    pub fn copy_within(&mut self, from: Range<usize>, to: usize) {
+        self.values.copy_within(from.start * self.stride..from.end * self.stride, to * self.stride);
     }
 
     /// Writes `width` elements of each state, from `first` on, as consecutive rows.
@@ -117,7 +152,7 @@ impl<F: Field> Kernel for Write<'_, '_, F> {
                 let mut vectors = [S::Words::splat(simd, 0); 8];
                 for (j, vector) in vectors.iter_mut().enumerate() {
                     *vector =
-                        Words::load(simd, cast::bytes(&source[(column + j) * stride + lane..]));
+                        Bits::load(simd, cast::bytes(&source[(column + j) * stride + lane..]));
                 }
                 let target = cast::bytes_mut(&mut rows[lane * width + column..]);
                 Words::store_columns(vectors, target, 4 * width);

@@ -8,26 +8,28 @@
 //! [`Backend::run`] calls. So everything below a [`Kernel`] is `#[inline(always)]`, and uses plain
 //! loops: no closures, no `array::map`.
 
-use core::ops::{Add, Sub};
-
-use crate::field::monty31::Prime31;
-use crate::field::{Field, Goldilocks, Mersenne31, Monty31};
-
+mod arithmetic;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
 mod backend;
 #[allow(unsafe_code)]
 pub(crate) mod cast;
+pub(crate) mod circulant;
 pub(crate) mod columns;
-mod portable;
+pub(crate) mod drive;
+pub(crate) mod integer;
+#[cfg(target_arch = "x86_64")]
+mod packed;
 mod scalar;
 pub(crate) mod vector;
 
-#[cfg(target_arch = "x86_64")]
-mod packed;
+pub(crate) use self::arithmetic::{Lanes, Load, Multiplicand, WordLanes, max_weight};
+pub use self::backend::{Backend, BackendError};
 
-pub use backend::{Backend, BackendError};
+use self::integer::Portable;
+use crate::field::monty31::Prime31;
+use crate::field::{Field, Goldilocks, Mersenne31, Monty31};
 
 /// The most lanes that any back end of this target has. Batches are cut into groups of this size.
 pub(crate) const GROUP: usize = if cfg!(target_arch = "x86_64") { 16 } else { 1 };
@@ -35,9 +37,11 @@ pub(crate) const GROUP: usize = if cfg!(target_arch = "x86_64") { 16 } else { 1 
 /// An instruction set. A value of the type proves that the CPU has it.
 pub(crate) trait Simd: Copy {
     type Words: vector::Words<Simd = Self>;
-    type Monty31<P: Prime31>: Load<Self, Field = Monty31<P>>;
-    type Mersenne31: Load<Self, Field = Mersenne31>;
-    type Goldilocks: Load<Self, Field = Goldilocks>;
+    type Longs: vector::Longs<Simd = Self>;
+    /// Lanes in one register.
+    type Single: Fields<Self>;
+    /// Lanes in two, for work whose instructions mostly depend on one another.
+    type Paired: Fields<Self>;
 
     /// Hints that `bytes[offset]` will be read soon. The offset may be out of range.
     #[inline(always)]
@@ -51,77 +55,41 @@ pub(crate) trait Kernel {
     fn run<S: Simd>(self, simd: S) -> Self::Output;
 }
 
-/// A field that has [`Lanes`] on every instruction set.
-pub(crate) trait LaneField: Field {
-    type Lanes<S: Simd>: Load<S, Field = Self>;
+/// The lanes of each small field, in one kind of register.
+pub(crate) trait Fields<S> {
+    type Monty31<P: Prime31>: WordLanes<Field = Monty31<P>> + Load<S>;
+    type Mersenne31: WordLanes<Field = Mersenne31> + Load<S>;
+    type Goldilocks: WordLanes<Field = Goldilocks> + Load<S>;
 }
 
-impl<P: Prime31> LaneField for Monty31<P> {
-    type Lanes<S: Simd> = S::Monty31<P>;
+/// A field whose elements fit a machine word.
+pub(crate) trait WordField: Field {
+    type Lanes<S, A: Fields<S>>: WordLanes<Field = Self> + Load<S>;
 }
 
-impl LaneField for Mersenne31 {
-    type Lanes<S: Simd> = S::Mersenne31;
+impl<P: Prime31> WordField for Monty31<P> {
+    type Lanes<S, A: Fields<S>> = A::Monty31<P>;
 }
 
-impl LaneField for Goldilocks {
-    type Lanes<S: Simd> = S::Goldilocks;
+impl WordField for Mersenne31 {
+    type Lanes<S, A: Fields<S>> = A::Mersenne31;
 }
 
-/// The heaviest value that [`Lanes`] must handle.
-pub(crate) const MAX_WEIGHT: u64 = 1 << 24;
-
-/// One field element in each lane, not necessarily reduced.
-///
-/// Linear operations may postpone their reductions, so each value has a *weight* that bounds its
-/// size. A value just loaded, or returned by `product` or `lighten`, weighs 1; a sum or difference
-/// weighs as much as its terms together; `times` follows [`Factor`]. The caller keeps all weights
-/// within [`MAX_WEIGHT`].
-pub(crate) trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> {
-    type Field: Field;
-
-    type Multiplicand: Multiplicand;
-
-    /// `self - constant`, ready to be multiplied. A difference needs no reduction to fit a signed
-    /// word, so tables hold their round constants negated.
-    fn narrow(self, constant: Self::Field) -> Self::Multiplicand;
-
-    /// A product that goes on into a linear layer.
-    fn product(a: Self::Multiplicand, b: Self::Multiplicand) -> Self;
-
-    fn times(self, factor: Factor) -> Self;
-
-    /// The same elements at weight 1.
-    fn lighten(self) -> Self;
+impl WordField for Goldilocks {
+    type Lanes<S, A: Fields<S>> = A::Goldilocks;
 }
 
-/// [`Lanes`] that move to and from memory on the instruction set `S`.
-pub(crate) trait Load<S>: Lanes {
-    const COUNT: usize;
-
-    /// Reads the first `COUNT` elements.
-    fn load(simd: S, elements: &[Self::Field]) -> Self;
-
-    /// Reduces fully and writes the first `COUNT` elements.
-    fn store(self, elements: &mut [Self::Field]);
+impl Simd for Portable {
+    type Words = u32;
+    type Longs = u64;
+    type Single = scalar::Scalar;
+    type Paired = scalar::Scalar;
 }
 
-/// A constant that is cheaper to multiply by than a general element.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Factor {
-    /// An integer from 1 to 16, which multiplies the weight.
-    Small(u32),
-    /// `2^exponent`, which adds at most 1 to the weight. Mersenne31 takes any exponent; the other
-    /// fields take negative ones, down to -32 or twice the two-adicity of a 31-bit prime.
-    TwoTo(i32),
-}
-
-/// The form of [`Lanes`] in which one product feeds another.
-pub(crate) trait Multiplicand: Copy {
-    fn mul(self, other: Self) -> Self;
-
-    #[inline(always)]
-    fn square(self) -> Self {
-        self.mul(self)
+impl Portable {
+    /// Out of line, so that a vector kernel's caller does not pay for this one's stack frame.
+    #[inline(never)]
+    fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        kernel.run(self)
     }
 }

@@ -1,13 +1,27 @@
-//! What an instruction set supplies: vectors of wrapping integers.
+//! What an instruction set supplies: vectors of wrapping integers. Memory is little-endian.
 
-/// A vector of `u32`, with what BLAKE3 and transposition need. Memory is little-endian.
-pub(crate) trait Words: Copy {
+/// A vector, whatever the size of its lanes.
+pub(crate) trait Bits: Copy {
+    /// The proof that the CPU has such vectors.
     type Simd: Copy;
-    const COUNT: usize;
+    const BYTES: usize = size_of::<Self>();
 
-    fn splat(simd: Self::Simd, word: u32) -> Self;
+    /// The proof that having this value implies.
+    fn simd(self) -> Self::Simd;
     fn load(simd: Self::Simd, bytes: &[u8]) -> Self;
     fn store(self, bytes: &mut [u8]);
+
+    fn xor(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    /// `!self & other`.
+    fn not_and(self, other: Self) -> Self;
+}
+
+/// A vector of `u32`, with what BLAKE3 and transposition need.
+pub(crate) trait Words: Bits {
+    const COUNT: usize = Self::BYTES / 4;
+
+    fn splat(simd: Self::Simd, word: u32) -> Self;
 
     /// Reads eight words from each of `COUNT` rows that start `stride` bytes apart. Vector `j`
     /// gets word `j` of every row.
@@ -17,7 +31,50 @@ pub(crate) trait Words: Copy {
     fn store_columns(columns: [Self; 8], bytes: &mut [u8], stride: usize);
 
     fn add(self, other: Self) -> Self;
-    fn xor(self, other: Self) -> Self;
-    fn and(self, other: Self) -> Self;
     fn rotate_right(self, bits: u32) -> Self;
 }
+
+/// A vector of `u64`, with what Keccak and the S-boxes on bytes need.
+pub(crate) trait Longs: Bits {
+    fn splat64(simd: Self::Simd, value: u64) -> Self;
+    fn add64(self, other: Self) -> Self;
+    fn shift_left64(self, bits: u32) -> Self;
+    fn shift_right64(self, bits: u32) -> Self;
+    /// Multiplies each 32-bit half by the same half of `other`.
+    fn mul(self, other: Self) -> Self;
+
+    /// By 1 to 63 bits.
+    #[inline(always)]
+    fn rotate_left64(self, bits: u32) -> Self {
+        self.shift_left64(bits).xor(self.shift_right64(64 - bits))
+    }
+
+    /// `value` in every 64-bit lane.
+    #[inline(always)]
+    fn constant64(self, value: u64) -> Self {
+        Self::splat64(self.simd(), value)
+    }
+
+    /// `word` in both halves of every lane.
+    #[inline(always)]
+    fn constant(self, word: u32) -> Self {
+        self.constant64(u64::from(word) << 32 | u64::from(word))
+    }
+}
+
+/// Repeats `$body` with `$i` as each constant below `$count`, which is at most 25. The compiler
+/// unrolls only loops that it thinks small.
+macro_rules! unroll {
+    ($i:ident < $count:expr => $body:expr) => {
+        unroll!(@ $i, $count, $body; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24)
+    };
+    (@ $i:ident, $count:expr, $body:expr; $($index:literal)*) => {{$(
+        if const { $index < $count } {
+            // The remainder keeps the copies that never run within bounds too.
+            let $i: usize = const { $index % $count };
+            $body;
+        }
+    )*}};
+}
+
+pub(crate) use unroll;

@@ -5,11 +5,17 @@
 //! which saves a permutation. Tags are even, so that this 1 cannot turn one into another.
 
 use super::Mode;
+use super::absorber::Absorber;
 use super::packing::Packer;
-use crate::LengthError;
+use crate::Backend;
 use crate::field::Field;
 use crate::lanes::columns::{Columns, Rows};
-use crate::permutation::{MAX_WIDTH, Permutation};
+use crate::lanes::drive::MAX_WIDTH;
+use crate::permutation::Permutation;
+
+/// The tags of elements and of bytes that follow a user's separator.
+const SEPARATED_ELEMENTS: u32 = 12;
+const SEPARATED_BYTES: u32 = 14;
 
 /// The purpose of a digest. Digests of different domains are unrelated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +36,7 @@ pub enum Domain {
 impl<'a, F: Field> Mode<'a, F> {
     /// Seastack's sponge, for inputs of any length.
     pub const fn sponge(permutation: Permutation<'a, F>, domain: Domain) -> Self {
-        Self { tag: domain as u32, ..Self::new(permutation, absorb_padded) }
+        Self::new(permutation, absorb_padded).with_tag(domain as u32)
     }
 }
 
@@ -39,89 +45,168 @@ pub(super) fn absorb_padded<F: Field>(
     states: &mut Columns<'_, F>,
     input: Rows<'_, F>,
 ) {
-    let mut sponge = Sponge::start(mode.permutation, mode.tag, states);
-    sponge.absorb(states, input);
-    sponge.finish(states);
+    let mut absorber = Absorber::overwriting(mode.permutation, states, mode.tag.into());
+    absorber.absorb(states, input);
+    pad(absorber, states);
 }
 
-/// Where a sponge stands. A full block waits for its permutation until more input comes, because
-/// the last one is treated apart.
+fn pad<F: Field>(mut absorber: Absorber<'_, F>, states: &mut Columns<'_, F>) {
+    if absorber.filled == absorber.rate {
+        let first = states.element(absorber.permutation.layout.capacity_start);
+        first.iter_mut().for_each(|element| *element += F::ONE);
+    } else {
+        absorber.push(states, F::ONE);
+    }
+    absorber.finish(states);
+}
+
+/// [`Mode::sponge`] for elements that arrive in pieces, with as much output as you take.
+///
+/// ```
+/// use seastack_core::field::{Field, KoalaBear};
+/// use seastack_core::mode::Sponge;
+/// use seastack_core::permutation::POSEIDON2_KOALABEAR_T16_PLONKY3 as POSEIDON2;
+///
+/// let mut sponge = Sponge::with_separator(POSEIDON2, b"my protocol v1");
+/// sponge.update(&[KoalaBear::ONE; 5]);
+/// let outputs: Vec<KoalaBear> = sponge.finish().take(20).collect();
+/// ```
 #[derive(Clone, Debug)]
-struct Sponge<'a, F: Field> {
-    permutation: Permutation<'a, F>,
-    filled: usize,
+pub struct Sponge<'a, F: Field> {
+    absorber: Absorber<'a, F>,
+    state: State<F>,
+}
+
+#[derive(Clone)]
+struct State<F> {
+    elements: [F; MAX_WIDTH],
+    width: usize,
+    backend: Backend,
+}
+
+impl<F: Field> State<F> {
+    fn columns(&mut self) -> Columns<'_, F> {
+        Columns::single(self.backend, &mut self.elements[..self.width])
+    }
+}
+
+/// The state may hold secrets.
+impl<F> core::fmt::Debug for State<F> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("State").finish_non_exhaustive()
+    }
 }
 
 impl<'a, F: Field> Sponge<'a, F> {
-    fn start(permutation: Permutation<'a, F>, tag: u32, states: &mut Columns<'_, F>) -> Self {
-        states.element(permutation.layout.capacity_start).fill(F::reduce(tag.into()));
-        Self { permutation, filled: 0 }
+    /// Starts with no input.
+    pub fn new(permutation: Permutation<'a, F>, domain: Domain) -> Self {
+        Self::tagged(permutation, domain as u32)
     }
 
-    fn absorb(&mut self, states: &mut Columns<'_, F>, mut rest: Rows<'_, F>) {
-        let layout = self.permutation.layout;
-        while rest.width > 0 {
-            if self.filled == layout.rate {
-                self.permutation.apply(states);
-                self.filled = 0;
-            }
-            let block;
-            (block, rest) = rest.split(layout.rate - self.filled);
-            states.read(layout.rate_start + self.filled, block);
-            self.filled += block.width;
-        }
+    /// Starts in a domain of your own. Outputs under different separators are unrelated.
+    pub fn with_separator(permutation: Permutation<'a, F>, separator: &[u8]) -> Self {
+        Self::separated(permutation, SEPARATED_ELEMENTS, separator)
     }
 
-    fn finish(self, states: &mut Columns<'_, F>) {
-        let layout = self.permutation.layout;
-        if self.filled == layout.rate {
-            states.element(layout.capacity_start).iter_mut().for_each(|element| *element += F::ONE);
-        }
-        for index in self.filled..layout.rate {
-            let padding = if index == self.filled { F::ONE } else { F::ZERO };
-            states.element(layout.rate_start + index).fill(padding);
-        }
-        self.permutation.apply(states);
+    fn tagged(permutation: Permutation<'a, F>, tag: u32) -> Self {
+        let (width, backend) = (permutation.width(), Backend::best());
+        let mut state = State { elements: [F::ZERO; MAX_WIDTH], width, backend };
+        Self { absorber: Absorber::overwriting(permutation, &mut state.columns(), tag.into()), state }
+    }
+
+    /// The separator's length comes first, and so says where its digits end.
+    fn separated(permutation: Permutation<'a, F>, tag: u32, separator: &[u8]) -> Self {
+        let mut bytes = ByteSponge::over(Self::tagged(permutation, tag));
+        bytes.update(&(separator.len() as u64).to_le_bytes());
+        bytes.update(separator);
+        bytes.close()
+    }
+
+    /// The same sponge, going on on another back end.
+    #[must_use]
+    pub fn with_backend(mut self, backend: Backend) -> Self {
+        self.state.backend = backend;
+        self
+    }
+
+    /// Appends elements. How the input is cut into pieces makes no difference.
+    pub fn update(&mut self, elements: &[F]) {
+        let input = Rows { values: elements, stride: 0, width: elements.len() };
+        self.absorber.absorb(&mut self.state.columns(), input);
+    }
+
+    /// Ends the input. The first [`Permutation::digest_len`] outputs are the digest.
+    pub fn finish(mut self) -> Squeezer<'a, F> {
+        pad(self.absorber, &mut self.state.columns());
+        Squeezer { permutation: self.absorber.permutation, state: self.state, taken: 0 }
     }
 }
 
-/// [`Mode::sponge`] over [`pack_bytes`](super::pack_bytes), for bytes that arrive in pieces.
+/// The endless output of a [`Sponge`]: the rate, after each permutation.
+#[derive(Clone, Debug)]
+pub struct Squeezer<'a, F: Field> {
+    permutation: Permutation<'a, F>,
+    state: State<F>,
+    taken: usize,
+}
+
+impl<F: Field> Iterator for Squeezer<'_, F> {
+    type Item = F;
+
+    fn next(&mut self) -> Option<F> {
+        if self.taken == self.permutation.rate() {
+            self.permutation.apply(&mut self.state.columns());
+            self.taken = 0;
+        }
+        self.taken += 1;
+        Some(self.state.elements[self.permutation.layout.rate_start + self.taken - 1])
+    }
+}
+
+/// A [`Sponge`] over [`pack_bytes`](super::pack_bytes), for bytes that arrive in pieces.
 #[derive(Clone, Debug)]
 pub struct ByteSponge<'a, F: Field> {
     sponge: Sponge<'a, F>,
-    state: [F; MAX_WIDTH],
     packer: Packer<F>,
 }
 
 impl<'a, F: Field> ByteSponge<'a, F> {
     /// Starts with no input.
     pub fn new(permutation: Permutation<'a, F>, domain: Domain) -> Self {
-        let mut state = [F::ZERO; MAX_WIDTH];
-        let sponge = Sponge::start(permutation, domain as u32, &mut Columns::single(&mut state));
-        Self { sponge, state, packer: Packer::new() }
+        Self::over(Sponge::new(permutation, domain))
+    }
+
+    /// Starts in a domain of your own, unrelated to that of a [`Sponge`] with the same separator.
+    pub fn with_separator(permutation: Permutation<'a, F>, separator: &[u8]) -> Self {
+        Self::over(Sponge::separated(permutation, SEPARATED_BYTES, separator))
+    }
+
+    fn over(sponge: Sponge<'a, F>) -> Self {
+        Self { sponge, packer: Packer::new() }
+    }
+
+    /// The same sponge, going on on another back end.
+    #[must_use]
+    pub fn with_backend(self, backend: Backend) -> Self {
+        Self { sponge: self.sponge.with_backend(backend), ..self }
     }
 
     /// Appends bytes. How the input is cut into pieces makes no difference.
     pub fn update(&mut self, bytes: &[u8]) {
         for &byte in bytes {
             if let Some(element) = self.packer.push(byte) {
-                self.absorb(element);
+                self.sponge.update(&[element]);
             }
         }
     }
 
-    /// Writes the digest, which has [`Permutation::digest_len`] elements.
-    pub fn finish(mut self, digest: &mut [F]) -> Result<(), LengthError> {
-        let layout = self.sponge.permutation.layout;
-        LengthError::check("digest elements", digest.len(), layout.digest_len)?;
-        self.absorb(self.packer.last());
-        self.sponge.finish(&mut Columns::single(&mut self.state));
-        digest.copy_from_slice(&self.state[layout.rate_start..][..layout.digest_len]);
-        Ok(())
+    /// Ends the input. The first [`Permutation::digest_len`] outputs are the digest.
+    pub fn finish(self) -> Squeezer<'a, F> {
+        self.close().finish()
     }
 
-    fn absorb(&mut self, element: F) {
-        let input = Rows { values: &[element], stride: 1, width: 1 };
-        self.sponge.absorb(&mut Columns::single(&mut self.state), input);
+    fn close(mut self) -> Sponge<'a, F> {
+        self.sponge.update(&[self.packer.last()]);
+        self.sponge
     }
 }

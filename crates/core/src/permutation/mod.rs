@@ -2,44 +2,83 @@
 //!
 //! A program links only the constants and code of those that it names.
 
+#[cfg(feature = "generate")]
+mod custom;
+mod griffin;
+mod instances;
+mod monolith;
+mod poseidon;
+mod poseidon2;
+mod power;
+pub(crate) mod reinforced_concrete;
+mod rescue;
+mod tip5;
+#[cfg(test)]
+mod weights;
+
 use core::fmt;
+
+#[cfg(feature = "generate")]
+pub use self::custom::Custom;
+pub use self::instances::*;
+#[cfg(feature = "generate")]
+pub use crate::generate::{Constants, ParameterError};
 
 use crate::field::Field;
 use crate::lanes::GROUP;
 use crate::lanes::columns::{Columns, Rows};
+use crate::lanes::drive::{Drive, MAX_WIDTH, Routine, WordRoutine, drive_words};
 use crate::{Backend, LengthError};
-
-/// A table that the build script derived, as a reference to an array of `$field`.
-macro_rules! table {
-    ($field:ty, $name:expr) => {{
-        type Element = $field;
-        &include!(concat!(env!("OUT_DIR"), "/", $name, ".rs"))
-    }};
-}
-
-mod poseidon;
-mod poseidon2;
-mod power;
-
-pub use poseidon::circom::*;
-pub use poseidon2::plonky3::*;
-
-/// The widest state of any permutation.
-pub(crate) const MAX_WIDTH: usize = 24;
 
 /// A permutation, and the way that its origin divides the state for a sponge.
 #[derive(Clone, Copy)]
 pub struct Permutation<'a, F> {
     rounds: &'a dyn Rounds<F>,
     pub(crate) layout: Layout,
+    /// The numbers of full and of partial rounds.
+    counts: (usize, usize),
+    #[cfg(feature = "generate")]
+    source: custom::Source<'a, F>,
 }
+
+/// A generator's constants in the form that a kernel reads: some lists of elements.
+type Table<'a, F> = &'a [&'a [F]];
 
 /// The function itself.
 pub(crate) trait Rounds<F>: Sync {
     fn permute(&self, states: &mut Columns<'_, F>);
 
-    /// The numbers of full and of partial rounds.
-    fn counts(&self) -> (usize, usize);
+    /// Runs on lanes that fail when a value grows too heavy.
+    #[cfg(test)]
+    fn weigh(&self, _width: usize) {}
+}
+
+/// The [`Rounds`] of a [`Routine`].
+struct AnyWidth<R>(R);
+
+impl<F: Drive, R: Routine<F> + Sync> Rounds<F> for AnyWidth<R> {
+    fn permute(&self, states: &mut Columns<'_, F>) {
+        F::drive(&self.0, states);
+    }
+
+    #[cfg(test)]
+    fn weigh(&self, width: usize) {
+        weights::follow(&self.0, width);
+    }
+}
+
+/// The [`Rounds`] of a [`WordRoutine`].
+struct Width<const T: usize, R>(R);
+
+impl<R: WordRoutine<T> + Sync, const T: usize> Rounds<R::Field> for Width<T, R> {
+    fn permute(&self, states: &mut Columns<'_, R::Field>) {
+        drive_words(&self.0, states);
+    }
+
+    #[cfg(test)]
+    fn weigh(&self, _: usize) {
+        weights::follow_words(&self.0);
+    }
 }
 
 /// The parts of a state.
@@ -56,15 +95,14 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// The rate, then a capacity as large as a digest.
-    const fn capacity_last(width: usize, capacity: usize) -> Self {
-        let rate = width - capacity;
-        Self { width, rate, rate_start: 0, capacity_start: rate, digest_len: capacity }
+    /// The rate, then a capacity as large as a digest: the elements of 32 bytes.
+    const fn usual<F: Field>(width: usize) -> Self {
+        let (rate, digest_len) = (width - 32 / F::BYTES, 32 / F::BYTES);
+        Self { width, rate, rate_start: 0, capacity_start: rate, digest_len }
     }
 
-    /// A capacity as large as a digest, then the rate.
-    const fn capacity_first(width: usize, capacity: usize) -> Self {
-        Self { rate_start: capacity, capacity_start: 0, ..Self::capacity_last(width, capacity) }
+    const fn capacity_first(self) -> Self {
+        Self { rate_start: self.width - self.rate, capacity_start: 0, ..self }
     }
 }
 
@@ -79,7 +117,6 @@ impl<F: Field> GroupBuffer<F> {
 
     /// `count` states of `width` elements, holding whatever the buffer held.
     pub fn states(&mut self, backend: Backend, width: usize, count: usize) -> Columns<'_, F> {
-        let backend = backend.for_count(count);
         Columns { values: &mut self.0[..width * GROUP], stride: GROUP, count, backend }
     }
 }
@@ -101,19 +138,19 @@ impl<F: Field> Permutation<'_, F> {
     }
 
     /// The number of rounds whose non-linear layer covers the whole state.
-    pub fn full_rounds(&self) -> usize {
-        self.rounds.counts().0
+    pub const fn full_rounds(&self) -> usize {
+        self.counts.0
     }
 
     /// The number of rounds whose non-linear layer covers one element.
-    pub fn partial_rounds(&self) -> usize {
-        self.rounds.counts().1
+    pub const fn partial_rounds(&self) -> usize {
+        self.counts.1
     }
 
     /// Permutes one state, which must have [`width`](Self::width) elements.
     pub fn permute(&self, state: &mut [F]) -> Result<(), LengthError> {
         LengthError::check("state elements", state.len(), self.width())?;
-        self.apply(&mut Columns::single(state));
+        self.apply(&mut Columns::single(Backend::best(), state));
         Ok(())
     }
 
@@ -121,6 +158,10 @@ impl<F: Field> Permutation<'_, F> {
     pub fn permute_many(&self, backend: Backend, states: &mut [F]) -> Result<(), LengthError> {
         let width = self.width();
         LengthError::pieces("state elements", states.len(), width)?;
+        if states.len() == width {
+            self.apply(&mut Columns::single(backend, states));
+            return Ok(());
+        }
         let mut buffer = GroupBuffer::new();
         for group in states.chunks_mut(GROUP * width) {
             let mut columns = buffer.states(backend, width, group.len() / width);

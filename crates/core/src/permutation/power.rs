@@ -4,6 +4,7 @@
 //! that. With the stages apart, a permutation can put independent work between them.
 
 use crate::field::Sealed;
+use crate::field::fp256::Prime256;
 use crate::lanes::{Lanes, Multiplicand};
 
 /// Two powers of the input.
@@ -14,7 +15,11 @@ impl<L: Lanes> Power<L> {
     /// Starts on `x - constant`.
     #[inline(always)]
     pub fn start(x: L, constant: L::Field) -> Self {
-        let x = x.narrow(constant);
+        Self::of(x.narrow(constant))
+    }
+
+    #[inline(always)]
+    pub fn of(x: L::Multiplicand) -> Self {
         Self(x.square(), x)
     }
 
@@ -33,5 +38,76 @@ impl<L: Lanes> Power<L> {
     #[inline(always)]
     pub fn finish(self) -> L {
         L::product(self.0, self.1)
+    }
+
+    /// Finishes for a further product.
+    #[inline(always)]
+    pub fn multiplicand(self) -> L::Multiplicand {
+        self.0.mul(self.1)
+    }
+}
+
+/// The S-box on each element less its constant.
+#[inline(always)]
+pub(super) fn sboxes<L: Lanes>(state: &mut [L], constants: &[L::Field]) {
+    let constants = &constants[..state.len()];
+    // Each S-box starts before the previous one ends.
+    let mut power = Power::start(state[0], constants[0]).advance();
+    for i in 1..state.len() {
+        let next = Power::start(state[i], constants[i]);
+        state[i - 1] = power.finish();
+        power = next.advance();
+    }
+    state[state.len() - 1] = power.finish();
+}
+
+/// The same, into terms for a dot product.
+#[inline(always)]
+pub(super) fn sbox_terms<L: Lanes>(state: &[L], constants: &[L::Field], terms: &mut [L::Multiplicand]) {
+    for ((term, &element), &constant) in terms.iter_mut().zip(state).zip(constants) {
+        *term = Power::start(element, constant).advance().multiplicand().settle();
+    }
+}
+
+/// The inverse of the S-box, by windows of four bits of its public exponent.
+#[inline(always)]
+pub(super) fn root<M: Multiplicand, P: Prime256>(x: M) -> M {
+    let exponent = const { inverse_degree::<P>() };
+    let mut powers = [x; 16];
+    for i in 2..16 {
+        powers[i] = powers[i - 1].mul(x);
+    }
+    let mut power = powers[(exponent[3] >> 60) as usize];
+    for position in (0..63).rev() {
+        for _ in 0..4 {
+            power = power.square();
+        }
+        match exponent[position / 16] >> (position % 16 * 4) & 15 {
+            0 => {}
+            window => power = power.mul(powers[window as usize]),
+        }
+    }
+    power
+}
+
+/// `(k (p - 1) + 1) / degree`, for the `k` that makes it whole.
+const fn inverse_degree<P: Prime256>() -> [u64; 4] {
+    let (degree, mut k) = (P::SBOX_DEGREE as u128, 0);
+    loop {
+        k += 1;
+        let (mut limbs, mut carry, mut i) = ([0; 4], 1, 0);
+        while i < 4 {
+            carry += k * (P::P[i] - (i == 0) as u64) as u128;
+            (limbs[i], carry, i) = (carry as u64, carry >> 64, i + 1);
+        }
+        while i > 0 {
+            i -= 1;
+            let dividend = carry << 64 | limbs[i] as u128;
+            (limbs[i], carry) = ((dividend / degree) as u64, dividend % degree);
+        }
+        if carry == 0 {
+            assert!(limbs[3] >> 60 != 0, "`root` starts with the top window");
+            return limbs;
+        }
     }
 }

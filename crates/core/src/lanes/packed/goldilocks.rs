@@ -2,10 +2,12 @@
 
 use core::ops::{Add, Sub};
 
-use super::Register;
-use crate::field::Goldilocks;
+use super::double::circulant64;
+use super::{Register, quarters};
 use crate::field::goldilocks::{EPSILON, P};
-use crate::lanes::{Factor, Lanes, Load, MAX_WEIGHT, Multiplicand, cast};
+use crate::field::{Factor, Goldilocks};
+use crate::lanes::circulant::Circulant;
+use crate::lanes::{Lanes, Load, Multiplicand, WordLanes, cast, max_weight};
 
 /// `low + high * B`, with signed 64-bit limbs of magnitude at most `weight * 2^34`. A sum takes
 /// two instructions and no carry.
@@ -93,7 +95,7 @@ impl<R: Register> PackedGoldilocks<R> {
     /// `self - constant` with both limbs in `[0, 2^61)`.
     #[inline(always)]
     fn positive(self, constant: u64) -> Self {
-        const { assert!(MAX_WEIGHT << 34 < 1 << 59) };
+        const { assert!(max_weight::<Goldilocks>() << 34 < 1 << 59) };
         let low = self.low.add64(self.low.constant64(BIAS.0 - (constant & EPSILON)));
         Self { low, high: self.high.add64(low.constant64(BIAS.1 - (constant >> 32))) }
     }
@@ -129,6 +131,11 @@ impl<R: Register> Lanes for PackedGoldilocks<R> {
     }
 
     #[inline(always)]
+    fn widen(a: Residue<R>) -> Self {
+        Self { low: low_word(a.0), high: high_word(a.0) }
+    }
+
+    #[inline(always)]
     fn product(a: Residue<R>, b: Residue<R>) -> Self {
         let (first, second, upper) = a.product(b);
         let (third, fourth) = (low_word(upper), high_word(upper));
@@ -139,10 +146,40 @@ impl<R: Register> Lanes for PackedGoldilocks<R> {
     }
 
     #[inline(always)]
+    fn scale(a: Residue<R>, factor: Goldilocks) -> Self {
+        Self::product(a, Residue(a.0.constant64(factor.0)))
+    }
+
+    #[inline(always)]
+    fn lighten(self) -> Self {
+        let Self { low, high } = self.positive(0);
+        let third = high_word(high);
+        Self {
+            low: low_word(low).sub64(third),
+            high: low_word(high).add64(high_word(low)).add64(third),
+        }
+    }
+}
+
+impl<R: Register> WordLanes for PackedGoldilocks<R> {
+    type Stored = R;
+
+    #[inline(always)]
+    fn to_stored(Residue(x): Residue<R>) -> R {
+        x.add64(epsilon_if_greater(x.xor(x.constant64(SIGN)), x.constant64((P - 1) ^ SIGN)))
+    }
+
+    #[inline(always)]
+    fn from_stored(stored: R) -> Residue<R> {
+        Residue(stored)
+    }
+
+    #[inline(always)]
     fn times(self, factor: Factor) -> Self {
         match factor {
             Factor::Small(factor) => {
-                let mut product = self - self;
+                let zero = self.low.constant64(0);
+                let mut product = Self { low: zero, high: zero };
                 for bit in 0..5 {
                     if factor >> bit & 1 == 1 {
                         let low = self.low.shift_left64(bit);
@@ -150,6 +187,12 @@ impl<R: Register> Lanes for PackedGoldilocks<R> {
                     }
                 }
                 product
+            }
+            Factor::TwoTo(64) => {
+                Self { low: self.low.constant64(0).sub64(self.low).sub64(self.high), high: self.low }
+            }
+            Factor::TwoTo(-64) => {
+                Self { low: self.high, high: self.low.constant64(0).sub64(self.low).sub64(self.high) }
             }
             Factor::TwoTo(exponent) => {
                 // The bits that a limb shifts out form a word one place lower.
@@ -164,13 +207,21 @@ impl<R: Register> Lanes for PackedGoldilocks<R> {
         }
     }
 
+    /// Lightened limbs lie within `1.5 * 2^31` of 2^31.
     #[inline(always)]
-    fn lighten(self) -> Self {
-        let Self { low, high } = self.positive(0);
-        let third = high_word(high);
-        Self {
-            low: low_word(low).sub64(third),
-            high: low_word(high).add64(high_word(low)).add64(third),
+    fn circulant<const Q: usize>(state: &mut [Self], matrix: &Circulant<Q>) {
+        if matrix.is_heavy() {
+            for element in &mut *state {
+                *element = element.lighten();
+            }
+        }
+        let lows = circulant64(quarters!(state, low), matrix);
+        for (element, &low) in state.iter_mut().zip(lows.as_flattened()) {
+            element.low = low;
+        }
+        let highs = circulant64(quarters!(state, high), matrix);
+        for (element, &high) in state.iter_mut().zip(highs.as_flattened()) {
+            element.high = high;
         }
     }
 }
@@ -180,14 +231,11 @@ impl<R: Register> Load<R::Simd> for PackedGoldilocks<R> {
 
     #[inline(always)]
     fn load(simd: R::Simd, elements: &[Goldilocks]) -> Self {
-        let x = R::load(simd, cast::bytes(elements));
-        Self { low: low_word(x), high: high_word(x) }
+        Self::widen(Residue(R::load(simd, cast::bytes(elements))))
     }
 
     #[inline(always)]
     fn store(self, elements: &mut [Goldilocks]) {
-        let x = self.narrow(Goldilocks(0)).0;
-        let excess = epsilon_if_greater(x.xor(x.constant64(SIGN)), x.constant64((P - 1) ^ SIGN));
-        x.add64(excess).store(cast::bytes_mut(elements));
+        Self::to_stored(self.narrow(Goldilocks(0))).store(cast::bytes_mut(elements));
     }
 }

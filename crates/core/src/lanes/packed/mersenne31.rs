@@ -1,9 +1,12 @@
 use core::ops::{Add, Sub};
 
-use super::{Pair, Register};
-use crate::field::Mersenne31;
+use super::double::circulant31;
+use super::{Pair, Register, folded_dot, quarters};
 use crate::field::mersenne31::P;
-use crate::lanes::{Factor, Lanes, Load, Multiplicand, cast};
+use crate::field::{Factor, Mersenne31};
+use crate::lanes::circulant::Circulant;
+use crate::lanes::vector::{Bits, Longs};
+use crate::lanes::{Lanes, Load, Multiplicand, WordLanes, cast};
 
 /// Values in `[0, p]`: zero has two forms until it is stored.
 #[derive(Clone, Copy)]
@@ -14,12 +17,33 @@ pub(crate) struct PackedMersenne31<R>(R);
 pub(crate) struct Signed<R>(Pair<R>);
 
 impl<R: Register> Multiplicand for Signed<R> {
-    /// Only squares come here, so the product is not negative. The result is `high + low - p` for
-    /// its two halves of 31 bits.
+    /// The result is `high + low - p` for the product's two halves of 31 bits.
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
         let product = self.0.mul_signed64(other.0);
+        Self(product.shift_right64(31).lift_negative(P).sub(product.not_and(product.constant(P))))
+    }
+
+    #[inline(always)]
+    fn square(self) -> Self {
+        let product = self.0.mul_signed64(self.0);
         Self(product.shift_right64(31).sub(product.not_and(product.constant(P))))
+    }
+
+    #[inline(always)]
+    fn settle(self) -> Self {
+        Self(self.0.lift_negative(P))
+    }
+}
+
+impl<R: Register> PackedMersenne31<R> {
+    /// From signed 64-bit lanes of magnitude at most `p^2`.
+    #[inline(always)]
+    fn reduce(Pair(even, odd): Pair<R>) -> Self {
+        // The sign goes to the high half.
+        let low = even.blend64(odd.low64()).and(even.constant(P));
+        let high = even.shift_right64(31).blend64(odd.add64(odd));
+        Self(low) + Self(high.lift_negative(P))
     }
 }
 
@@ -45,17 +69,46 @@ impl<R: Register> Lanes for PackedMersenne31<R> {
 
     #[inline(always)]
     fn narrow(self, constant: Mersenne31) -> Signed<R> {
-        let x = self.0.sub(self.0.constant(constant.0));
-        Signed(Pair(x, x.high64()))
+        Self::from_stored(self.0.sub(self.0.broadcast(constant.0)))
+    }
+
+    #[inline(always)]
+    fn widen(Signed(Pair(even, odd)): Signed<R>) -> Self {
+        Self(even.blend64(odd.low64()).lift_negative(P))
     }
 
     #[inline(always)]
     fn product(a: Signed<R>, b: Signed<R>) -> Self {
-        let Pair(even, odd) = a.0.mul_signed64(b.0);
-        // This product has a sign, which goes to its high half.
-        let low = even.blend64(odd.low64()).and(even.constant(P));
-        let high = even.shift_right64(31).blend64(odd.add64(odd));
-        Self(low) + Self(high.lift_negative(P))
+        Self::reduce(a.0.mul_signed64(b.0))
+    }
+
+    #[inline(always)]
+    fn scale(a: Signed<R>, factor: Mersenne31) -> Self {
+        Self::reduce(a.0.mul_signed64(a.0.broadcast(factor.0)))
+    }
+
+    #[inline(always)]
+    fn dot(terms: &[Signed<R>], coefficients: &[Mersenne31]) -> Self {
+        Self::reduce(folded_dot!(terms, coefficients, P))
+    }
+
+    #[inline(always)]
+    fn lighten(self) -> Self {
+        self
+    }
+}
+
+impl<R: Register> WordLanes for PackedMersenne31<R> {
+    type Stored = R;
+
+    #[inline(always)]
+    fn to_stored(a: Signed<R>) -> R {
+        Self::widen(a).0.drop_excess(P)
+    }
+
+    #[inline(always)]
+    fn from_stored(stored: R) -> Signed<R> {
+        Signed(Pair(stored, stored.high64()))
     }
 
     #[inline(always)]
@@ -75,8 +128,11 @@ impl<R: Register> Lanes for PackedMersenne31<R> {
     }
 
     #[inline(always)]
-    fn lighten(self) -> Self {
-        self
+    fn circulant<const Q: usize>(state: &mut [Self], matrix: &Circulant<Q>) {
+        let products = circulant31(quarters!(state, 0), matrix, P);
+        for (element, &product) in state.iter_mut().zip(products.as_flattened()) {
+            element.0 = product;
+        }
     }
 }
 

@@ -1,40 +1,42 @@
 //! [`Lanes`](super::Lanes) in vector registers, for any instruction set that has a [`Register`].
 
+mod double;
+mod fp256;
 mod goldilocks;
 mod mersenne31;
 mod monty31;
 mod pair;
 
-pub(crate) use goldilocks::PackedGoldilocks;
-pub(crate) use mersenne31::PackedMersenne31;
-pub(crate) use monty31::PackedMonty31;
-pub(crate) use pair::Pair;
+use core::marker::PhantomData;
 
-use super::vector::Words;
+pub(crate) use self::fp256::{Multiplier, PackedFp256};
+pub(crate) use self::pair::Pair;
 
-/// What field arithmetic needs beyond [`Words`]. Methods that end in `64` see the register as
-/// 64-bit lanes, each made of a low and a high word; the others see words. All of them wrap.
-pub(crate) trait Register: Words {
-    /// The proof of CPU support that having this value implies.
-    fn simd(self) -> Self::Simd;
+use super::Fields;
+use super::vector::{Longs, Words};
+use crate::field::monty31::Prime31;
 
+pub(crate) struct Packed<R>(PhantomData<R>);
+
+impl<R: Register> Fields<R::Simd> for Packed<R> {
+    type Monty31<P: Prime31> = monty31::PackedMonty31<R, P>;
+    type Mersenne31 = mersenne31::PackedMersenne31<R>;
+    type Goldilocks = goldilocks::PackedGoldilocks<R>;
+}
+
+/// What field arithmetic needs beyond [`Words`] and [`Longs`]. Methods that end in `64` see the
+/// register as 64-bit lanes, each made of a low and a high word; the others see words.
+pub(crate) trait Register: Words + Longs {
     /// The same value, hidden from an optimiser that would rewrite its uses for the worse.
     fn opaque(self) -> Self;
 
     fn sub(self, other: Self) -> Self;
-    fn mul(self, other: Self) -> Self;
     /// The unsigned minimum.
     fn min(self, other: Self) -> Self;
-    /// `!self & other`.
-    fn not_and(self, other: Self) -> Self;
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
 
-    fn splat64(simd: Self::Simd, value: u64) -> Self;
-    fn add64(self, other: Self) -> Self;
     fn sub64(self, other: Self) -> Self;
-    fn shift_left64(self, bits: u32) -> Self;
-    fn shift_right64(self, bits: u32) -> Self;
     /// The product of the low words.
     fn mul64(self, other: Self) -> Self;
     /// The product of the low words, as signed numbers.
@@ -48,16 +50,16 @@ pub(crate) trait Register: Words {
     /// The low word of `self` under the high word of `high`.
     fn blend64(self, high: Self) -> Self;
 
-    /// `word` in every lane.
-    #[inline(always)]
-    fn constant(self, word: u32) -> Self {
-        Self::splat(self.simd(), word)
-    }
+    fn add_f64(self, other: Self) -> Self;
+    fn sub_f64(self, other: Self) -> Self;
+    fn mul_f64(self, other: Self) -> Self;
+    /// `self * other + addend`, rounded once or twice.
+    fn mul_add_f64(self, other: Self, addend: Self) -> Self;
 
-    /// `value` in every 64-bit lane.
+    /// `word` in every lane, for one that is known only at run time.
     #[inline(always)]
-    fn constant64(self, value: u64) -> Self {
-        Self::splat64(self.simd(), value)
+    fn broadcast(self, word: u32) -> Self {
+        Self::splat(self.simd(), word)
     }
 
     /// Subtracts `p` where that leaves a word positive or zero.
@@ -71,4 +73,49 @@ pub(crate) trait Register: Words {
     fn lift_negative(self, p: u32) -> Self {
         self.min(self.add(self.constant(p)))
     }
+
+    /// The same residue modulo `p < 2^31`, at most `2^32 (2^32 mod p + 1)`. For each 31-bit field
+    /// that leaves room for four more products of elements.
+    #[inline(always)]
+    fn fold64(self, p: u32) -> Self {
+        let carried = self.high64().mul64(self.constant(p.wrapping_neg() % p).opaque());
+        carried.add64(self.and(self.constant64(u32::MAX.into())))
+    }
 }
+
+/// A state of `4 Q` elements, as [`Circulant`](super::circulant::Circulant) takes it.
+macro_rules! quarters {
+    ($state:ident, $($field:tt)*) => {{
+        let mut quarters = [[$state[0].$($field)*; Q]; 4];
+        for (quarter, element) in quarters.as_flattened_mut().iter_mut().zip(&$state[..4 * Q]) {
+            *quarter = element.$($field)*;
+        }
+        quarters
+    }};
+}
+
+/// The sum of settled terms times their coefficients in 64-bit lanes, [folded](Register::fold64).
+macro_rules! folded_dot {
+    ($terms:ident, $coefficients:ident, $p:expr) => {{
+        let (fours, rest) = $terms.as_chunks::<4>();
+        let (factors, rest_factors) = $coefficients[..$terms.len()].as_chunks::<4>();
+        let mut sum = $terms[0].0.constant64(0);
+        for (terms, factors) in fours.iter().zip(factors) {
+            let mut products = [sum; 4];
+            for i in 0..4 {
+                products[i] = terms[i].0.mul64(sum.broadcast(factors[i].0));
+            }
+            let [a, b, c, d] = products;
+            sum = sum.add64(a.add64(b).add64(c.add64(d))).fold64($p);
+        }
+        if !rest.is_empty() {
+            for (term, factor) in rest.iter().zip(rest_factors) {
+                sum = sum.add64(term.0.mul64(sum.broadcast(factor.0)));
+            }
+            sum = sum.fold64($p);
+        }
+        sum
+    }};
+}
+
+use {folded_dot, quarters};

@@ -1,10 +1,13 @@
 use core::marker::PhantomData;
 use core::ops::{Add, Sub};
 
-use super::{Pair, Register};
-use crate::field::Monty31;
+use super::double::circulant31;
+use super::{Pair, Register, folded_dot, quarters};
 use crate::field::monty31::Prime31;
-use crate::lanes::{Factor, Lanes, Load, Multiplicand, cast};
+use crate::field::{Factor, Monty31};
+use crate::lanes::circulant::Circulant;
+use crate::lanes::vector::Longs;
+use crate::lanes::{Lanes, Load, Multiplicand, WordLanes, cast};
 
 /// Montgomery forms in `[0, p)`. A word has no room to postpone a reduction.
 #[derive(Clone, Copy)]
@@ -15,20 +18,30 @@ pub(crate) struct PackedMonty31<R, P>(R, PhantomData<P>);
 pub(crate) struct Signed<R, P>(Pair<R>, PhantomData<P>);
 
 impl<R: Register, P: Prime31> Signed<R, P> {
-    /// Leaves `a * b / 2^32` in the high words, at most `(p^2 + 2^31 p) / 2^32 < p` in magnitude.
     #[inline(always)]
-    fn montgomery(self, other: Self) -> Pair<R> {
-        let product = self.0.mul_signed64(other.0);
-        let quotient = product.mul64(product.constant(P::INVERSE));
-        // The low words are equal, so nothing is borrowed from the high ones.
-        product.sub(quotient.mul_signed64(product.constant(P::P)))
+    fn new(words: R) -> Self {
+        Self(Pair(words, words.high64()), PhantomData)
     }
+}
+
+/// Leaves `x / 2^32` in the high words. For `|x| <= p^2` that is at most `(p^2 + 2^31 p) / 2^32 < p`
+/// in magnitude.
+#[inline(always)]
+fn montgomery<R: Register, P: Prime31>(x: Pair<R>) -> Pair<R> {
+    let quotient = x.mul64(x.constant(P::INVERSE));
+    // The low words are equal, so nothing is borrowed from the high ones.
+    x.sub(quotient.mul_signed64(x.constant(P::P)))
 }
 
 impl<R: Register, P: Prime31> Multiplicand for Signed<R, P> {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        Self(self.montgomery(other).high64(), PhantomData)
+        Self(montgomery::<R, P>(self.0.mul_signed64(other.0)).high64(), PhantomData)
+    }
+
+    #[inline(always)]
+    fn settle(self) -> Self {
+        Self(self.0.lift_negative(P::P), PhantomData)
     }
 }
 
@@ -36,6 +49,12 @@ impl<R: Register, P: Prime31> PackedMonty31<R, P> {
     #[inline(always)]
     fn new(words: R) -> Self {
         Self(words, PhantomData)
+    }
+
+    #[inline(always)]
+    fn reduce(products: Pair<R>) -> Self {
+        let Pair(even, odd) = montgomery::<R, P>(products);
+        Self::new(even.high64().blend64(odd).lift_negative(P::P))
     }
 
     /// Divides by `2^bits`, a divisor of `p - 1`: then `2^-bits = -(p - 1) / 2^bits`.
@@ -53,7 +72,7 @@ impl<R: Register, P: Prime31> PackedMonty31<R, P> {
     /// The estimate is short by less than 2: under 1/2 from the dropped bits, 1/2 from the rounded
     /// ratio, and 1 from the last shift.
     #[inline(always)]
-    fn scale(self, factor: u32) -> Self {
+    fn multiple(self, factor: u32) -> Self {
         let x = self.0;
         let ratio = ((u64::from(factor) << 32) / u64::from(P::P)) as u32;
         let quotient = x.shift_right(15).mul(x.constant(ratio)).shift_right(17);
@@ -83,14 +102,46 @@ impl<R: Register, P: Prime31> Lanes for PackedMonty31<R, P> {
 
     #[inline(always)]
     fn narrow(self, constant: Monty31<P>) -> Signed<R, P> {
-        let x = self.0.sub(self.0.constant(constant.0));
-        Signed(Pair(x, x.high64()), PhantomData)
+        Signed::new(self.0.sub(self.0.broadcast(constant.0)))
+    }
+
+    #[inline(always)]
+    fn widen(Signed(Pair(even, odd), _): Signed<R, P>) -> Self {
+        Self::new(even.blend64(odd.low64()).lift_negative(P::P))
     }
 
     #[inline(always)]
     fn product(a: Signed<R, P>, b: Signed<R, P>) -> Self {
-        let Pair(even, odd) = a.montgomery(b);
-        Self::new(even.high64().blend64(odd).lift_negative(P::P))
+        Self::reduce(a.0.mul_signed64(b.0))
+    }
+
+    #[inline(always)]
+    fn scale(a: Signed<R, P>, factor: Monty31<P>) -> Self {
+        Self::reduce(a.0.mul_signed64(a.0.broadcast(factor.0)))
+    }
+
+    #[inline(always)]
+    fn dot(terms: &[Signed<R, P>], coefficients: &[Monty31<P>]) -> Self {
+        Self::reduce(folded_dot!(terms, coefficients, P::P))
+    }
+
+    #[inline(always)]
+    fn lighten(self) -> Self {
+        self
+    }
+}
+
+impl<R: Register, P: Prime31> WordLanes for PackedMonty31<R, P> {
+    type Stored = R;
+
+    #[inline(always)]
+    fn to_stored(a: Signed<R, P>) -> R {
+        Self::widen(a).0
+    }
+
+    #[inline(always)]
+    fn from_stored(stored: R) -> Signed<R, P> {
+        Signed::new(stored)
     }
 
     #[inline(always)]
@@ -100,19 +151,22 @@ impl<R: Register, P: Prime31> Lanes for PackedMonty31<R, P> {
             Factor::Small(2) => self + self,
             Factor::Small(3) => self + self + self,
             Factor::Small(4) => (self + self) + (self + self),
-            Factor::Small(factor) => self.scale(factor),
+            Factor::Small(factor) => self.multiple(factor),
             Factor::TwoTo(exponent) => match exponent.unsigned_abs() {
                 bits if bits <= P::TWO_ADICITY => self.halve(bits),
                 // p = k 2^n + 1 makes 2^-2n equal to k^2, and k is below 2^7.
-                bits if bits == 2 * P::TWO_ADICITY => self.scale((P::P >> P::TWO_ADICITY).pow(2)),
+                bits if bits == 2 * P::TWO_ADICITY => self.multiple((P::P >> P::TWO_ADICITY).pow(2)),
                 bits => self.halve(bits - P::TWO_ADICITY).halve(P::TWO_ADICITY),
             },
         }
     }
 
     #[inline(always)]
-    fn lighten(self) -> Self {
-        self
+    fn circulant<const Q: usize>(state: &mut [Self], matrix: &Circulant<Q>) {
+        let products = circulant31(quarters!(state, 0), matrix, P::P);
+        for (element, &product) in state.iter_mut().zip(products.as_flattened()) {
+            element.0 = product;
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Two registers used as one, so that a chain of dependent instructions has a twin to overlap with.
 
 use super::Register;
-use crate::lanes::vector::Words;
+use crate::lanes::vector::{Bits, Longs, Words};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Pair<R>(pub R, pub R);
@@ -28,26 +28,34 @@ macro_rules! on_both {
     )*};
 }
 
-impl<R: Words> Words for Pair<R> {
+impl<R: Bits> Bits for Pair<R> {
     type Simd = R::Simd;
-    const COUNT: usize = 2 * R::COUNT;
 
     #[inline(always)]
-    fn splat(simd: R::Simd, word: u32) -> Self {
-        Self(R::splat(simd, word), R::splat(simd, word))
+    fn simd(self) -> R::Simd {
+        self.0.simd()
     }
 
     #[inline(always)]
     fn load(simd: R::Simd, bytes: &[u8]) -> Self {
-        let (first, second) = bytes[..4 * Self::COUNT].split_at(4 * R::COUNT);
+        let (first, second) = bytes[..Self::BYTES].split_at(R::BYTES);
         Self(R::load(simd, first), R::load(simd, second))
     }
 
     #[inline(always)]
     fn store(self, bytes: &mut [u8]) {
-        let (first, second) = bytes[..4 * Self::COUNT].split_at_mut(4 * R::COUNT);
+        let (first, second) = bytes[..Self::BYTES].split_at_mut(R::BYTES);
         self.0.store(first);
         self.1.store(second);
+    }
+
+    on_both!(binary: xor, and, not_and);
+}
+
+impl<R: Words> Words for Pair<R> {
+    #[inline(always)]
+    fn splat(simd: R::Simd, word: u32) -> Self {
+        Self(R::splat(simd, word), R::splat(simd, word))
     }
 
     #[inline(always)]
@@ -71,22 +79,28 @@ impl<R: Words> Words for Pair<R> {
         R::store_columns(second, &mut bytes[R::COUNT * stride..], stride);
     }
 
-    on_both!(binary: add, xor, and);
+    on_both!(binary: add);
     on_both!(shifts: rotate_right);
 }
 
-impl<R: Register> Register for Pair<R> {
-    #[inline(always)]
-    fn simd(self) -> R::Simd {
-        self.0.simd()
-    }
-
+impl<R: Longs> Longs for Pair<R> {
     #[inline(always)]
     fn splat64(simd: R::Simd, value: u64) -> Self {
         Self(R::splat64(simd, value), R::splat64(simd, value))
     }
 
+    on_both!(binary: add64, mul);
+    on_both!(shifts: shift_left64, shift_right64, rotate_left64);
+}
+
+impl<R: Register> Register for Pair<R> {
+    #[inline(always)]
+    fn mul_add_f64(self, other: Self, addend: Self) -> Self {
+        Self(self.0.mul_add_f64(other.0, addend.0), self.1.mul_add_f64(other.1, addend.1))
+    }
+
     on_both!(unary: opaque, high64, low64);
-    on_both!(binary: sub, mul, min, not_and, add64, sub64, mul64, mul_signed64, greater_signed64, blend64);
-    on_both!(shifts: shift_left, shift_right, shift_left64, shift_right64);
+    on_both!(binary: sub, min, sub64, mul64, mul_signed64, greater_signed64, blend64);
+    on_both!(binary: add_f64, sub_f64, mul_f64);
+    on_both!(shifts: shift_left, shift_right);
 }

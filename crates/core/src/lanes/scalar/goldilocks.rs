@@ -1,6 +1,8 @@
-use crate::field::Goldilocks;
+use super::circulant;
 use crate::field::goldilocks::{self, EPSILON, P};
-use crate::lanes::{Factor, Lanes, Load, MAX_WEIGHT, Multiplicand};
+use crate::field::{Factor, Goldilocks};
+use crate::lanes::circulant::Circulant;
+use crate::lanes::{Lanes, Load, Multiplicand, WordLanes, max_weight};
 
 /// A value of magnitude at most `weight * 2^64`.
 #[derive(Clone, Copy)]
@@ -14,7 +16,7 @@ impl GoldilocksSum {
     #[inline(always)]
     fn reduce(self) -> Residue {
         // A multiple of p makes the value positive and leaves it below 2^96.
-        const { assert!(MAX_WEIGHT < 1 << 30) };
+        const { assert!(max_weight::<Goldilocks>() < 1 << 30) };
         let positive = self.0 + (i128::from(P) << 30);
         Residue(goldilocks::add(positive as u64, (positive >> 64) as u64 * EPSILON))
     }
@@ -37,14 +39,40 @@ impl Lanes for GoldilocksSum {
     }
 
     #[inline(always)]
+    fn widen(a: Residue) -> Self {
+        Self(a.0.into())
+    }
+
+    #[inline(always)]
     fn product(a: Residue, b: Residue) -> Self {
-        Self(a.mul(b).0.into())
+        Self::widen(a.mul(b))
+    }
+
+    #[inline(always)]
+    fn scale(a: Residue, factor: Goldilocks) -> Self {
+        Self::product(a, Residue(factor.0))
+    }
+}
+
+impl WordLanes for GoldilocksSum {
+    type Stored = u64;
+
+    #[inline(always)]
+    fn to_stored(a: Residue) -> u64 {
+        Goldilocks::from_residue(a.0).0
+    }
+
+    #[inline(always)]
+    fn from_stored(stored: u64) -> Residue {
+        Residue(stored)
     }
 
     #[inline(always)]
     fn times(self, factor: Factor) -> Self {
         match factor {
             Factor::Small(factor) => Self(self.0 * i128::from(factor)),
+            Factor::TwoTo(64) => Self::scale(self.reduce(), Goldilocks(EPSILON)),
+            Factor::TwoTo(-64) => Self::scale(self.reduce(), Goldilocks(P - (1 << 32))),
             Factor::TwoTo(exponent) => {
                 // 2^bits divides p - 1, so 2^-bits = -(p - 1) / 2^bits.
                 let bits = exponent.unsigned_abs();
@@ -55,8 +83,18 @@ impl Lanes for GoldilocksSum {
     }
 
     #[inline(always)]
-    fn lighten(self) -> Self {
-        Self(self.reduce().0.into())
+    fn circulant<const Q: usize>(state: &mut [Self], matrix: &Circulant<Q>) {
+        if matrix.is_heavy() {
+            for element in &mut *state {
+                *element = element.lighten();
+            }
+        }
+        let lows = circulant(state, matrix, |element| (element.0 as u32).into());
+        let highs = circulant(state, matrix, |element| (element.0 >> 32) as i64);
+        for i in 0..4 * Q {
+            let (low, high) = (lows.as_flattened()[i], highs.as_flattened()[i]);
+            state[i] = Self((i128::from(high) << 32) + i128::from(low));
+        }
     }
 }
 

@@ -1,6 +1,8 @@
-use crate::field::Mersenne31;
+use super::{circulant, folded_dot};
 use crate::field::mersenne31::P;
-use crate::lanes::{Factor, Lanes, Load, MAX_WEIGHT, Multiplicand};
+use crate::field::{Factor, Field, Mersenne31};
+use crate::lanes::circulant::Circulant;
+use crate::lanes::{Lanes, Load, Multiplicand, WordLanes, max_weight};
 
 /// A value of magnitude at most `weight * 2^33`.
 #[derive(Clone, Copy)]
@@ -18,10 +20,21 @@ fn fold(value: i64) -> i64 {
 pub(crate) struct Folded(i64);
 
 impl Multiplicand for Folded {
-    /// Only squares come here, so the product is not negative.
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        Self(fold(self.0 * other.0) - i64::from(P))
+        Self(fold(fold(self.0 * other.0)))
+    }
+
+    /// No more than two squarings may follow one another.
+    #[inline(always)]
+    fn square(self) -> Self {
+        Self(fold(self.0 * self.0) - i64::from(P))
+    }
+
+    /// Adding 2p makes the value positive, and two folds then bring it into `[0, p]`.
+    #[inline(always)]
+    fn settle(self) -> Self {
+        Self(fold(fold(self.0 + 2 * i64::from(P))))
     }
 }
 
@@ -31,13 +44,42 @@ impl Lanes for Mersenne31Sum {
 
     #[inline(always)]
     fn narrow(self, constant: Mersenne31) -> Folded {
-        const { assert!(MAX_WEIGHT <= 1 << 24) };
+        const { assert!(max_weight::<Mersenne31>() <= 1 << 24) };
         Folded(fold(self.0 - i64::from(constant.0)))
+    }
+
+    #[inline(always)]
+    fn widen(a: Folded) -> Self {
+        Self(a.0)
     }
 
     #[inline(always)]
     fn product(a: Folded, b: Folded) -> Self {
         Self(fold(a.0 * b.0))
+    }
+
+    #[inline(always)]
+    fn scale(a: Folded, factor: Mersenne31) -> Self {
+        Self::product(a, Folded(factor.0.into()))
+    }
+
+    #[inline(always)]
+    fn dot(terms: &[Folded], coefficients: &[Mersenne31]) -> Self {
+        Self(fold(folded_dot(terms, coefficients, P, |a, b| (a.0 as u32, b.0))))
+    }
+}
+
+impl WordLanes for Mersenne31Sum {
+    type Stored = u64;
+
+    #[inline(always)]
+    fn to_stored(a: Folded) -> u64 {
+        Mersenne31::from_sum(fold(a.0 + 2 * i64::from(P)) as u32).0.into()
+    }
+
+    #[inline(always)]
+    fn from_stored(stored: u64) -> Folded {
+        Folded((stored as u32).into())
     }
 
     #[inline(always)]
@@ -52,8 +94,12 @@ impl Lanes for Mersenne31Sum {
     }
 
     #[inline(always)]
-    fn lighten(self) -> Self {
-        Self(fold(self.0))
+    fn circulant<const Q: usize>(state: &mut [Self], matrix: &Circulant<Q>) {
+        let light = |element: Self| if matrix.is_heavy() { element.lighten().0 } else { element.0 };
+        let products = circulant(state, matrix, light);
+        for (element, &product) in state.iter_mut().zip(products.as_flattened()) {
+            element.0 = product;
+        }
     }
 }
 
@@ -67,8 +113,7 @@ impl<S> Load<S> for Mersenne31Sum {
 
     #[inline(always)]
     fn store(self, elements: &mut [Mersenne31]) {
-        // The first fold is within 2^26 of [0, p], so the second is in [0, p].
-        elements[0] = Mersenne31::from_sum(fold(fold(self.0)) as u32);
+        elements[0] = Mersenne31::from_stored(Self::to_stored(self.narrow(Field::ZERO)) as u32);
     }
 }
 

@@ -24,10 +24,59 @@ macro_rules! integer_sums {
     };
 }
 
+mod fp256;
 mod goldilocks;
 mod mersenne31;
 mod monty31;
 
-pub(crate) use goldilocks::GoldilocksSum;
-pub(crate) use mersenne31::Mersenne31Sum;
-pub(crate) use monty31::Monty31Sum;
+pub(crate) use self::fp256::Fp256Sum;
+
+use super::Fields;
+use super::circulant::Circulant;
+use crate::field::monty31::Prime31;
+
+pub(crate) struct Scalar;
+
+impl<S> Fields<S> for Scalar {
+    type Monty31<P: Prime31> = monty31::Monty31Sum<P>;
+    type Mersenne31 = mersenne31::Mersenne31Sum;
+    type Goldilocks = goldilocks::GoldilocksSum;
+}
+
+/// The matrix times one integer from each element. Four times the result must fit.
+#[inline(always)]
+fn circulant<L: Copy, const Q: usize>(
+    state: &[L],
+    matrix: &Circulant<Q>,
+    integer: impl Fn(L) -> i64,
+) -> [[i64; Q]; 4] {
+    let mut integers = [[0; Q]; 4];
+    for (x, &element) in integers.as_flattened_mut().iter_mut().zip(&state[..4 * Q]) {
+        *x = integer(element);
+    }
+    integers = matrix.apply(integers);
+    for x in integers.as_flattened_mut() {
+        *x >>= 2;
+    }
+    integers
+}
+
+/// A residue modulo a 31-bit `p` of a sum of products of words up to `p`. It is at most
+/// `2^32 (2^32 mod p + 1)`, which for each field leaves room for four more products.
+#[inline(always)]
+fn folded_dot<T: Copy, C: Copy>(
+    terms: &[T],
+    coefficients: &[C],
+    p: u32,
+    words: impl Fn(T, C) -> (u32, u32),
+) -> i64 {
+    let mut sum = 0;
+    for (terms, coefficients) in terms.chunks(4).zip(coefficients.chunks(4)) {
+        for (&term, &coefficient) in terms.iter().zip(coefficients) {
+            let (a, b) = words(term, coefficient);
+            sum += u64::from(a) * u64::from(b);
+        }
+        sum = (sum >> 32) * u64::from(p.wrapping_neg() % p) + u64::from(sum as u32);
+    }
+    sum.cast_signed()
+}

@@ -1,8 +1,10 @@
 use core::marker::PhantomData;
 
+use super::{circulant, folded_dot};
 use crate::field::monty31::Prime31;
-use crate::field::{Monty31, lift_negative};
-use crate::lanes::{Factor, Lanes, Load, MAX_WEIGHT, Multiplicand};
+use crate::field::{Factor, Field, Monty31, lift_negative};
+use crate::lanes::circulant::Circulant;
+use crate::lanes::{Lanes, Load, Multiplicand, WordLanes, max_weight};
 
 /// A Montgomery form of magnitude at most `weight * p`.
 #[derive(Clone, Copy)]
@@ -22,7 +24,7 @@ impl<P: Prime31> Monty31Sum<P> {
     /// less than 1/16, and rounding the reciprocal by less than 1/32.
     #[inline(always)]
     fn reduce(self) -> Signed<P> {
-        const { assert!(MAX_WEIGHT < 1 << 25) };
+        const { assert!(max_weight::<Monty31<P>>() < 1 << 25) };
         let reciprocal = const { (1 << 61) / P::P as i64 };
         let quotient = (i64::from((self.0 >> 26) as i32) * reciprocal + (1 << 34)) >> 35;
         Signed((self.0 - quotient * i64::from(P::P)) as i32, PhantomData)
@@ -35,13 +37,24 @@ impl<P: Prime31> Monty31Sum<P> {
     }
 }
 
+impl<P: Prime31> Signed<P> {
+    /// `x / 2^32`. For `|x| <= p^2` that is at most `(p^2 + 2^31 p) / 2^32 < p` in magnitude.
+    #[inline(always)]
+    fn montgomery(x: i64) -> Self {
+        let quotient = (x as u32).wrapping_mul(P::INVERSE).cast_signed();
+        Self(((x - i64::from(quotient) * i64::from(P::P)) >> 32) as i32, PhantomData)
+    }
+}
+
 impl<P: Prime31> Multiplicand for Signed<P> {
-    /// The result is at most `(p^2 + 2^31 p) / 2^32 < p` in magnitude.
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        let product = i64::from(self.0) * i64::from(other.0);
-        let quotient = (product as u32).wrapping_mul(P::INVERSE).cast_signed();
-        Self(((product - i64::from(quotient) * i64::from(P::P)) >> 32) as i32, PhantomData)
+        Self::montgomery(i64::from(self.0) * i64::from(other.0))
+    }
+
+    #[inline(always)]
+    fn settle(self) -> Self {
+        Self(lift_negative(self.0.cast_unsigned(), P::P).cast_signed(), PhantomData)
     }
 }
 
@@ -55,8 +68,38 @@ impl<P: Prime31> Lanes for Monty31Sum<P> {
     }
 
     #[inline(always)]
+    fn widen(a: Signed<P>) -> Self {
+        Self::new(a.0.into())
+    }
+
+    #[inline(always)]
     fn product(a: Signed<P>, b: Signed<P>) -> Self {
-        Self::new(a.mul(b).0.into())
+        Self::widen(a.mul(b))
+    }
+
+    #[inline(always)]
+    fn scale(a: Signed<P>, factor: Monty31<P>) -> Self {
+        Self::product(a, Self::from_stored(factor.0.into()))
+    }
+
+    #[inline(always)]
+    fn dot(terms: &[Signed<P>], coefficients: &[Monty31<P>]) -> Self {
+        let sum = folded_dot(terms, coefficients, P::P, |a, b| (a.0.cast_unsigned(), b.0));
+        Self::widen(Signed::montgomery(sum))
+    }
+}
+
+impl<P: Prime31> WordLanes for Monty31Sum<P> {
+    type Stored = u64;
+
+    #[inline(always)]
+    fn to_stored(a: Signed<P>) -> u64 {
+        a.settle().0.cast_unsigned().into()
+    }
+
+    #[inline(always)]
+    fn from_stored(stored: u64) -> Signed<P> {
+        Signed(stored as i32, PhantomData)
     }
 
     #[inline(always)]
@@ -71,8 +114,12 @@ impl<P: Prime31> Lanes for Monty31Sum<P> {
     }
 
     #[inline(always)]
-    fn lighten(self) -> Self {
-        Self::new(self.reduce().0.into())
+    fn circulant<const Q: usize>(state: &mut [Self], matrix: &Circulant<Q>) {
+        let light = |element: Self| if matrix.is_heavy() { element.lighten().0 } else { element.0 };
+        let products = circulant(state, matrix, light);
+        for (element, &product) in state.iter_mut().zip(products.as_flattened()) {
+            element.0 = product;
+        }
     }
 }
 
@@ -86,7 +133,7 @@ impl<S, P: Prime31> Load<S> for Monty31Sum<P> {
 
     #[inline(always)]
     fn store(self, elements: &mut [Monty31<P>]) {
-        elements[0] = Monty31::from_stored(lift_negative(self.reduce().0.cast_unsigned(), P::P));
+        elements[0] = Monty31::from_stored(Self::to_stored(self.narrow(Field::ZERO)) as u32);
     }
 }
 

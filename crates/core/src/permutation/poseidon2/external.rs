@@ -1,48 +1,76 @@
 //! The full rounds.
 
 use crate::lanes::Lanes;
-use crate::permutation::power::Power;
+use crate::permutation::power::sboxes;
 
-/// Applies M4 to each block of four, then adds the sum of the blocks to each.
-#[inline(always)]
-pub(super) fn matrix<L: Lanes, const T: usize>(state: &mut [L; T]) {
-    let blocks = state.as_chunks_mut::<4>().0;
-    blocks[0] = m4(blocks[0]);
-    let mut sums = blocks[0];
-    for block in &mut blocks[1..] {
-        *block = m4(*block);
-        sums = add(sums, *block);
+/// The external matrix.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::permutation) enum External {
+    Paper,
+    /// As the paper's, but twice M4 at width 4, where the paper has M4.
+    AlwaysDoubled,
+    /// With `circ(2, 3, 1, 1)` for M4.
+    Plonky3,
+}
+
+impl External {
+    /// Applies M4 to each block of four, then adds the sum of the blocks to each.
+    #[inline(always)]
+    pub fn apply<L: Lanes>(self, state: &mut [L]) {
+        let (blocks, narrow) = state.as_chunks_mut::<4>();
+        if blocks.is_empty() {
+            return add_sum(narrow);
+        }
+        blocks[0] = self.m4(blocks[0]);
+        if blocks.len() == 1 && self == Self::Paper {
+            return;
+        }
+        let mut sums = blocks[0];
+        for block in &mut blocks[1..] {
+            *block = self.m4(*block);
+            sums = add(sums, *block);
+        }
+        for block in blocks {
+            *block = add(*block, sums);
+        }
     }
-    for block in blocks {
-        *block = add(*block, sums);
+
+    #[inline(always)]
+    fn m4<L: Lanes>(self, [a, b, c, d]: [L; 4]) -> [L; 4] {
+        let (ab, cd) = (a + b, c + d);
+        if self == Self::Plonky3 {
+            let all = ab + cd;
+            let (all_b, all_d) = (all + b, all + d);
+            return [all_b + ab, all_b + (c + c), all_d + cd, all_d + (a + a)];
+        }
+        let (cd_b, ab_d) = (cd + (b + b), ab + (d + d));
+        let (ab2, cd2) = (ab + ab, cd + cd);
+        let (second, fourth) = (ab2 + ab2 + cd_b, cd2 + cd2 + ab_d);
+        [second + ab_d, second, fourth + cd_b, fourth]
+    }
+
+    #[inline(always)]
+    pub fn full_rounds<L: Lanes>(self, state: &mut [L], constants: &[L::Field]) {
+        for constants in constants.chunks_exact(state.len()) {
+            sboxes(state, constants);
+            self.apply(state);
+        }
     }
 }
 
-/// `circ(2, 3, 1, 1)`.
+/// All ones plus the identity.
 #[inline(always)]
-fn m4<L: Lanes>([a, b, c, d]: [L; 4]) -> [L; 4] {
-    let (ab, cd) = (a + b, c + d);
-    let all = ab + cd;
-    let (all_b, all_d) = (all + b, all + d);
-    [all_b + ab, all_b + (c + c), all_d + cd, all_d + (a + a)]
+pub(in crate::permutation) fn add_sum<L: Lanes>(state: &mut [L]) {
+    let mut sum = state[0];
+    for &element in &state[1..] {
+        sum = sum + element;
+    }
+    for element in state {
+        *element = *element + sum;
+    }
 }
 
 #[inline(always)]
 fn add<L: Lanes>(x: [L; 4], y: [L; 4]) -> [L; 4] {
     [x[0] + y[0], x[1] + y[1], x[2] + y[2], x[3] + y[3]]
-}
-
-#[inline(always)]
-pub(super) fn full_rounds<L: Lanes, const T: usize>(state: &mut [L; T], constants: &[L::Field]) {
-    for constants in constants.as_chunks::<T>().0 {
-        // Each S-box starts before the previous one ends.
-        let mut power = Power::start(state[0], constants[0]).advance();
-        for i in 1..T {
-            let next = Power::start(state[i], constants[i]);
-            state[i - 1] = power.finish();
-            power = next.advance();
-        }
-        state[T - 1] = power.finish();
-        matrix(state);
-    }
 }

@@ -1,4 +1,4 @@
-//! The partial rounds.
+//! The partial rounds of Plonky3's instances, whose diagonals need no multiplier.
 //!
 //! Each maps `x[i]` to `v[i] x[i] + s`, where `s` is the sum of the state after the S-box. Most
 //! diagonals hold pairs of opposite entries, `v` and `-v`. Their elements `y` and `z` are kept as
@@ -9,10 +9,12 @@
 //!
 //! Only `a` enters the sum, so a pair costs a round what a single element does.
 
-use super::Instance;
-use super::diagonal::{Entry, Role};
-use crate::lanes::{Factor, Lanes};
+use super::Diagonal;
+use super::roles::Role;
+use crate::field::Factor;
+use crate::lanes::{Lanes, WordLanes};
 use crate::permutation::power::Power;
+use crate::published::diagonals::Entry;
 
 /// Weights grow about twentyfold a round. A test follows them through every instance.
 const ROUNDS_BETWEEN_LIGHTENING: usize = 4;
@@ -32,9 +34,9 @@ macro_rules! for_each_role {
 }
 
 #[inline(always)]
-pub(super) fn partial_rounds<I: Instance<T>, L: Lanes<Field = I::Field>, const T: usize>(
+pub(super) fn partial_rounds<I: Diagonal<T>, L: WordLanes<Field = I>, const T: usize>(
     state: &mut [L; T],
-    constants: &[I::Field],
+    constants: &[I],
 ) {
     for_each_role!(I, |i, role| enter(state, i, role));
     let mut rest = None;
@@ -82,7 +84,7 @@ fn plus<L: Lanes>(sum: Option<L>, term: L) -> L {
 }
 
 #[inline(always)]
-fn enter<L: Lanes>(state: &mut [L], i: usize, role: Role) {
+fn enter<L: WordLanes>(state: &mut [L], i: usize, role: Role) {
     if let Role::Paired { partner, factor, .. } = role {
         let (y, z) = (state[i], state[partner]);
         (state[i], state[partner]) = (y + z, (y - z).times(factor));
@@ -90,7 +92,7 @@ fn enter<L: Lanes>(state: &mut [L], i: usize, role: Role) {
 }
 
 #[inline(always)]
-fn step<L: Lanes>(state: &mut [L], i: usize, role: Role, sum: L, double: L) {
+fn step<L: WordLanes>(state: &mut [L], i: usize, role: Role, sum: L, double: L) {
     match role {
         Role::Single(entry) => state[i] = affine(state[i], entry, sum),
         Role::Paired { partner, squared, .. } => {
@@ -102,7 +104,7 @@ fn step<L: Lanes>(state: &mut [L], i: usize, role: Role, sum: L, double: L) {
 
 /// The last round gives back `y' = (u + v a) / 2 + s` and `z' = y' - v a`.
 #[inline(always)]
-fn step_and_leave<L: Lanes>(state: &mut [L], i: usize, role: Role, sum: L) {
+fn step_and_leave<L: WordLanes>(state: &mut [L], i: usize, role: Role, sum: L) {
     match role {
         Role::Single(entry) => state[i] = affine(state[i], entry, sum),
         Role::Paired { partner, factor, .. } => {
@@ -115,7 +117,7 @@ fn step_and_leave<L: Lanes>(state: &mut [L], i: usize, role: Role, sum: L) {
 }
 
 #[inline(always)]
-fn affine<L: Lanes>(element: L, entry: Entry, sum: L) -> L {
+fn affine<L: WordLanes>(element: L, entry: Entry, sum: L) -> L {
     let product = element.times(entry.factor);
     if entry.negative { sum - product } else { sum + product }
 }

@@ -1,71 +1,115 @@
-//! Poseidon2 over the small fields.
+//! Poseidon2. A table holds the opening, the partial and the closing constants, the diagonal of the
+//! internal matrix and, for SP1, a factor for the sum in that matrix.
 
-mod diagonal;
 mod external;
 mod internal;
-pub(super) mod plonky3;
-#[cfg(test)]
-mod tests;
+mod roles;
 
-use core::marker::PhantomData;
+pub(super) use self::external::{External, add_sum};
 
-use self::diagonal::{Entry, Role};
-use super::{MAX_WIDTH, Rounds};
-use crate::lanes::columns::Columns;
-use crate::lanes::{Kernel, LaneField, Lanes, Load, Simd};
+use self::roles::Role;
+use super::Table;
+use super::power::Power;
+use crate::field::{BabyBear, Field, Goldilocks, KoalaBear, Mersenne31};
+use crate::lanes::drive::{MAX_WIDTH, Routine, WordRoutine};
+use crate::lanes::{Lanes, WordField, WordLanes};
+use crate::published::diagonals::{self, Entry};
 
-const HALF_FULL_ROUNDS: usize = 4;
+/// Any instance.
+pub(super) struct Poseidon2<'a, F>(pub Table<'a, F>, pub External);
 
-/// The parameters of width `T`. They are a type, so that each instance compiles to its own code.
-trait Instance<const T: usize>: Sync {
-    type Field: LaneField;
-    /// The negatives of the round constants, in order of use.
-    const CONSTANTS: &'static [Self::Field];
-    /// A partial round maps `x[i]` to `DIAGONAL[i] * x[i] + sum(x)`.
-    const DIAGONAL: [Entry; T];
-    const ROLES: [Role; MAX_WIDTH] = diagonal::roles(&Self::DIAGONAL);
-}
-
-#[inline(always)]
-fn permute<I: Instance<T>, L: Lanes<Field = I::Field>, const T: usize>(state: &mut [L; T]) {
-    let (opening, rest) = I::CONSTANTS.split_at(HALF_FULL_ROUNDS * T);
-    let (partial, closing) = rest.split_at(rest.len() - HALF_FULL_ROUNDS * T);
-    external::matrix(state);
-    external::full_rounds(state, opening);
-    internal::partial_rounds::<I, L, T>(state, partial);
-    external::full_rounds(state, closing);
-}
-
-struct Poseidon2<I, const T: usize>(PhantomData<I>);
-
-impl<I: Instance<T>, const T: usize> Rounds<I::Field> for Poseidon2<I, T> {
-    fn permute(&self, states: &mut Columns<'_, I::Field>) {
-        states.backend.run(Permute::<I, T>(states));
-    }
-
-    fn counts(&self) -> (usize, usize) {
-        (2 * HALF_FULL_ROUNDS, I::CONSTANTS.len() - 2 * HALF_FULL_ROUNDS * T)
+impl<F: Field> Routine<F> for Poseidon2<'_, F> {
+    #[inline(always)]
+    fn apply<L: Lanes<Field = F>>(&self, state: &mut [L], _: &mut [L::Multiplicand]) {
+        let Self(table, external) = *self;
+        external.apply(state);
+        for half in [0, 2] {
+            if half == 2 {
+                self.partial_rounds(state);
+            }
+            external.full_rounds(state, table[half]);
+        }
     }
 }
 
-struct Permute<'a, 'b, I: Instance<T>, const T: usize>(&'a mut Columns<'b, I::Field>);
+impl<F: Field> Poseidon2<'_, F> {
+    #[inline(always)]
+    fn partial_rounds<L: Lanes<Field = F>>(&self, state: &mut [L]) {
+        let (constants, diagonal, sum_factor) = (self.0[1], self.0[3], self.0.get(4));
+        let Some((first, rest)) = state.split_first_mut() else { return };
+        for (round, &constant) in constants.iter().enumerate() {
+            // The narrow states' weights grow fourfold a round; the others' only as they come in.
+            if if rest.len() < 3 { round % 3 == 2 } else { round == 0 } {
+                for element in &mut *rest {
+                    *element = element.lighten();
+                }
+            }
+            let power = Power::start(*first, constant).advance();
+            let mut sum = rest[0];
+            for &element in &rest[1..] {
+                sum = sum + element;
+            }
+            if rest.len() < 3 {
+                // The diagonal is all ones but for a 2 at its end.
+                let (power, last) = (power.finish(), rest.len() - 1);
+                sum = sum + power;
+                *first = power + sum;
+                rest[last] = rest[last] + rest[last];
+            } else {
+                for (element, &entry) in rest.iter_mut().zip(&diagonal[1..]) {
+                    *element = L::scale(element.narrow(F::ZERO), entry);
+                }
+                let power = power.multiplicand();
+                sum = sum + L::widen(power);
+                sum = match sum_factor {
+                    Some(factor) => L::scale(sum.narrow(F::ZERO), factor[0]),
+                    None => sum.lighten(),
+                };
+                *first = L::scale(power, diagonal[0]) + sum;
+            }
+            for element in &mut *rest {
+                *element = *element + sum;
+            }
+        }
+    }
+}
 
-impl<I: Instance<T>, const T: usize> Kernel for Permute<'_, '_, I, T> {
-    type Output = ();
+/// One of Plonky3's instances, each of which compiles to its own code.
+pub(super) struct Plonky3<F: 'static>(pub Table<'static, F>);
+
+/// A field for which Plonky3 has a diagonal of width `T`.
+pub(super) trait Diagonal<const T: usize>: WordField {
+    const ENTRIES: [Entry; T];
+    const ROLES: [Role; MAX_WIDTH] = roles::roles(&Self::ENTRIES);
+}
+
+macro_rules! diagonals {
+    ($($field:ident $width:literal $entries:ident),*) => {$(
+        impl Diagonal<$width> for $field {
+            const ENTRIES: [Entry; $width] = diagonals::$entries;
+        }
+    )*};
+}
+
+diagonals! {
+    KoalaBear 16 KOALABEAR_T16, KoalaBear 24 KOALABEAR_T24,
+    BabyBear 16 BABYBEAR_T16, BabyBear 24 BABYBEAR_T24,
+    Mersenne31 16 MERSENNE31_T16, Mersenne31 24 MERSENNE31_T24,
+    Goldilocks 8 GOLDILOCKS_T8, Goldilocks 12 GOLDILOCKS_T12, Goldilocks 16 GOLDILOCKS_T16
+}
+
+impl<F: Diagonal<T>, const T: usize> WordRoutine<T> for Plonky3<F> {
+    type Field = F;
+    const PAIRED: bool = true;
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) {
-        type L<F, S> = <F as LaneField>::Lanes<S>;
-        let Columns { ref mut values, stride, count, .. } = *self.0;
-        for lane in (0..count).step_by(L::<I::Field, S>::COUNT) {
-            let mut state = [L::<I::Field, S>::load(simd, &values[lane..]); T];
-            for i in 1..T {
-                state[i] = Load::load(simd, &values[i * stride + lane..]);
+    fn apply<L: WordLanes<Field = F>>(&self, state: &mut [L; T]) {
+        External::Plonky3.apply(state);
+        for half in [0, 2] {
+            if half == 2 {
+                internal::partial_rounds(state, self.0[1]);
             }
-            permute::<I, _, T>(&mut state);
-            for i in 0..T {
-                state[i].store(&mut values[i * stride + lane..]);
-            }
+            External::Plonky3.full_rounds(state, &self.0[half][..4 * T]);
         }
     }
 }

@@ -1,29 +1,8 @@
-//! The diagonal of the internal matrix, and the plan for applying it that is made at compile time.
+//! The plan for applying a diagonal of cheap factors, made at compile time.
 
-use crate::lanes::Factor;
-use crate::permutation::MAX_WIDTH;
-
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub factor: Factor,
-    pub negative: bool,
-}
-
-/// An integer of magnitude 1 to 4.
-pub(super) const fn int(value: i32) -> Entry {
-    assert!(value != 0 && value.abs() <= 4);
-    Entry { factor: Factor::Small(value.unsigned_abs()), negative: value < 0 }
-}
-
-/// `2^exponent`.
-pub(super) const fn two_to(exponent: i32) -> Entry {
-    Entry { factor: Factor::TwoTo(exponent), negative: false }
-}
-
-/// `-(2^exponent)`.
-pub(super) const fn minus_two_to(exponent: i32) -> Entry {
-    Entry { factor: Factor::TwoTo(exponent), negative: true }
-}
+use crate::field::Factor;
+use crate::lanes::drive::MAX_WIDTH;
+use crate::published::diagonals::Entry;
 
 /// How the partial rounds treat an element that bypasses the S-box.
 #[derive(Clone, Copy)]

@@ -1,0 +1,109 @@
+//! Integers of 256 bits, in limbs as wide as the target's multiplier. Nothing here branches on them.
+//!
+//! Building with `--cfg seastack_limb32` tests the narrow limbs on a 64-bit machine.
+
+use core::hint::select_unpredictable;
+
+#[cfg(all(target_pointer_width = "64", not(seastack_limb32)))]
+pub(crate) type Limb = u64;
+#[cfg(not(all(target_pointer_width = "64", not(seastack_limb32))))]
+pub(crate) type Limb = u32;
+
+pub(crate) const COUNT: usize = 256 / Limb::BITS as usize;
+
+/// Least significant first.
+pub(crate) type Limbs = [Limb; COUNT];
+
+/// A product.
+pub(crate) type Wide = [Limb; 2 * COUNT];
+
+pub(crate) const fn from_longs(longs: [u64; 4]) -> Limbs {
+    let mut limbs = [0; COUNT];
+    let mut i = 0;
+    while i < COUNT {
+        let bit = i * Limb::BITS as usize;
+        limbs[i] = (longs[bit / 64] >> (bit % 64)) as Limb;
+        i += 1;
+    }
+    limbs
+}
+
+#[inline(always)]
+pub(crate) fn to_longs(limbs: Limbs) -> [u64; 4] {
+    let mut longs = [0; 4];
+    for i in 0..COUNT {
+        let bit = i * Limb::BITS as usize;
+        longs[bit / 64] |= (u128::from(limbs[i]) << (bit % 64)) as u64;
+    }
+    longs
+}
+
+#[inline(always)]
+pub(crate) fn add<const N: usize>(mut a: [Limb; N], b: [Limb; N]) -> ([Limb; N], bool) {
+    let mut carry = false;
+    for i in 0..N {
+        (a[i], carry) = a[i].carrying_add(b[i], carry);
+    }
+    (a, carry)
+}
+
+#[inline(always)]
+pub(crate) fn subtract<const N: usize>(mut a: [Limb; N], b: [Limb; N]) -> ([Limb; N], bool) {
+    let mut borrow = false;
+    for i in 0..N {
+        (a[i], borrow) = a[i].borrowing_sub(b[i], borrow);
+    }
+    (a, borrow)
+}
+
+#[inline(always)]
+pub(crate) fn select(condition: bool, mut if_true: Limbs, if_false: Limbs) -> Limbs {
+    for i in 0..COUNT {
+        if_true[i] = select_unpredictable(condition, if_true[i], if_false[i]);
+    }
+    if_true
+}
+
+/// Adds `a * factor` to as many limbs of `sum`, and returns the limb that is carried out.
+#[inline(always)]
+pub(crate) fn add_multiple(sum: &mut [Limb], a: &[Limb], factor: Limb) -> Limb {
+    let mut carry = 0;
+    for i in 0..a.len() {
+        (sum[i], carry) = a[i].carrying_mul_add(factor, sum[i], carry);
+    }
+    carry
+}
+
+#[inline(always)]
+pub(crate) fn product(a: &Limbs, b: &Limbs) -> Wide {
+    let mut wide = [0; 2 * COUNT];
+    for i in 0..COUNT {
+        wide[i + COUNT] = add_multiple(&mut wide[i..], a, b[i]);
+    }
+    wide
+}
+
+/// Computes each cross term once.
+#[inline(always)]
+pub(crate) fn square(a: &Limbs) -> Wide {
+    let (mut cross, mut diagonal) = ([0; 2 * COUNT], [0; 2 * COUNT]);
+    for i in 0..COUNT {
+        cross[i + COUNT] = add_multiple(&mut cross[2 * i + 1..], &a[i + 1..], a[i]);
+        (diagonal[2 * i], diagonal[2 * i + 1]) = a[i].carrying_mul(a[i], 0);
+    }
+    add(add(cross, cross).0, diagonal).0
+}
+
+/// `(wide + q p) / 2^256` for the `q < 2^256` that makes the division exact, and its 257th bit.
+/// `negative_inverse` is `-1 / p` in one limb.
+#[inline(always)]
+pub(crate) fn montgomery_reduce(mut wide: Wide, p: &Limbs, negative_inverse: Limb) -> (Limbs, bool) {
+    let (mut lower, mut upper) = ([0; COUNT], [0; COUNT]);
+    upper.copy_from_slice(&wide[COUNT..]);
+    for i in 0..COUNT {
+        let quotient = wide[i].wrapping_mul(negative_inverse);
+        wide[i + COUNT] = add_multiple(&mut wide[i..], p, quotient);
+    }
+    lower.copy_from_slice(&wide[COUNT..]);
+    add(upper, lower)
+}

@@ -1,0 +1,121 @@
+//! Circulant matrices of small integers, applied without any reduction.
+//!
+//! Cut into four by four blocks, a circulant matrix is again circulant: a cyclic convolution of
+//! length 4, whose products are `Q` by `Q` matrices. Splitting `x^4 - 1` into `x - 1`, `x + 1` and
+//! `x^2 + 1` leaves five such products in place of sixteen.
+//!
+//! For inputs up to `B` in magnitude and a row that sums to `S`, every value on the way is a
+//! multiple of 1/4 up to `B S`, or of 1/2 up to `3 B S`. So doubles are exact for `B S < 2^50.4`.
+//! A heavy matrix has no entry above `S / 8`, which makes that `2 B S` and `2^51`.
+
+use core::ops::{Add, Sub};
+
+/// The five matrices for a width of `4 Q`.
+pub(crate) struct Circulant<const Q: usize> {
+    blocks: [[[Coefficient; Q]; Q]; 5],
+    pub row_sum: u64,
+}
+
+/// A multiple of 1/4, for either kind of [`Exact`] number.
+#[derive(Clone, Copy)]
+pub(crate) struct Coefficient {
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only vectors use doubles"))]
+    pub value: f64,
+    pub quarters: i64,
+}
+
+/// Numbers whose arithmetic is exact over the range that [`Circulant`] needs.
+pub(crate) trait Exact: Copy + Add<Output = Self> + Sub<Output = Self> {
+    fn times(self, coefficient: Coefficient) -> Self;
+    fn plus_product(self, term: Self, coefficient: Coefficient) -> Self;
+}
+
+/// Products are counted in quarters, so results come out four times too large.
+impl Exact for i64 {
+    #[inline(always)]
+    fn times(self, coefficient: Coefficient) -> Self {
+        self * coefficient.quarters
+    }
+
+    #[inline(always)]
+    fn plus_product(self, term: Self, coefficient: Coefficient) -> Self {
+        self + term * coefficient.quarters
+    }
+}
+
+impl<const Q: usize> Circulant<Q> {
+    /// From the first row.
+    pub const fn new(row: &[u32]) -> Self {
+        /// How much of each block of the first block row goes into each product, in quarters.
+        const MIXTURES: [[i64; 4]; 5] =
+            [[1, 1, 1, 1], [1, -1, 1, -1], [2, 0, -2, 0], [-2, 2, 2, -2], [-2, -2, 2, 2]];
+        assert!(row.len() == 4 * Q);
+        let mut blocks = [[[Coefficient { value: 0.0, quarters: 0 }; Q]; Q]; 5];
+        let mut position = 0;
+        while position < 5 * Q * Q * 4 {
+            let (block, i, j, part) =
+                (position / 4 / Q / Q, position / 4 / Q % Q, position / 4 % Q, position % 4);
+            let entry = row[(4 * Q + part * Q + j - i) % (4 * Q)] as i64;
+            let quarters = blocks[block][i][j].quarters + MIXTURES[block][part] * entry;
+            blocks[block][i][j] = Coefficient { value: quarters as f64 / 4.0, quarters };
+            position += 1;
+        }
+        let (mut row_sum, mut largest, mut i) = (0, 0, 0);
+        while i < row.len() {
+            row_sum += row[i] as u64;
+            largest = if row[i] > largest { row[i] } else { largest };
+            i += 1;
+        }
+        let matrix = Self { blocks, row_sum };
+        assert!(!matrix.is_heavy() || (8 * largest as u64 <= row_sum && row_sum < 5 << 17));
+        matrix
+    }
+
+    /// Whether the entries are so large that inputs must first be cut to about 32 bits.
+    #[inline(always)]
+    pub const fn is_heavy(&self) -> bool {
+        self.row_sum > 1 << 10
+    }
+
+    #[inline(always)]
+    pub fn apply<E: Exact>(&self, [x0, x1, x2, x3]: [[E; Q]; 4]) -> [[E; Q]; 4] {
+        let ((even, u), (odd, v)) = (butterfly(x0, x2), butterfly(x1, x3));
+        let (all, alternating) = butterfly(even, odd);
+        let (even, odd) = butterfly(self.product(0, all), self.product(1, alternating));
+        // Gauss's three multiplications for a complex product.
+        let shared = self.product(2, butterfly(u, v).0);
+        let (y0, y2) = butterfly(even, self.plus_product(shared, 3, v));
+        let (y1, y3) = butterfly(odd, self.plus_product(shared, 4, u));
+        [y0, y1, y2, y3]
+    }
+
+    #[inline(always)]
+    fn product<E: Exact>(&self, block: usize, x: [E; Q]) -> [E; Q] {
+        let mut y = x;
+        for i in 0..Q {
+            y[i] = x[0].times(self.blocks[block][i][0]);
+            for j in 1..Q {
+                y[i] = y[i].plus_product(x[j], self.blocks[block][i][j]);
+            }
+        }
+        y
+    }
+
+    #[inline(always)]
+    fn plus_product<E: Exact>(&self, mut y: [E; Q], block: usize, x: [E; Q]) -> [E; Q] {
+        for i in 0..Q {
+            for j in 0..Q {
+                y[i] = y[i].plus_product(x[j], self.blocks[block][i][j]);
+            }
+        }
+        y
+    }
+}
+
+#[inline(always)]
+fn butterfly<E: Exact, const Q: usize>(mut a: [E; Q], mut b: [E; Q]) -> ([E; Q], [E; Q]) {
+    for i in 0..Q {
+        (a[i], b[i]) = (a[i] + b[i], a[i] - b[i]);
+    }
+    (a, b)
+}

@@ -1,0 +1,115 @@
+//! Integers held exactly in doubles, where one instruction both multiplies and adds.
+//!
+//! No value is ever subnormal, so the time does not depend on the data.
+
+use core::ops::{Add, Sub};
+
+use super::Register;
+use crate::lanes::circulant::{Circulant, Coefficient, Exact};
+
+/// Within 2^51 of this number, the bits of a double count integers.
+const MAGIC: f64 = (3u64 << 51) as f64;
+
+/// Inputs are about 32 bits and mostly positive. Taking this off them gains a bit of range.
+const CENTRE: u64 = 1 << 31;
+
+#[derive(Clone, Copy)]
+pub(super) struct Double<R>(R);
+
+impl<R: Register> Double<R> {
+    #[inline(always)]
+    fn constant(self, value: f64) -> Self {
+        Self(self.0.constant64(value.to_bits()))
+    }
+
+    /// From signed 64-bit lanes below 2^51 in magnitude, less `offset`.
+    #[inline(always)]
+    fn from_integers(x: R, offset: u64) -> Self {
+        let x = Self(x.add64(x.constant64(MAGIC.to_bits())));
+        x - x.constant(MAGIC + offset as f64)
+    }
+
+    /// To signed 64-bit lanes, plus `offset`.
+    #[inline(always)]
+    fn to_integers(self, offset: u64) -> R {
+        let bits = (self + self.constant(MAGIC)).0;
+        bits.add64(bits.constant64(offset.wrapping_sub(MAGIC.to_bits())))
+    }
+
+    /// A residue of magnitude about `p / 2` at most, in each low word.
+    #[inline(always)]
+    fn reduce(self, p: u32) -> R {
+        let (magic, p) = (self.constant(MAGIC), f64::from(p));
+        let quotient = Self(self.0.mul_add_f64(self.constant(1.0 / p).0, magic.0)) - magic;
+        quotient.0.mul_add_f64(self.constant(-p).0, (self + magic).0)
+    }
+}
+
+/// Applies the matrix to signed 64-bit lanes. With 2^31 taken off, they must be within its bound.
+#[inline(always)]
+pub(super) fn circulant64<R: Register, const Q: usize>(
+    mut state: [[R; Q]; 4],
+    matrix: &Circulant<Q>,
+) -> [[R; Q]; 4] {
+    let mut doubles = [[Double(state[0][0]); Q]; 4];
+    for (double, &x) in doubles.as_flattened_mut().iter_mut().zip(state.as_flattened()) {
+        *double = Double::from_integers(x, CENTRE);
+    }
+    for (x, double) in state.as_flattened_mut().iter_mut().zip(matrix.apply(doubles).as_flattened()) {
+        *x = double.to_integers(CENTRE * matrix.row_sum);
+    }
+    state
+}
+
+/// Applies the matrix to words in `[0, p]`, giving words in `[0, p)`.
+#[inline(always)]
+pub(super) fn circulant31<R: Register, const Q: usize>(
+    mut state: [[R; Q]; 4],
+    matrix: &Circulant<Q>,
+    p: u32,
+) -> [[R; Q]; 4] {
+    let magic = state[0][0].constant64(MAGIC.to_bits());
+    // Each pass takes the low words, and leaves the high ones there for the next.
+    for pass in 0..2 {
+        let mut doubles = [[Double(magic); Q]; 4];
+        for (double, &x) in doubles.as_flattened_mut().iter_mut().zip(state.as_flattened()) {
+            *double = Double(x.blend64(magic)) - Double(magic);
+        }
+        let products = matrix.apply(doubles);
+        for (x, product) in state.as_flattened_mut().iter_mut().zip(products.as_flattened()) {
+            *x = x.high64().blend64(product.reduce(p).low64());
+            if pass == 1 {
+                *x = x.lift_negative(p);
+            }
+        }
+    }
+    state
+}
+
+impl<R: Register> Add for Double<R> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self(self.0.add_f64(other.0))
+    }
+}
+
+impl<R: Register> Sub for Double<R> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.sub_f64(other.0))
+    }
+}
+
+impl<R: Register> Exact for Double<R> {
+    #[inline(always)]
+    fn times(self, coefficient: Coefficient) -> Self {
+        Self(self.0.mul_f64(self.constant(coefficient.value).0))
+    }
+
+    #[inline(always)]
+    fn plus_product(self, term: Self, coefficient: Coefficient) -> Self {
+        Self(term.0.mul_add_f64(self.constant(coefficient.value).0, self.0))
+    }
+}

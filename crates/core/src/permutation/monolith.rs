@@ -1,0 +1,101 @@
+//! Monolith, with Bars computed bitwise so that no address depends on the data. A table holds the
+//! round constants and the matrix.
+
+use super::Table;
+use super::poseidon::multiply;
+use crate::field::Field;
+use crate::lanes::circulant::Circulant;
+use crate::lanes::drive::WordRoutine;
+use crate::lanes::vector::Longs;
+use crate::lanes::{Multiplicand, WordField, WordLanes};
+
+const ROUNDS: usize = 6;
+
+pub(super) struct Monolith<F: 'static, C>(pub Table<'static, F>, pub C);
+
+/// A way to apply the matrix.
+pub(super) trait Concrete {
+    fn apply<L: WordLanes, const T: usize>(&self, state: &mut [L; T], rows: &[L::Field]);
+}
+
+impl<const Q: usize> Concrete for Circulant<Q> {
+    #[inline(always)]
+    fn apply<L: WordLanes, const T: usize>(&self, state: &mut [L; T], _: &[L::Field]) {
+        L::circulant(state, self);
+    }
+}
+
+/// For a matrix of full-size entries.
+pub(super) struct Dense;
+
+impl Concrete for Dense {
+    #[inline(always)]
+    fn apply<L: WordLanes, const T: usize>(&self, state: &mut [L; T], rows: &[L::Field]) {
+        let mut terms = [state[0].narrow(Field::ZERO).settle(); T];
+        for i in 1..T {
+            terms[i] = state[i].narrow(Field::ZERO).settle();
+        }
+        multiply(rows, &terms, state);
+    }
+}
+
+impl<F: WordField, C: Concrete, const T: usize> WordRoutine<T> for Monolith<F, C> {
+    type Field = F;
+
+    #[inline(always)]
+    fn apply<L: WordLanes<Field = F>>(&self, state: &mut [L; T]) {
+        let Self(table, concrete) = self;
+        let zeros = [F::ZERO; T];
+        for round in 0..=ROUNDS {
+            concrete.apply(state, table[1]);
+            if round == ROUNDS {
+                break;
+            }
+            // Each round's constants go in as the next one starts.
+            let constants = if round == 0 { &zeros } else { &table[0].as_chunks().0[round - 1] };
+            let mut inputs = [state[0].narrow(constants[0]); T];
+            for i in 1..T {
+                inputs[i] = state[i].narrow(constants[i]);
+            }
+            for input in &mut inputs[..32 / F::BYTES] {
+                let stored = L::to_stored(*input);
+                *input = L::from_stored(if F::BYTES == 8 { bar64(stored) } else { bar31(stored) });
+            }
+            state[0] = L::widen(inputs[0]);
+            for i in 1..T {
+                state[i] = L::widen(inputs[i]) + L::product(inputs[i - 1], inputs[i - 1]);
+            }
+        }
+    }
+}
+
+/// Rotates each byte left.
+#[inline(always)]
+fn rotate<W: Longs>(y: W, bits: u32) -> W {
+    let wrapped = y.constant(0x01010101 * ((1 << bits) - 1));
+    wrapped.not_and(y.shift_left64(bits)).xor(y.shift_right64(8 - bits).and(wrapped))
+}
+
+/// The same for a word whose top limb has seven bits.
+#[inline(always)]
+fn rotate31<W: Longs>(y: W, bits: u32) -> W {
+    let mask = (1 << bits) - 1;
+    let kept = y.shift_left64(bits).and(y.constant(0x7fffffff & !(0x01010101 * mask)));
+    let wrapped = y.shift_right64(8 - bits).and(y.constant(0x010101 * mask));
+    kept.xor(wrapped).xor(y.shift_right64(7 - bits).and(y.constant(mask << 24)))
+}
+
+/// The S-box, with its last rotation moved inside, where it merges with the others.
+#[inline(always)]
+fn bar64<W: Longs>(y: W) -> W {
+    let once = rotate(y, 1);
+    once.xor(rotate(y.not_and(once).and(rotate(y, 2)), 2))
+}
+
+/// The top limb's S-box lacks the third factor.
+#[inline(always)]
+fn bar31<W: Longs>(y: W) -> W {
+    let once = rotate31(y, 1);
+    let third_is_zero = rotate(y, 2).not_and(y.constant(0x00ffffff));
+    once.xor(rotate31(third_is_zero.not_and(y.not_and(once)), 2))
+}

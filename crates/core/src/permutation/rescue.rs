@@ -1,0 +1,89 @@
+//! Rescue-Prime and RPO. A table holds the round constants and the matrix.
+
+use super::Table;
+use super::poseidon::multiply;
+use super::power::{Power, root, sboxes};
+use crate::field::fp256::Prime256;
+use crate::field::{Field, Fp256, Goldilocks};
+use crate::lanes::circulant::Circulant;
+use crate::lanes::drive::{Routine, WordRoutine};
+use crate::lanes::{Lanes, Multiplicand, WordLanes};
+
+pub(super) struct RescuePrime<F: 'static>(pub Table<'static, F>);
+
+impl<P: Prime256> Routine<Fp256<P>> for RescuePrime<Fp256<P>> {
+    #[inline(always)]
+    fn apply<L: Lanes<Field = Fp256<P>>>(&self, state: &mut [L], scratch: &mut [L::Multiplicand]) {
+        let terms = &mut scratch[..3];
+        let steps = self.0[0].as_chunks::<3>().0;
+        // Each step's constants go in as the next one starts.
+        let mut constants = &[Field::ZERO; 3];
+        for (step, next) in steps.iter().enumerate() {
+            for i in 0..3 {
+                let x = state[i].narrow(constants[i]);
+                let power = if step % 2 == 0 { Power::<L>::of(x).advance().multiplicand() } else { root::<_, P>(x) };
+                terms[i] = power.settle();
+            }
+            multiply(self.0[1], terms, state);
+            constants = next;
+        }
+        for i in 0..3 {
+            state[i] = L::widen(state[i].narrow(constants[i]));
+        }
+    }
+}
+
+pub(super) struct Rpo(pub Table<'static, Goldilocks>, pub Circulant<3>);
+
+impl WordRoutine<12> for Rpo {
+    type Field = Goldilocks;
+
+    #[inline(always)]
+    fn apply<L: WordLanes<Field = Goldilocks>>(&self, state: &mut [L; 12]) {
+        for (step, constants) in self.0[0].as_chunks::<12>().0.iter().enumerate() {
+            L::circulant(state, &self.1);
+            if step % 2 == 0 {
+                sboxes(state, constants);
+                continue;
+            }
+            let mut inputs = [state[0].narrow(constants[0]); 12];
+            for i in 1..12 {
+                inputs[i] = state[i].narrow(constants[i]);
+            }
+            for (element, root) in state.iter_mut().zip(seventh_roots(inputs)) {
+                *element = L::widen(root);
+            }
+        }
+    }
+}
+
+/// An addition chain for the inverse of 7, which is `16 (2^32 + 3) a + 7` where `a` is ten ones in
+/// octal. Each step squares an earlier power some times and multiplies it by another.
+const CHAIN: [(usize, u32, usize); 9] = [
+    (0, 3, 0),  // 11 in octal
+    (1, 6, 1),  // 1111
+    (2, 12, 2), // eight ones
+    (3, 6, 1),  // a
+    (4, 31, 4), // (2^31 + 1) a
+    (5, 1, 4),  // (2^32 + 3) a
+    (6, 2, 0),  // The last three steps each append a 1.
+    (7, 1, 0),
+    (8, 1, 0),
+];
+
+#[inline(always)]
+fn seventh_roots<M: Multiplicand>(x: [M; 12]) -> [M; 12] {
+    let mut powers = [x; CHAIN.len() + 1];
+    for (step, &(base, squarings, factor)) in CHAIN.iter().enumerate() {
+        let mut power = powers[base];
+        for _ in 0..squarings {
+            for element in &mut power {
+                *element = element.square();
+            }
+        }
+        for i in 0..12 {
+            powers[step + 1][i] = power[i].mul(powers[factor][i]);
+        }
+    }
+    powers[CHAIN.len()]
+}

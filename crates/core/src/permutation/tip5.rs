@@ -1,0 +1,53 @@
+//! Tip5 and Tip4', with the table of bytes computed so that no address depends on the data.
+
+use super::Table;
+use super::power::sboxes;
+use crate::field::{Factor, Field, Goldilocks};
+use crate::lanes::WordLanes;
+use crate::lanes::circulant::Circulant;
+use crate::lanes::drive::WordRoutine;
+use crate::lanes::vector::Longs;
+
+/// The first elements go through the S-box on bytes, in Montgomery form.
+const SPLIT: usize = 4;
+
+pub(super) struct Tip<const Q: usize>(pub Table<'static, Goldilocks>, pub Circulant<Q>);
+
+impl<const Q: usize, const T: usize> WordRoutine<T> for Tip<Q> {
+    type Field = Goldilocks;
+
+    #[inline(always)]
+    fn apply<L: WordLanes<Field = Goldilocks>>(&self, state: &mut [L; T]) {
+        let Self(table, matrix) = self;
+        // Each round's constants go in as the next one starts.
+        let mut constants = &[Field::ZERO; T];
+        for next in table[0].as_chunks().0 {
+            for i in 0..SPLIT {
+                let montgomery = state[i].times(Factor::TwoTo(64)).narrow(constants[i]);
+                let substituted = L::from_stored(substitute(L::to_stored(montgomery)));
+                state[i] = L::widen(substituted).times(Factor::TwoTo(-64));
+            }
+            sboxes(&mut state[SPLIT..], &constants[SPLIT..]);
+            L::circulant(state, matrix);
+            constants = next;
+        }
+        for i in 0..T {
+            state[i] = L::widen(state[i].narrow(constants[i]));
+        }
+    }
+}
+
+/// Replaces each byte `b` with `(b + 1)^3 mod 257 - 1`.
+///
+/// For `c = 257 k + r` up to 2^24, `c (2^32 - 1) / 257` is `r 2^24 - (65281 r + k)` modulo 2^32.
+/// What is taken off is 1 to 2^24, so the top byte is `r - 1`.
+#[inline(always)]
+fn substitute<W: Longs>(bytes: W) -> W {
+    let mut result = bytes.constant(0);
+    for shift in [0, 8, 16, 24] {
+        let x = bytes.shift_right64(shift).and(bytes.constant(0xff)).add64(bytes.constant(1));
+        let product = x.mul(x).mul(x.mul(x.constant(u32::MAX / 257)));
+        result = result.xor(product.and(x.constant(0xff << 24)).shift_right64(24 - shift));
+    }
+    result
+}

@@ -1,0 +1,104 @@
+//! Follows each value's weight through every permutation.
+
+use core::marker::PhantomData;
+use core::ops::{Add, Sub};
+
+use crate::field::{Factor, Field};
+use crate::lanes::circulant::Circulant;
+use crate::lanes::drive::{MAX_WIDTH, Routine, SCRATCH, WordRoutine};
+use crate::lanes::{Lanes, Multiplicand, WordLanes, max_weight};
+
+/// Lanes that hold nothing but their weight, and fail when it passes the limit.
+#[derive(Clone, Copy)]
+struct Weight<F>(u64, PhantomData<F>);
+
+fn weight<F: Field>(weight: u64) -> Weight<F> {
+    assert!(weight <= max_weight::<F>(), "a value of {} weighs {weight}", F::NAME);
+    Weight(weight, PhantomData)
+}
+
+impl<F: Field> Add for Weight<F> {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        weight(self.0 + other.0)
+    }
+}
+
+impl<F: Field> Sub for Weight<F> {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        self.add(other)
+    }
+}
+
+impl Multiplicand for () {
+    fn mul(self, (): ()) {}
+}
+
+impl<F: Field> Lanes for Weight<F> {
+    type Field = F;
+    type Multiplicand = ();
+
+    fn narrow(self, _: F) {}
+
+    fn widen((): ()) -> Self {
+        weight(1)
+    }
+
+    fn product((): (), (): ()) -> Self {
+        weight(1)
+    }
+
+    fn scale((): (), _: F) -> Self {
+        weight(1)
+    }
+
+    fn dot(terms: &[()], coefficients: &[F]) -> Self {
+        assert!((1..=48).contains(&terms.len()) && terms.len() == coefficients.len());
+        weight(1)
+    }
+}
+
+impl<F: Field> WordLanes for Weight<F> {
+    type Stored = u64;
+
+    fn to_stored((): ()) -> u64 {
+        0
+    }
+
+    fn from_stored(_: u64) {}
+
+    fn times(self, factor: Factor) -> Self {
+        match factor {
+            Factor::Small(factor) => weight(self.0 * u64::from(factor)),
+            Factor::TwoTo(64 | -64) => self + self,
+            Factor::TwoTo(_) => weight(self.0 + 1),
+        }
+    }
+
+    fn circulant<const Q: usize>(state: &mut [Self], matrix: &Circulant<Q>) {
+        let heaviest = state.iter().map(|element| element.0).max().unwrap();
+        let new = matrix.row_sum * if matrix.is_heavy() { 1 } else { heaviest };
+        assert!(matrix.is_heavy() || new <= 1 << 16, "a matrix gives the weight {new}");
+        state.fill(weight(new));
+    }
+}
+
+pub(super) fn follow<F: Field>(routine: &impl Routine<F>, width: usize) {
+    routine.apply(&mut [weight(1); MAX_WIDTH][..width], &mut [(); SCRATCH]);
+}
+
+pub(super) fn follow_words<const T: usize>(routine: &impl WordRoutine<T>) {
+    routine.apply(&mut [weight(1); T]);
+}
+
+#[test]
+fn no_value_outgrows_its_lanes() {
+    super::instances::weigh_all();
+}
+
+#[test]
+#[should_panic(expected = "weighs 512")]
+fn a_heavy_value_is_noticed() {
+    (0..9).fold(weight::<crate::field::Bn254>(1), |x, _| x + x);
+}
