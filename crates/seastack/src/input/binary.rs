@@ -50,17 +50,17 @@ pub(super) fn matrix(
         };
         return Err(error!(
             InvalidInput,
-            "row {}, column {} (counting from 1): the file is truncated; rows of {width} values of {size} bytes need {} bytes more",
+            "row {}, column {} (counting from 1): the file is truncated; rows of {width} values of {size} bytes need {} more",
             row + 1,
             column + 1,
-            expected - found,
+            byte_count(expected - found),
         ));
     }
     ensure!(
         found == expected,
         InvalidInput,
-        "{} bytes follow the last row, {height}",
-        found - expected
+        "the last row, {height}, is followed by {} more",
+        byte_count(found - expected)
     );
     let height = usize::try_from(height)
         .map_err(|_| error!(InvalidInput, "{height} rows are too many for this machine"))?;
@@ -68,4 +68,8 @@ pub(super) fn matrix(
         Dimensions { height, width: width as usize },
         Values::Integers(integers),
     ))
+}
+
+fn byte_count(count: u64) -> String {
+    format!("{count} byte{}", if count == 1 { "" } else { "s" })
 }

@@ -20,13 +20,28 @@ fn parse<T: DeserializeOwned>(input: impl Read, what: &str) -> Result<T> {
         if cause.is_io() {
             return Error::from(std::io::Error::from(cause));
         }
-        // The parser's message quotes the input, at any length.
-        let (line, column, message) = (cause.line(), cause.column(), cause.to_string());
-        let reason = message.rsplit_once(" at line ").map_or(&message[..], |(reason, _)| reason);
-        let reason: String =
-            reason.chars().take(200).map(|c| if c.is_control() { '?' } else { c }).collect();
+        // A command that failed leaves an empty file behind its `>`.
+        if cause.is_eof() && (cause.line(), cause.column()) == (1, 0) {
+            return error!(InvalidInput, "not a valid {what}: the file is empty");
+        }
+        let (line, column, reason) = (cause.line(), cause.column(), reason(&cause));
         error!(InvalidInput, "line {line}, column {column}: not a valid {what}: {reason}")
     })
+}
+
+/// The parser's complaint without its place or Rust's type names, and short: it quotes the input at
+/// any length.
+fn reason(cause: &serde_json::Error) -> String {
+    if cause.is_eof() {
+        return "the file is truncated".to_owned();
+    }
+    let message = cause.to_string();
+    let reason = message.rsplit_once(" at line ").map_or(&message[..], |(reason, _)| reason);
+    let reason = match reason.rsplit_once(", expected ") {
+        Some((found, "u32" | "u64" | "usize")) => &format!("{found}, expected a whole number"),
+        _ => reason,
+    };
+    reason.chars().take(200).map(|c| if c.is_control() { '?' } else { c }).collect()
 }
 
 fn print<T: Serialize>(document: &T) -> String {

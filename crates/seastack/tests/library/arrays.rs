@@ -178,7 +178,7 @@ fn files_that_are_not_matrices_are_refused() {
         ("m.npy", array("<u8", "(99999999999999999, 9)", 8), None, "truncated"),
         ("m.npy", array("<u4", "(2, 3)", 13), None, "row 2, column 1 (counting from 1): the file is truncated"),
         ("m.npy", by_columns, None, "row 2, column 2 (counting from 1): the file is truncated"),
-        ("m.npy", array("<u4", "(2, 3)", 28), None, "4 bytes follow the last row"),
+        ("m.npy", array("<u4", "(2, 3)", 28), None, "the last row, 2, is followed by 4 bytes more"),
     ];
     for (name, bytes, width, complaint) in cases {
         assert_refused(read(Hash::default(), name, &bytes, width), InvalidInput, complaint);

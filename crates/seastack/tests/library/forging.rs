@@ -286,6 +286,10 @@ fn malformed_documents_are_told_apart() {
         (proof.replace("\"version\":1", "\"version\":2"), "format version 2"),
         (proof.replacen('{', "{\"siblings\":[],", 1), "duplicate field"),
         (proof.repeat(2), "trailing characters"),
+        (String::new(), "the file is empty"),
+        (proof[..proof.len() - 1].to_owned(), "the file is truncated"),
+        (proof.replace("\"index\":0", "\"index\":-1"), "expected a whole number"),
+        (proof.replace("\"version\":1", "\"version\":1.0"), "expected a whole number"),
         (
             proof.replace("\"siblings\":[", &format!("\"siblings\":{}", "[".repeat(100_000))),
             "recursion",
