@@ -45,3 +45,7 @@ pub use stream::{CHUNK_BYTES, Committer, TreeFile};
 
 /// Is told how many more bytes of input have been dealt with, from any thread.
 type Progress<'a> = &'a (dyn Fn(u64) + Sync);
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
