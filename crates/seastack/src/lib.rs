@@ -24,6 +24,8 @@
 //! [`Committer`] and [`TreeFile`] do the same for files and streams of any size. Bulk work runs on
 //! the current [rayon](https://docs.rs/rayon) pool, with the best [`Backend`] of the CPU.
 
+pub mod audit;
+
 mod catalogue;
 mod digest;
 mod error;
