@@ -1,5 +1,6 @@
 //! One module for each group of commands.
 
+mod audit;
 mod catalogue;
 mod commit;
 mod digests;
@@ -20,6 +21,7 @@ pub enum Command {
     Commit(commit::Commit),
     Open(proofs::Open),
     Verify(proofs::Verify),
+    Audit(audit::Audit),
 }
 
 impl Command {
@@ -33,6 +35,7 @@ impl Command {
             Self::Commit(command) => command.run(out),
             Self::Open(command) => command.run(out),
             Self::Verify(command) => command.run(out),
+            Self::Audit(command) => command.run(out),
         }
     }
 }
