@@ -24,6 +24,8 @@
 //! [`Committer`] and [`TreeFile`] do the same for files and streams of any size. Bulk work runs on
 //! the current [rayon](https://docs.rs/rayon) pool, with the best [`Backend`] of the CPU.
 
+pub mod audit;
+
 mod catalogue;
 mod digest;
 mod error;
@@ -45,3 +47,7 @@ pub use stream::{CHUNK_BYTES, Committer, TreeFile};
 
 /// Is told how many more bytes of input have been dealt with, from any thread.
 type Progress<'a> = &'a (dyn Fn(u64) + Sync);
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
