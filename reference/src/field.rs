@@ -2,22 +2,28 @@
 
 use num_bigint::BigUint;
 
+/// The name, the exponent of the usual power map, and the order.
+const FIELDS: [(&str, u32, &str); 7] = [
+    ("koalabear", 3, "7f000001"),
+    ("babybear", 7, "78000001"),
+    ("mersenne31", 5, "7fffffff"),
+    ("goldilocks", 7, "ffffffff00000001"),
+    ("bn254", 5, "30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001"),
+    ("bls12381", 5, "73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001"),
+    ("stark252", 3, "0800000000000011000000000000000000000000000000000000000000000001"),
+];
+
 #[derive(Clone)]
 pub struct Field {
+    pub name: &'static str,
     pub p: BigUint,
+    exponent: u32,
 }
 
 impl Field {
     pub fn named(name: &str) -> Option<Field> {
-        let hex = match name {
-            "koalabear" => "7f000001",
-            "babybear" => "78000001",
-            "mersenne31" => "7fffffff",
-            "goldilocks" => "ffffffff00000001",
-            "bn254" => "30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001",
-            _ => return None,
-        };
-        Some(Field { p: BigUint::parse_bytes(hex.as_bytes(), 16).unwrap() })
+        let (name, exponent, hex) = FIELDS.into_iter().find(|field| field.0 == name)?;
+        Some(Field { name, p: BigUint::parse_bytes(hex.as_bytes(), 16).unwrap(), exponent })
     }
 
     pub fn bits(&self) -> usize {
@@ -45,10 +51,19 @@ impl Field {
         x.iter().zip(y).map(|(a, b)| (a + b) % &self.p).collect()
     }
 
-    /// `matrix`, a list of rows, times the column `x`.
-    pub fn multiply(&self, matrix: &[Vec<BigUint>], x: &[BigUint]) -> Vec<BigUint> {
-        let dot = |row: &Vec<BigUint>| row.iter().zip(x).map(|(a, b)| a * b).sum::<BigUint>();
-        matrix.iter().map(|row| dot(row) % &self.p).collect()
+    pub fn subtract(&self, x: &BigUint, y: &BigUint) -> BigUint {
+        (x + &self.p - y % &self.p) % &self.p
+    }
+
+    /// The field's usual power map.
+    pub fn power(&self, x: &BigUint) -> BigUint {
+        x.pow(self.exponent) % &self.p
+    }
+
+    /// The inverse of `power`.
+    pub fn root(&self, x: &BigUint) -> BigUint {
+        let exponent = BigUint::from(self.exponent).modinv(&(&self.p - 1u8)).unwrap();
+        x.modpow(&exponent, &self.p)
     }
 
     /// Each element as fixed-width little-endian bytes.

@@ -14,17 +14,26 @@
 //! );
 //! ```
 //!
-//! To add a hash, put its permutation in `primitive/`, its parameters and modes in `family/`, and
-//! its names in `family::build`.
+//! To add a hash, put its permutation in `primitive/`, its parameters in `instance/`, its modes in
+//! `modes/`, and a row that joins them in `catalogue.rs`.
 
-mod family;
+mod bytewise;
+mod catalogue;
+mod challenger;
 mod field;
+mod instance;
+mod matrix;
 mod merkle;
 mod model;
+mod modes;
+mod polynomial;
 mod primitive;
 mod sample;
 mod sponge;
 
+pub use catalogue::names;
+pub use challenger::Challenger;
+pub use instance::reinforced_concrete::bars_layer;
 pub use merkle::Tree;
 pub use model::{Model, model};
 pub use num_bigint::BigUint;

@@ -7,17 +7,24 @@ use num_bigint::BigUint;
 use super::Shape;
 use crate::field::Field;
 
+/// Four bits of the seed. They name the S-box in the paper, but deployments ignore the meaning.
+#[derive(Clone, Copy)]
+pub enum SboxTag {
+    Zero = 0,
+    One = 1,
+}
+
 pub struct Grain {
     field: Field,
     register: VecDeque<u8>,
 }
 
 impl Grain {
-    pub fn new(shape: &Shape) -> Grain {
+    pub fn new(shape: &Shape, tag: SboxTag) -> Grain {
         // (value, bits)
         let seed = [
             (1, 2), // a prime field
-            (0, 4), // the S-box tag, which does not depend on the exponent
+            (tag as usize, 4),
             (shape.field.bits(), 12),
             (shape.width, 12),
             (shape.full_rounds, 10),

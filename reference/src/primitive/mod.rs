@@ -2,29 +2,40 @@
 
 pub mod blake3;
 pub mod grain;
+pub mod griffin;
+pub mod monolith;
 pub mod poseidon;
 pub mod poseidon2;
+pub mod reinforced_concrete;
+pub mod rescue;
+pub mod shake;
+pub mod tip5;
+
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use crate::field::Field;
 
 pub trait Permutation: Send + Sync {
-    fn field(&self) -> &Field;
-    fn width(&self) -> usize;
     fn permute(&self, input: &[BigUint]) -> Vec<BigUint>;
 }
+
+pub type AnyPermutation = Arc<dyn Permutation>;
 
 /// The shape of a Poseidon or Poseidon2 permutation.
 pub struct Shape {
     pub field: Field,
     pub width: usize,
-    pub exponent: u32,
     pub full_rounds: usize,
     pub partial_rounds: usize,
 }
 
 impl Shape {
+    pub fn new(field: &Field, width: usize, full_rounds: usize, partial_rounds: usize) -> Shape {
+        Shape { field: field.clone(), width, full_rounds, partial_rounds }
+    }
+
     pub fn rounds(&self) -> usize {
         self.full_rounds + self.partial_rounds
     }
@@ -33,9 +44,5 @@ impl Shape {
     pub fn is_partial(&self, round: usize) -> bool {
         let first = self.full_rounds / 2;
         (first..first + self.partial_rounds).contains(&round)
-    }
-
-    pub fn sbox(&self, x: &BigUint) -> BigUint {
-        x.pow(self.exponent) % &self.field.p
     }
 }
