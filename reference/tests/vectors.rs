@@ -1,16 +1,19 @@
 //! Every case of every known-answer file. An unknown file or section fails, so none goes unchecked.
 
+use std::collections::BTreeSet;
 use std::fs;
 
-use seastack_reference::{BigUint, Model, model};
+use seastack_reference::{BigUint, Model, bars_layer, model, names};
 use serde_json::Value;
 
 const DIRECTORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../crates/seastack/tests/vectors");
-const METADATA: [&str; 7] = ["instance", "source", "obtained", "field", "modulus", "t", "modes"];
+const METADATA: [&str; 8] =
+    ["instance", "source", "obtained", "field", "modulus", "t", "modes", "layout"];
 
 #[test]
 fn every_known_answer() {
     let mut cases_checked = 0;
+    let mut unchecked = BTreeSet::from_iter(names());
     for entry in fs::read_dir(DIRECTORY).unwrap() {
         let path = entry.unwrap().path();
         if path.extension().is_none_or(|extension| extension != "json") {
@@ -24,47 +27,174 @@ fn every_known_answer() {
             }
             for (i, case) in list(cases).iter().enumerate() {
                 let at = format!("{stem}, {section}[{i}]");
-                let model =
-                    model(&instance(stem, case)).unwrap_or_else(|| panic!("{at}: no model"));
+                let name = instance(stem, case);
+                let model = model(&name).unwrap_or_else(|| panic!("{at}: no model"));
                 assert_eq!(model.modulus(), Some(&element(&file["modulus"])), "{at}");
-                check(&model, section, case, &at);
+                check(&name, &model, section, case, &at);
+                unchecked.remove(&name);
                 cases_checked += 1;
             }
         }
     }
-    assert!(cases_checked >= 556, "only {cases_checked} cases were found");
+    assert!(cases_checked >= 1947, "only {cases_checked} cases were found");
+    unchecked.retain(|name| model(name).unwrap().width().is_some());
+    assert!(unchecked.is_empty(), "no known answers for {unchecked:?}");
 }
 
 fn instance(stem: &str, case: &Value) -> String {
     match stem.split('-').collect::<Vec<_>>()[..] {
-        ["merkle", "blake3", field, "plonky3"] => format!("blake3-{field}"),
-        ["merkle", ref rest @ ..] => rest.join("-"),
-        [hash, field, _, origin] if case["t"].is_number() => {
-            format!("{hash}-{field}-t{}-{origin}", case["t"])
+        ["merkle" | "challenger", hash, field, "plonky3"] => format!("{hash}-{field}"),
+        ["merkle" | "challenger", ref rest @ ..] => rest.join("-"),
+        [.., "iden3"] if case["frame_size"] != 16 => {
+            format!("poseidon-bn254-t{}-circom", number(&case["frame_size"]) + 1)
+        }
+        [.., "logos2026"] if case["constants"] == "new" => format!("{stem}-new"),
+        [hash, field, _, "gnark"] => {
+            let width = case["t"].as_u64().unwrap_or(2);
+            let rounds = match (width, case["full_rounds"].as_u64()) {
+                (2, Some(8)) | (3, Some(6)) => {
+                    format!("-rf{}-rp{}", case["full_rounds"], case["partial_rounds"])
+                }
+                _ => String::new(),
+            };
+            format!("{hash}-{field}-t{width}-gnark{rounds}")
+        }
+        [hash, field, _, ref origin @ ..] if case["t"].is_number() => {
+            format!("{hash}-{field}-t{}-{}", case["t"], origin.join("-"))
         }
         _ => stem.into(),
     }
 }
 
-fn check(model: &Model, section: &str, case: &Value, at: &str) {
+fn check(name: &str, model: &Model, section: &str, case: &Value, at: &str) {
     let input = || elements(&case["input"]);
     let output = &case["output"];
     match section {
         "permutation" => assert_eq!(model.permute(&input()), elements(output), "{at}"),
-        "hash" | "hash_pad10" => {
-            assert_eq!(model.hash(section, &input()), digest(model, output), "{at}");
+        "bars_layer" => {
+            let field = name.split('-').nth(1).unwrap();
+            assert_eq!(bars_layer(field, &input()), elements(output), "{at}");
         }
         "hash_ex" => {
             let initial_state = element(&case["initial_state"]);
             let lanes = model.hash_ex(&initial_state, &input(), number(&case["n_outputs"]));
             assert_eq!(lanes, elements(output), "{at}");
         }
-        "compress" => {
-            let (left, right) = (digest(model, &case["left"]), digest(model, &case["right"]));
-            assert_eq!(model.node(&left, &right), digest(model, output), "{at}");
+        "transcript" => check_transcript(model, case, at),
+        "tree" if case["matrices"].is_array() => check_tree(model, case, at),
+        "hash_bytes" | "hash_bytes_short_legacy" | "rejected" if name.ends_with("solana") => {
+            let suffix = if section.ends_with("legacy") { "_legacy" } else { "" };
+            let mode = format!("{}_endian{suffix}", case["endianness"].as_str().unwrap());
+            let expected = (section != "rejected").then(|| bytes(&case["output_bytes"]));
+            assert_eq!(hash_parts(model, &mode, &case["input_bytes"]), expected, "{at}");
         }
-        "tree" => check_tree(model, case, at),
+        _ => {
+            let found = compute_digest(name, model, section, case, at);
+            let expected = case.get("output").or(case.get("root")).unwrap();
+            assert_eq!(found, (!expected.is_null()).then(|| digest(model, expected)), "{at}");
+        }
+    }
+}
+
+fn compute_digest(
+    name: &str,
+    model: &Model,
+    section: &str,
+    case: &Value,
+    at: &str,
+) -> Option<Vec<u8>> {
+    let input = || elements(&case["input"]);
+    let mode = match section {
+        "hash" | "hash_bytes" if case["rate"] == 1 => &format!("{section}_rate1"),
+        "hash" | "hash_bytes" if case["frame_size"].is_number() && name.ends_with("circom") => {
+            "iden3"
+        }
+        _ => section,
+    };
+    match section {
+        "hash"
+        | "hash_pad10"
+        | "hash_pad"
+        | "hash_or_noop"
+        | "hash_10"
+        | "hash_single"
+        | "hash_many"
+        | "hash_legacy_trailing_one" => model.try_hash(mode, &input()),
+        "hash_bytes" | "tree_bytes" => {
+            hash_parts(model, mode, case.get("writes").unwrap_or(&case["input_bytes"]))
+        }
+        "compress" => Some(compress(name, model, case, at)),
+        "compress_in_domain" => {
+            let domain = vec![element(&case["domain"])];
+            let input = [elements(&case["left"]), elements(&case["right"]), domain].concat();
+            model.try_hash(mode, &input)
+        }
+        "tree" => model.try_hash(mode, &elements(&case["leaves"])),
+        "tree_of_chunks" => {
+            let data = bytes(&case["input_bytes"]);
+            let leaf = |chunk| BigUint::from_bytes_le(&model.hash_bytes(chunk));
+            let leaves: Vec<_> = data.chunks(number(&case["chunk_size"])).map(leaf).collect();
+            model.try_hash("tree", &leaves)
+        }
         _ => panic!("{at}: unknown section"),
+    }
+}
+
+/// Where a compression is both a mode and the node function, checks that the two agree.
+fn compress(name: &str, model: &Model, case: &Value, at: &str) -> Vec<u8> {
+    let node = |left, right| model.node(&digest(model, left), &digest(model, right));
+    if case["input"].is_null() {
+        return node(&case["left"], &case["right"]);
+    }
+    let as_node = || node(&case["input"][0], &case["input"][1]);
+    if name.ends_with("gnark") {
+        return as_node();
+    }
+    let input = elements(&case["input"]);
+    let (found, is_node) = match case.get("key").map(element) {
+        Some(key) => {
+            let is_node = key == BigUint::ZERO;
+            (model.hash("compress_keyed", &[input, vec![key]].concat()), is_node)
+        }
+        None => (model.hash("compress", &input), input.len() == 2),
+    };
+    if is_node {
+        assert_eq!(as_node(), found, "{at}, as a node");
+    }
+    found
+}
+
+/// `message` is one byte string or a list of them.
+fn hash_parts(model: &Model, mode: &str, message: &Value) -> Option<Vec<u8>> {
+    let parts = match message {
+        Value::Array(parts) => parts.iter().map(bytes).collect(),
+        _ => vec![bytes(message)],
+    };
+    model.hash_parts(mode, &parts.iter().map(Vec::as_slice).collect::<Vec<_>>())
+}
+
+fn check_transcript(model: &Model, case: &Value, at: &str) {
+    let mut challenger = model.challenger(&case.get("initial_state").map_or(vec![], bytes));
+    for (i, step) in list(&case["steps"]).iter().enumerate() {
+        let (output, bits) = (&step["output"], || number(&step["bits"]));
+        match step["op"].as_str().unwrap() {
+            "observe" => challenger.observe(&elements(&step["input"])),
+            "observe_digest" => challenger.observe_digest(&digest(model, &step["input"])),
+            "sample" => {
+                let samples: Vec<_> =
+                    (0..number(&step["count"])).map(|_| challenger.sample()).collect();
+                assert_eq!(samples, elements(output), "{at}, step {i}");
+            }
+            "sample_bits" => {
+                let expected = u64::from_str_radix(hex(output), 16).unwrap();
+                assert_eq!(challenger.sample_bits(bits()), expected, "{at}, step {i}");
+            }
+            "check_witness" => {
+                let passes = challenger.check_witness(bits(), &element(&step["witness"]));
+                assert_eq!(Some(passes), output.as_bool(), "{at}, step {i}");
+            }
+            op => panic!("{at}: unknown operation {op}"),
+        }
     }
 }
 
