@@ -38,7 +38,8 @@ const INSTANCES: &str = include_str!("../src/permutation/instances.rs");
 
 fn main() {
     println!("cargo::rerun-if-changed=build");
-    for name in INSTANCES.lines().filter_map(|line| line.split_once("\" => ")?.0.rsplit('"').next()) {
+    for name in INSTANCES.lines().filter_map(|line| line.split_once("\" => ")?.0.rsplit('"').next())
+    {
         match name.split('-').nth(1) {
             Some("koalabear") => table::write::<KoalaBear>(name),
             Some("babybear") => table::write::<BabyBear>(name),

@@ -41,10 +41,12 @@ impl<P: Prime256> Literal for Fp256<P> {
 /// Writes `OUT_DIR/name.rs`: an array of slices of `Element`.
 pub fn write<F: Literal>(name: &str) {
     let part = |part: &Vec<F>| {
-        let entries = part.iter().map(|entry| format!("Element::from_stored({}),\n", entry.literal()));
+        let entries =
+            part.iter().map(|entry| format!("Element::from_stored({}),\n", entry.literal()));
         format!("&[{}],\n", entries.collect::<String>())
     };
     let parts: String = generate::named(name).table.iter().map(part).collect();
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    fs::write(folder.join(format!("{name}.rs")), format!("[{parts}]")).expect("OUT_DIR is writable");
+    fs::write(folder.join(format!("{name}.rs")), format!("[{parts}]"))
+        .expect("OUT_DIR is writable");
 }

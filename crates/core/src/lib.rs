@@ -16,6 +16,7 @@ compile_error!("Seastack supports only little-endian targets");
 #[cfg(feature = "generate")]
 extern crate alloc;
 
+pub mod challenger;
 pub mod field;
 pub mod hazmat;
 pub mod mode;

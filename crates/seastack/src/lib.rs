@@ -26,24 +26,31 @@
 
 pub mod audit;
 
+pub mod hazmat;
+
 mod catalogue;
 mod digest;
 mod error;
+mod incremental;
 mod input;
 mod json;
 mod matrix;
 mod merkle;
 mod stream;
+mod transcript;
 
-pub use seastack_core::{Backend, BackendError, ParseUintError, U256, field};
+pub use seastack_core::{Backend, BackendError, LengthError, ParseUintError, U256};
+pub use seastack_core::{challenger, field, mode, permutation};
 
-pub use catalogue::{FieldInfo, Hash, HashInfo, ModeInfo, PermutationInfo};
-pub use digest::Digest;
+pub use self::digest::Digest;
+pub use catalogue::{ByteModeInfo, FieldInfo, Hash, HashInfo, ModeInfo, PermutationInfo};
 pub use error::{Error, ErrorKind, Result};
+pub use incremental::{Hasher, Sponge};
 pub use input::{MatrixReader, SkippedLine};
 pub use matrix::{Dimensions, Matrix, Value};
 pub use merkle::{Commitment, Opening, Proof, Tree};
 pub use stream::{CHUNK_BYTES, Committer, TreeFile};
+pub use transcript::Challenger;
 
 /// Is told how many more bytes of input have been dealt with, from any thread.
 type Progress<'a> = &'a (dyn Fn(u64) + Sync);

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use clap::Args;
-use seastack::{Hash, HashInfo, ModeInfo};
+use seastack::{Hash, HashInfo, ModeInfo, U256};
 use serde_json::{Value, json};
 
 use super::write_fact;
@@ -33,6 +33,9 @@ impl List {
             if !info.aliases.is_empty() {
                 write!(out, " (short: {})", info.aliases.join(", "))?;
             }
+            if info.comparison_only {
+                write!(out, " (for comparison only)")?;
+            }
             writeln!(out)?;
         }
         Ok(())
@@ -41,10 +44,16 @@ impl List {
 
 /// Show a hash's parameters, origin, modes and security notes
 #[derive(Args)]
-#[command(after_help = "Example:\n  seastack info circom")]
+#[command(
+    after_help = "Examples:\n  seastack info circom\n  seastack info poseidon2-bn254-t3-rf8-rp60 --constants"
+)]
 pub struct Info {
-    /// A name from `seastack list`
+    /// A name from `seastack list`, or your own instance, such as poseidon-bn254-t5-rf8-rp60
     hash: Hash,
+
+    /// Print the JSON object with the round constants and matrices in it
+    #[arg(long)]
+    constants: bool,
 
     /// Print a JSON object
     #[arg(long)]
@@ -54,6 +63,9 @@ pub struct Info {
 impl Info {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let info = self.hash.info();
+        if self.constants {
+            return Ok(writeln!(out, "{:#}", with_constants(self.hash, to_json(&info))?)?);
+        }
         if self.json {
             return Ok(writeln!(out, "{:#}", to_json(&info))?);
         }
@@ -81,19 +93,35 @@ impl Info {
             Some(elements) => write_fact(out, "digest", format_args!("{elements} elements"))?,
             None => write_fact(out, "digest", format_args!("{} bytes", info.digest_bytes))?,
         }
+        let remark = |position| if position == 0 { " (the default)" } else { "" };
         for (position, mode) in info.modes.iter().enumerate() {
-            let default = if position == 0 { " (the default)" } else { "" };
+            let remark = if mode.weak { " (needs --allow-weak)" } else { remark(position) };
+            let (name, description) = (mode.name, mode.description);
             write_fact(
                 out,
                 "mode",
-                format_args!("{}{default}: {}; {}", mode.name, mode.description, inputs(mode)),
+                format_args!("{name}{remark}: {description}; {}", inputs(mode)),
             )?;
         }
-        write_fact(out, "bytes", info.byte_mode)?;
+        for (position, mode) in info.byte_modes.iter().enumerate() {
+            let (name, description) = (mode.name, mode.description);
+            write_fact(
+                out,
+                "byte mode",
+                format_args!("{name}{}: {description}", remark(position)),
+            )?;
+        }
         if let Some(leaf_mode) = info.leaf_mode {
             write_fact(out, "leaves", leaf_mode)?;
         }
         write_fact(out, "nodes", info.node_mode)?;
+        let timing = if info.constant_time {
+            "constant time: no branch or address in its rounds depends on the data"
+        } else {
+            "not constant time: its table look-ups and divisions depend on the data"
+        };
+        write_fact(out, "timing", timing)?;
+        write_fact(out, "standing", info.standing)?;
         info.notes.iter().try_for_each(|note| write_fact(out, "note", note))
     }
 }
@@ -102,6 +130,9 @@ fn inputs(mode: &ModeInfo) -> String {
     match (*mode.inputs.start(), *mode.inputs.end()) {
         (0, usize::MAX) => "any number of inputs".to_owned(),
         (1, 1) => "1 input".to_owned(),
+        (least, usize::MAX) if mode.input_step > 1 => {
+            format!("{least} or more inputs, a multiple of {}", mode.input_step)
+        }
         (least, usize::MAX) => format!("{least} or more inputs"),
         (least, most) if least == most => format!("{least} inputs"),
         (least, most) => format!("{least} to {most} inputs"),
@@ -116,8 +147,13 @@ fn to_json(info: &HashInfo) -> Value {
             "description": mode.description,
             "min_inputs": least,
             "max_inputs": (most != usize::MAX).then_some(most),
+            "input_step": mode.input_step,
+            "weak": mode.weak,
         })
     });
+    let byte_modes = info.byte_modes.iter();
+    let byte_modes =
+        byte_modes.map(|mode| json!({"name": mode.name, "description": mode.description}));
     json!({
         "name": info.name,
         "aliases": info.aliases,
@@ -132,9 +168,23 @@ fn to_json(info: &HashInfo) -> Value {
         "digest_elements": info.digest_elements,
         "digest_bytes": info.digest_bytes,
         "modes": modes.collect::<Value>(),
-        "byte_mode": info.byte_mode,
+        "byte_modes": byte_modes.collect::<Value>(),
         "leaf_mode": info.leaf_mode,
         "node_mode": info.node_mode,
+        "constant_time": info.constant_time,
+        "comparison_only": info.comparison_only,
+        "standing": info.standing,
         "notes": info.notes,
     })
+}
+
+fn with_constants(hash: Hash, mut object: Value) -> Result<Value> {
+    let digits = 2 + 2 * hash.info().field.map_or(0, |field| field.element_bytes);
+    let constants = hash.constants()?.map(|value: U256| format!("{value:#0digits$x}"));
+    object["round_constants"] = constants.round_constants.into();
+    object["matrix"] = constants.matrix.into();
+    for (name, values) in constants.others {
+        object[name] = values.into();
+    }
+    Ok(object)
 }

@@ -1,13 +1,13 @@
 //! `permute`, `hash` and `compress`: each prints one line.
 
 use std::io::{self, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use seastack::{Digest, U256};
+use seastack::{Digest, Hasher, Sponge, U256};
 
-use crate::args::{HashChoice, Machine};
+use crate::args::{HashChoice, Machine, count};
 use crate::files;
 use crate::progress::Progress;
 
@@ -57,27 +57,43 @@ impl Permute {
 /// Hash field elements, a text or a file
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  seastack hash --hash circom 1 2\n  seastack hash --hash blake3 --text hello"
+    after_help = "Examples:\n  seastack hash --hash circom 1 2\n  seastack hash --hash starknet --mode hash_many 1 2 3\n  seastack hash --hash blake3 --text hello"
 )]
 pub struct Hash {
     #[command(flatten)]
     choice: HashChoice,
 
-    /// A mode from `seastack info` [default: the first]
-    #[arg(long, value_name = "M", conflicts_with_all = ["text", "file"])]
+    /// A mode from `seastack info`; for bytes, a byte mode [default: the first]
+    #[arg(long, value_name = "M")]
     mode: Option<String>,
 
     /// Field elements, in decimal or 0x hex
-    #[arg(value_name = "X", allow_negative_numbers = true, conflicts_with_all = ["text", "file"])]
+    #[arg(value_name = "X", allow_negative_numbers = true, group = "input")]
     inputs: Vec<U256>,
 
     /// Hash the UTF-8 bytes of S
-    #[arg(long, value_name = "S", allow_hyphen_values = true, conflicts_with = "file")]
+    #[arg(long, value_name = "S", allow_hyphen_values = true, group = "input")]
     text: Option<String>,
 
     /// Hash the bytes of F; - is standard input
-    #[arg(long, value_name = "F")]
+    #[arg(long, value_name = "F", group = "input")]
     file: Option<PathBuf>,
+
+    /// Hash strings of bytes, each written as 0x and hex. Solana and gnark keep them apart
+    #[arg(long, value_name = "B", num_args = 1.., value_parser = parse_bytes, group = "input")]
+    bytes: Vec<Vec<u8>>,
+
+    /// Use the mode sponge, in the domain that the text S names
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    separator: Option<String>,
+
+    /// Use the mode sponge, and print N elements
+    #[arg(long, value_name = "N", value_parser = count)]
+    outputs: Option<usize>,
+
+    /// Permit a mode that is only for study
+    #[arg(long)]
+    allow_weak: bool,
 
     #[command(flatten)]
     notation: Notation,
@@ -89,18 +105,66 @@ pub struct Hash {
 impl Hash {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let hash = self.machine.prepare(self.choice.hash)?;
-        let digest = match (self.text, self.file, self.mode) {
-            (Some(text), ..) => hash.hash_bytes(text.as_bytes())?,
-            (_, Some(path), _) => {
-                let (input, length) = files::open(&path)?;
-                let input = Watched(input, Progress::new("hashing", length));
-                hash.hash_reader(input).with_context(|| files::name(&path))?
-            }
-            (.., Some(mode)) => hash.hash_in_mode(&mode, &self.inputs)?,
-            (None, None, None) => hash.hash(&self.inputs)?,
+        let hash = if self.allow_weak { seastack::hazmat::allow_weak(hash) } else { hash };
+        let digest = if self.separator.is_some() || self.outputs.is_some() {
+            self.squeeze(hash)?
+        } else {
+            self.digest(hash)?
         };
         self.notation.write(out, &digest)
     }
+
+    /// Those given on the command line.
+    fn strings(&self) -> Vec<&[u8]> {
+        self.text.iter().map(String::as_bytes).chain(self.bytes.iter().map(Vec::as_slice)).collect()
+    }
+
+    fn digest(&self, hash: seastack::Hash) -> Result<Digest> {
+        let (mode, strings) = (self.mode.as_deref(), self.strings());
+        if let Some(path) = &self.file {
+            let digest = hash.hash_reader_in_mode(mode.unwrap_or("hash_bytes"), watched(path)?);
+            return digest.with_context(|| files::name(path));
+        }
+        Ok(match strings[..] {
+            [] => hash.hash_in_mode(mode.unwrap_or("hash"), &self.inputs)?,
+            _ => hash.hash_bytes_in_mode(mode.unwrap_or("hash_bytes"), &strings)?,
+        })
+    }
+
+    fn squeeze(&self, hash: seastack::Hash) -> Result<Digest> {
+        ensure!(
+            self.mode.as_ref().is_none_or(|mode| mode.eq_ignore_ascii_case("sponge")),
+            "only the mode sponge takes --separator and --outputs"
+        );
+        let (separator, strings) = (self.separator.as_ref().map(String::as_bytes), self.strings());
+        let outputs = self.outputs.or(hash.info().digest_elements).unwrap_or(1);
+        if self.file.is_none() && strings.is_empty() {
+            let mut sponge =
+                separator.map_or(Sponge::new(hash), |it| Sponge::with_separator(hash, it))?;
+            sponge.update(&self.inputs)?;
+            return Ok(sponge.squeeze(outputs)?);
+        }
+        let mut hasher =
+            separator.map_or(Ok(Hasher::new(hash)), |it| Hasher::with_separator(hash, it))?;
+        // A wrong request is refused before a long file is read.
+        hasher.squeeze(outputs)?;
+        strings.iter().for_each(|string| hasher.update(string));
+        if let Some(path) = &self.file {
+            io::copy(&mut watched(path)?, &mut hasher).with_context(|| files::name(path))?;
+        }
+        Ok(hasher.squeeze(outputs)?)
+    }
+}
+
+fn parse_bytes(text: &str) -> Result<Vec<u8>> {
+    let digits = text.strip_prefix("0x").or(text.strip_prefix("0X"));
+    let bytes = digits.and_then(|digits| hex::decode(digits).ok());
+    bytes.context("write 0x and two hex digits for each byte")
+}
+
+fn watched(path: &Path) -> Result<Watched> {
+    let (input, length) = files::open(path)?;
+    Ok(Watched(input, Progress::new("hashing", length)))
 }
 
 struct Watched(Box<dyn Read>, Progress);
@@ -120,6 +184,10 @@ pub struct Compress {
     #[command(flatten)]
     choice: HashChoice,
 
+    /// truncated, feed_forward or another mode from `seastack info` [default: that of the nodes]
+    #[arg(long, value_name = "M")]
+    mode: Option<String>,
+
     /// The left digest's elements, then the right's; or two 0x strings of bytes
     #[arg(value_name = "X", allow_negative_numbers = true)]
     digests: Vec<String>,
@@ -131,7 +199,16 @@ pub struct Compress {
 impl Compress {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let (hash, found) = (self.choice.hash, self.digests.len());
-        let words = hash.info().digest_elements.unwrap_or(1);
+        let info = hash.info();
+        let words = info.digest_elements.unwrap_or(1);
+        // Some origins compress as many elements as the rate has, which need not be two.
+        let own =
+            info.modes.iter().find(|mode| mode.name == "compress" && mode.inputs.contains(&found));
+        if let Some(mode) = self.mode.as_deref().or(own.map(|mode| mode.name)) {
+            return self
+                .notation
+                .write(out, &hash.hash_in_mode(mode, &parse_elements(&self.digests)?)?);
+        }
         ensure!(
             found == 2 * words,
             "{hash} compresses two digests, which take {} arguments, not {found}",
@@ -146,11 +223,12 @@ impl Compress {
 
 fn parse_digest(hash: seastack::Hash, words: &[String]) -> Result<Digest> {
     if hash.info().digest_elements.is_none() {
-        let digits = words[0].strip_prefix("0x").or(words[0].strip_prefix("0X"));
-        let bytes = digits.and_then(|digits| hex::decode(digits).ok());
-        return Ok(hash
-            .digest_from_le_bytes(&bytes.context("write 0x and two hex digits for each byte")?)?);
+        return Ok(hash.digest_from_le_bytes(&parse_bytes(&words[0])?)?);
     }
+    Ok(hash.digest_from_elements(&parse_elements(words)?)?)
+}
+
+fn parse_elements(words: &[String]) -> Result<Vec<U256>> {
     let parse = |word: &String| word.parse().with_context(|| format!("{word:?} is not an element"));
-    Ok(hash.digest_from_elements(&words.iter().map(parse).collect::<Result<Vec<U256>>>()?)?)
+    words.iter().map(parse).collect()
 }

@@ -97,7 +97,11 @@ pub(crate) fn square(a: &Limbs) -> Wide {
 /// `(wide + q p) / 2^256` for the `q < 2^256` that makes the division exact, and its 257th bit.
 /// `negative_inverse` is `-1 / p` in one limb.
 #[inline(always)]
-pub(crate) fn montgomery_reduce(mut wide: Wide, p: &Limbs, negative_inverse: Limb) -> (Limbs, bool) {
+pub(crate) fn montgomery_reduce(
+    mut wide: Wide,
+    p: &Limbs,
+    negative_inverse: Limb,
+) -> (Limbs, bool) {
     let (mut lower, mut upper) = ([0; COUNT], [0; COUNT]);
     upper.copy_from_slice(&wide[COUNT..]);
     for i in 0..COUNT {

@@ -54,7 +54,11 @@ impl fmt::Display for ParameterError {
 
 impl core::error::Error for ParameterError {}
 
-pub(super) fn check<F: Field>(width: usize, full: usize, partial: usize) -> Result<(), ParameterError> {
+pub(super) fn check<F: Field>(
+    width: usize,
+    full: usize,
+    partial: usize,
+) -> Result<(), ParameterError> {
     let least = 2 * (32 / F::BYTES);
     if !(least..=MAX_WIDTH).contains(&width) {
         return Err(ParameterError::Width { least });
@@ -80,11 +84,13 @@ pub(super) fn least_partial_rounds<F: Field>(width: usize, full: usize) -> usize
 fn resists_algebra<F: Field>(width: usize, full: usize, partial: usize) -> bool {
     let (degree, t, rounds) = (F::SBOX_DEGREE as usize, width as f64, (full + partial) as f64);
     let limbs = F::MODULUS.to_limbs();
-    let bits = log2(limbs.iter().rev().fold(0.0, |high, &low| high * (1u128 << 64) as f64 + low as f64));
+    let bits =
+        log2(limbs.iter().rev().fold(0.0, |high, &low| high * (1u128 << 64) as f64 + low as f64));
     let degree_bits = log2(degree as f64);
 
     let spreading = (width - 1).ilog(degree) + 1;
-    let interpolation = 1.0 + SECURITY.min(F::MODULUS.bits().into()) / degree_bits + f64::from(spreading);
+    let interpolation =
+        1.0 + SECURITY.min(F::MODULUS.bits().into()) / degree_bits + f64::from(spreading);
     let skipping = t - 1.0 + (SECURITY / (t + 1.0)).min(bits / 2.0) / degree_bits;
     let subspaces = t - 2.0 + SECURITY / (2.0 * degree_bits);
 

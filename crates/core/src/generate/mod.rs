@@ -34,6 +34,18 @@ pub struct Constants<F> {
     pub others: Vec<(&'static str, Vec<F>)>,
 }
 
+impl<F: Copy> Constants<F> {
+    /// The same constants in another form.
+    pub fn map<T>(&self, convert: impl Fn(F) -> T) -> Constants<T> {
+        let list = |list: &Vec<F>| list.iter().map(|&element| convert(element)).collect();
+        Constants {
+            round_constants: self.round_constants.iter().map(list).collect(),
+            matrix: self.matrix.iter().map(list).collect(),
+            others: self.others.iter().map(|(name, values)| (*name, list(values))).collect(),
+        }
+    }
+}
+
 /// The constants of one instance, and the same in the form that its kernel reads.
 pub(crate) struct Instance<F> {
     pub constants: Constants<F>,
@@ -44,7 +56,10 @@ impl<F: Field> Instance<F> {
     /// With a table of the round constants and the matrix.
     fn plain(round_constants: Vec<Vec<F>>, matrix: Matrix<F>) -> Self {
         let table = [negated(&round_constants), matrix.0.concat()].into();
-        Self { constants: Constants { round_constants, matrix: matrix.0, others: Vec::new() }, table }
+        Self {
+            constants: Constants { round_constants, matrix: matrix.0, others: Vec::new() },
+            table,
+        }
     }
 
     /// Adds a list to both forms.

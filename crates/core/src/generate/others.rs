@@ -32,7 +32,8 @@ fn reduced<F: Field>(bytes: impl Iterator<Item = u8>) -> F {
 }
 
 pub(super) fn monolith<F: Field>(width: usize, by_designers: bool) -> Instance<F> {
-    let label = |tail: &[u8]| [b"Monolith", &[width as u8, 6][..], &modulus_bytes::<F>(), tail].concat();
+    let label =
+        |tail: &[u8]| [b"Monolith", &[width as u8, 6][..], &modulus_bytes::<F>(), tail].concat();
     let limb_sizes: &[u8] = if F::BYTES == 8 { &[8; 8] } else { &[8, 8, 8, 7] };
     let mut stream = sampled(shake128(&label(limb_sizes)), 8 * F::BYTES as u32);
     let matrix = match width {
@@ -75,7 +76,12 @@ pub(super) fn tip<F: Field>(width: usize) -> Instance<F> {
     instance
 }
 
-fn rescue_constants<F: Field>(name: &str, width: usize, capacity: usize, rounds: usize) -> Vec<Vec<F>> {
+fn rescue_constants<F: Field>(
+    name: &str,
+    width: usize,
+    capacity: usize,
+    rounds: usize,
+) -> Vec<Vec<F>> {
     let mut bytes = shake256(format!("{name}({},{width},{capacity},128)", F::MODULUS).as_bytes());
     draw(&mut repeat_with(|| reduced(bytes.by_ref().take(F::BYTES + 1))), 2 * rounds, width)
 }
@@ -112,6 +118,7 @@ pub(super) fn reinforced_concrete<F: Field>() -> Instance<F> {
     let (mut instance, _) = from_label(b"ReinforcedConcrete", 8);
     let bars = if F::NAME == "bn254" { &bars::BN254 } else { &bars::BLS12381 };
     let elements = |values: &[u16]| values.iter().map(|&value| integer(value)).collect();
-    instance.constants.others = vec![("bases", elements(&bars.bases)), ("sbox", elements(bars.sbox))];
+    instance.constants.others =
+        vec![("bases", elements(&bars.bases)), ("sbox", elements(bars.sbox))];
     instance
 }

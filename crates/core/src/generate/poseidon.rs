@@ -59,7 +59,11 @@ fn from_grain<F: Field>(
     }
 }
 
-fn with_recurrence<F: Field>(constants: Vec<Vec<F>>, full: usize, matrix: Matrix<F>) -> Instance<F> {
+fn with_recurrence<F: Field>(
+    constants: Vec<Vec<F>>,
+    full: usize,
+    matrix: Matrix<F>,
+) -> Instance<F> {
     let table = recurrence::table(&constants, full, &matrix);
     Instance { table, ..Instance::plain(constants, matrix) }
 }
@@ -93,7 +97,11 @@ pub(super) fn starknet<F: Field>() -> Instance<F> {
 
 /// For matrices cheap enough to apply in every round. In a partial round, the constants that bypass
 /// the S-box on element `active` commute with it, so they move on to the next round.
-fn with_one_constant<F: Field>(constants: Vec<Vec<F>>, matrix: Matrix<F>, active: usize) -> Instance<F> {
+fn with_one_constant<F: Field>(
+    constants: Vec<Vec<F>>,
+    matrix: Matrix<F>,
+    active: usize,
+) -> Instance<F> {
     let mut moved = constants.clone();
     let partial = FULL_ROUNDS / 2..constants.len() - FULL_ROUNDS / 2;
     for round in partial.clone() {

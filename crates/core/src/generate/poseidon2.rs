@@ -38,7 +38,11 @@ impl Shape {
     }
 
     /// The table has the opening, partial and closing constants. The diagonal is to follow.
-    fn draw<F: Field>(&self, stream: &mut impl Iterator<Item = F>, matrix: Matrix<F>) -> Instance<F> {
+    fn draw<F: Field>(
+        &self,
+        stream: &mut impl Iterator<Item = F>,
+        matrix: Matrix<F>,
+    ) -> Instance<F> {
         let full = (self.full / 2, self.width);
         let phases = [full, (self.partial, 1), full].map(|(rounds, len)| draw(stream, rounds, len));
         let table = phases.iter().map(|phase| negated(phase)).collect();

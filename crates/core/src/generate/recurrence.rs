@@ -49,7 +49,8 @@ pub(super) fn table<F: Field>(
 
     let early_rows = early_rows.iter().enumerate().flat_map(|(round, row)| &row[..width + round]);
     let (early_rows, exit) = (early_rows.copied().collect(), exit.0.concat());
-    [negated(opening), negated(&[offsets]), negated(&closing), early_rows, exit, matrix.0.concat()].into()
+    [negated(opening), negated(&[offsets]), negated(&closing), early_rows, exit, matrix.0.concat()]
+        .into()
 }
 
 /// Follows a state of `t` unknowns through the matrix and `rounds` partial rounds, each of which
@@ -57,7 +58,8 @@ pub(super) fn table<F: Field>(
 fn follow<F: Field>(matrix: &Matrix<F>, rounds: usize) -> (Vec<Vec<F>>, Matrix<F>) {
     let width = matrix.size();
     let unknown = |index| unit(width + rounds, index);
-    let (mut inputs, mut state) = (Vec::new(), matrix.times(&Matrix((0..width).map(unknown).collect())));
+    let (mut inputs, mut state) =
+        (Vec::new(), matrix.times(&Matrix((0..width).map(unknown).collect())));
     for round in 0..rounds {
         inputs.push(core::mem::replace(&mut state.0[0], unknown(width + round)));
         state = matrix.times(&state);

@@ -77,10 +77,18 @@ impl Keccak {
     /// Absorbs `len <= RATE` bytes from each of `count` inputs, which start `stride` apart. A short
     /// block is the last. Returns whether a permutation must follow.
     #[inline(always)]
-    fn absorb<W: Bits>(self, state: &mut [W; 25], inputs: &[u8], stride: usize, len: usize, count: usize) -> bool {
+    fn absorb<W: Bits>(
+        self,
+        state: &mut [W; 25],
+        inputs: &[u8],
+        stride: usize,
+        len: usize,
+        count: usize,
+    ) -> bool {
         let simd = state[0].simd();
         let mut lanes = [[0; 8]; GROUP];
-        let words = if self.padding.is_some() && len < RATE { len / 8 + 1 } else { len.div_ceil(8) };
+        let words =
+            if self.padding.is_some() && len < RATE { len / 8 + 1 } else { len.div_ceil(8) };
         for (index, word) in state[..words].iter_mut().enumerate() {
             let present = (len - 8 * index).min(8);
             for (lane, bytes) in lanes[..W::BYTES / 8].iter_mut().enumerate().take(count) {

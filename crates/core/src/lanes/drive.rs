@@ -131,7 +131,12 @@ impl<R: WordRoutine<T>, const T: usize> Kernel for WordJob<'_, '_, R, T> {
 }
 
 #[inline(always)]
-fn load<S: Copy, L: Load<S>>(simd: S, states: &Columns<'_, L::Field>, lane: usize, state: &mut [L]) {
+fn load<S: Copy, L: Load<S>>(
+    simd: S,
+    states: &Columns<'_, L::Field>,
+    lane: usize,
+    state: &mut [L],
+) {
     for (i, element) in state.iter_mut().enumerate() {
         *element = L::load(simd, &states.values[i * states.stride + lane..]);
     }

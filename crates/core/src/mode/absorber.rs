@@ -17,7 +17,11 @@ pub(super) struct Absorber<'a, F: Field> {
 
 impl<'a, F: Field> Absorber<'a, F> {
     /// Sets the first element of the capacity.
-    pub fn overwriting(permutation: Permutation<'a, F>, states: &mut Columns<'_, F>, tag: u128) -> Self {
+    pub fn overwriting(
+        permutation: Permutation<'a, F>,
+        states: &mut Columns<'_, F>,
+        tag: u128,
+    ) -> Self {
         states.element(permutation.layout.capacity_start).fill(F::reduce(tag.into()));
         Self { permutation, rate: permutation.rate(), adds: false, filled: 0 }
     }
@@ -35,7 +39,11 @@ impl<'a, F: Field> Absorber<'a, F> {
             let (block, first);
             (block, rest) = rest.split(self.rate - self.filled);
             first = self.permutation.layout.rate_start + self.filled;
-            if self.adds { states.add(first, block) } else { states.read(first, block) }
+            if self.adds {
+                states.add(first, block)
+            } else {
+                states.read(first, block)
+            }
             self.filled += block.width;
         }
     }

@@ -18,12 +18,13 @@ impl Mode<'static, Bn254> {
             &POSEIDON_BN254_T8_CIRCOM, &POSEIDON_BN254_T9_CIRCOM, &POSEIDON_BN254_T10_CIRCOM,
             &POSEIDON_BN254_T11_CIRCOM, &POSEIDON_BN254_T12_CIRCOM, &POSEIDON_BN254_T13_CIRCOM,
         ];
-        let absorb = |_: &Mode<'_, Bn254>, states: &mut Columns<'_, Bn254>, input: Rows<'_, Bn254>| {
-            states.read(1, input);
-            let Columns { stride, count, backend, .. } = *states;
-            let values = states.elements(0..input.width + 1);
-            BY_INPUTS[input.width - 1].apply(&mut Columns { values, stride, count, backend });
-        };
+        let absorb =
+            |_: &Mode<'_, Bn254>, states: &mut Columns<'_, Bn254>, input: Rows<'_, Bn254>| {
+                states.read(1, input);
+                let Columns { stride, count, backend, .. } = *states;
+                let values = states.elements(0..input.width + 1);
+                BY_INPUTS[input.width - 1].apply(&mut Columns { values, stride, count, backend });
+            };
         Self { absorb, min_inputs: 1, ..Self::circom(POSEIDON_BN254_T13_CIRCOM) }
     }
 }
@@ -62,7 +63,8 @@ impl Codex {
     const fn sponge_in(self, domain: u32, half_rate: bool) -> Mode<'static, Bn254> {
         let domain = if matches!(self, Self::Original) { 0 } else { domain };
         let mode = Mode::new(self.permutation(), |mode, states, input| {
-            let mut sponge = Absorber::adding(mode.permutation, states, (1 << 64) + u128::from(mode.tag));
+            let mut sponge =
+                Absorber::adding(mode.permutation, states, (1 << 64) + u128::from(mode.tag));
             sponge.rate = mode.tag as usize & 0xff;
             finish(sponge, states, input, &[Bn254::ONE]);
         });
@@ -86,7 +88,12 @@ impl Codex {
 
 /// Leaves the root of a subtree in the first element. The key tells the lowest level and a missing
 /// right child.
-fn subtree(permutation: Permutation<'_, Bn254>, states: &mut Columns<'_, Bn254>, leaves: Rows<'_, Bn254>, height: u32) {
+fn subtree(
+    permutation: Permutation<'_, Bn254>,
+    states: &mut Columns<'_, Bn254>,
+    leaves: Rows<'_, Bn254>,
+    height: u32,
+) {
     let Some(below) = height.checked_sub(1) else { return states.read(0, leaves) };
     let (left, right) = leaves.split(1 << below);
     let right_root = &mut [Bn254::ZERO; GROUP][..states.stride];

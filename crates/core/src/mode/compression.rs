@@ -1,17 +1,19 @@
 //! Modes that take a fixed number of inputs through one permutation, and chains of them.
 
 use super::Mode;
+use crate::LengthError;
 use crate::field::Field;
 use crate::lanes::GROUP;
 use crate::lanes::columns::{Columns, Rows};
 use crate::lanes::drive::MAX_WIDTH;
 use crate::permutation::Permutation;
-use crate::LengthError;
 
 impl<'a, F: Field> Mode<'a, F> {
     /// The first digest's worth of the permutation of `inputs` elements, followed by zeros.
     pub(super) const fn from_start(permutation: Permutation<'a, F>, inputs: usize) -> Self {
-        Self::new(permutation, fill_from_start).with_inputs(inputs).with_digest(0..permutation.digest_len())
+        Self::new(permutation, fill_from_start)
+            .with_inputs(inputs)
+            .with_digest(0..permutation.digest_len())
     }
 
     /// Plonky3's `TruncatedPermutation` of two digests.
@@ -71,7 +73,10 @@ impl<'a, F: Field> Mode<'a, F> {
 
     /// [`right_to_left`](Self::right_to_left) of inputs that all go on with the same elements, given
     /// the digest of that suffix. So padding, for one, is hashed once and not for each row.
-    pub fn right_to_left_before(permutation: Permutation<'a, F>, suffix_digest: &'a [F]) -> Result<Self, LengthError> {
+    pub fn right_to_left_before(
+        permutation: Permutation<'a, F>,
+        suffix_digest: &'a [F],
+    ) -> Result<Self, LengthError> {
         LengthError::check("digest elements", suffix_digest.len(), permutation.digest_len())?;
         Ok(Self { resumed: suffix_digest, min_inputs: 0, ..Self::right_to_left(permutation) })
     }
@@ -130,7 +135,11 @@ fn gnark_chain<F: Field>(mode: &Mode<'_, F>, states: &mut Columns<'_, F>, input:
     }
 }
 
-fn chain_from_the_end<F: Field>(mode: &Mode<'_, F>, states: &mut Columns<'_, F>, mut rest: Rows<'_, F>) {
+fn chain_from_the_end<F: Field>(
+    mode: &Mode<'_, F>,
+    states: &mut Columns<'_, F>,
+    mut rest: Rows<'_, F>,
+) {
     let size = mode.digest_len;
     if mode.resumed.is_empty() {
         let last;

@@ -111,7 +111,10 @@ impl<'a, F: Field> Sponge<'a, F> {
     fn tagged(permutation: Permutation<'a, F>, tag: u32) -> Self {
         let (width, backend) = (permutation.width(), Backend::best());
         let mut state = State { elements: [F::ZERO; MAX_WIDTH], width, backend };
-        Self { absorber: Absorber::overwriting(permutation, &mut state.columns(), tag.into()), state }
+        Self {
+            absorber: Absorber::overwriting(permutation, &mut state.columns(), tag.into()),
+            state,
+        }
     }
 
     /// The separator's length comes first, and so says where its digits end.

@@ -32,7 +32,7 @@ impl<'a, F: Field> Mode<'a, F> {
             let mut sponge = Absorber::overwriting(mode.permutation, states, 0);
             sponge.absorb(states, input);
             sponge.push(states, F::ONE);
-            while (sponge.filled + 1) % sponge.rate != 0 {
+            while !(sponge.filled + 1).is_multiple_of(sponge.rate) {
                 sponge.push(states, F::ZERO);
             }
             sponge.push(states, F::ONE);
@@ -63,7 +63,12 @@ impl<'a, F: Field> Mode<'a, F> {
         Self::new(permutation, |mode, states, input| {
             let tag = mode.tag as usize + input.width % mode.permutation.rate();
             if input.width > 0 {
-                finish(Absorber::overwriting(mode.permutation, states, tag as u128), states, input, &[]);
+                finish(
+                    Absorber::overwriting(mode.permutation, states, tag as u128),
+                    states,
+                    input,
+                    &[],
+                );
             }
         })
     }
@@ -84,7 +89,12 @@ impl<'a, F: Field> Mode<'a, F> {
     pub const fn tip4prime(permutation: Permutation<'a, F>) -> Self {
         Self::new(permutation, |mode, states, input| {
             if input.width > 0 {
-                finish(Absorber::adding(mode.permutation, states, input.width as u128), states, input, &[]);
+                finish(
+                    Absorber::adding(mode.permutation, states, input.width as u128),
+                    states,
+                    input,
+                    &[],
+                );
             }
         })
     }
@@ -125,7 +135,10 @@ impl<'a, F: Field> Mode<'a, F> {
     pub const fn iden3(permutation: Permutation<'a, F>) -> Self {
         // A frame of one has no room for more input beside the digest so far.
         let max_inputs = if permutation.width() > 2 { usize::MAX } else { 1 };
-        Self { max_inputs, ..Self::new(permutation, chain_frames).with_some_input().with_digest(0..1) }
+        Self {
+            max_inputs,
+            ..Self::new(permutation, chain_frames).with_some_input().with_digest(0..1)
+        }
     }
 }
 
@@ -141,7 +154,11 @@ pub(super) fn finish<F: Field>(
     sponge.finish(states);
 }
 
-fn overwrite_blocks<F: Field>(mode: &Mode<'_, F>, states: &mut Columns<'_, F>, mut rest: Rows<'_, F>) {
+fn overwrite_blocks<F: Field>(
+    mode: &Mode<'_, F>,
+    states: &mut Columns<'_, F>,
+    mut rest: Rows<'_, F>,
+) {
     let layout = mode.permutation.layout;
     while rest.width > 0 {
         let block;

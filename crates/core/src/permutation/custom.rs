@@ -52,15 +52,24 @@ pub struct Custom<F> {
 #[allow(private_bounds, reason = "every field has lanes, but they are no part of the interface")]
 impl<F: Drive> Custom<F> {
     /// Poseidon with a Cauchy matrix.
-    pub fn poseidon(width: usize, full_rounds: usize, partial_rounds: usize) -> Result<Self, ParameterError> {
+    pub fn poseidon(
+        width: usize,
+        full_rounds: usize,
+        partial_rounds: usize,
+    ) -> Result<Self, ParameterError> {
         let Instance { constants, table } = generate::poseidon(width, full_rounds, partial_rounds)?;
         let rounds = Box::new(Owned { table, external: None });
         Ok(Self { rounds, constants, counts: (full_rounds, partial_rounds) })
     }
 
     /// Poseidon2 with the paper's matrices.
-    pub fn poseidon2(width: usize, full_rounds: usize, partial_rounds: usize) -> Result<Self, ParameterError> {
-        let Instance { constants, table } = generate::poseidon2(width, full_rounds, partial_rounds)?;
+    pub fn poseidon2(
+        width: usize,
+        full_rounds: usize,
+        partial_rounds: usize,
+    ) -> Result<Self, ParameterError> {
+        let Instance { constants, table } =
+            generate::poseidon2(width, full_rounds, partial_rounds)?;
         let rounds = Box::new(Owned { table, external: Some(External::Paper) });
         Ok(Self { rounds, constants, counts: (full_rounds, partial_rounds) })
     }
@@ -92,7 +101,8 @@ struct Owned<F> {
 
 impl<F: Drive> Rounds<F> for Owned<F> {
     fn permute(&self, states: &mut Columns<'_, F>) {
-        let parts: [&[F]; 6] = core::array::from_fn(|i| self.table.get(i).map_or(&[][..], Vec::as_slice));
+        let parts: [&[F]; 6] =
+            core::array::from_fn(|i| self.table.get(i).map_or(&[][..], Vec::as_slice));
         let table = &parts[..self.table.len()];
         match self.external {
             Some(external) => F::drive(&Poseidon2(table, external), states),

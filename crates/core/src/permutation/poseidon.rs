@@ -69,7 +69,11 @@ fn recurrence<'a, L: Lanes>(
             outputs[width + round] = output;
         }
     }
-    if constants.len() < width { &outputs[..width + constants.len()] } else { &list[end - window..end] }
+    if constants.len() < width {
+        &outputs[..width + constants.len()]
+    } else {
+        &list[end - window..end]
+    }
 }
 
 /// The instance of width 16 over KoalaBear: a circulant matrix in the full rounds, but a recurrence
@@ -122,7 +126,8 @@ impl<const Q: usize, const T: usize> WordRoutine<T> for Circulating<Q> {
                 }
                 state[0] = power.advance().finish();
             } else {
-                let (half, index) = if round < 4 { (0, round) } else { (2, round - 4 - partial.len()) };
+                let (half, index) =
+                    if round < 4 { (0, round) } else { (2, round - 4 - partial.len()) };
                 sboxes(state, &self.table[half][index * T..]);
             }
             let first = state[0];
@@ -151,7 +156,8 @@ impl Routine<Stark252> for Starknet {
                     }
                 }
                 let (a, b, c) = (state[0], state[1], state[2]);
-                (state[0], state[1], state[2]) = ((a + b) + (a + a) + c, (a - b) + c, (a + b) - (c + c));
+                (state[0], state[1], state[2]) =
+                    ((a + b) + (a + a) + c, (a - b) + c, (a + b) - (c + c));
             }
         }
     }

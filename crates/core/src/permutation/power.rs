@@ -63,7 +63,11 @@ pub(super) fn sboxes<L: Lanes>(state: &mut [L], constants: &[L::Field]) {
 
 /// The same, into terms for a dot product.
 #[inline(always)]
-pub(super) fn sbox_terms<L: Lanes>(state: &[L], constants: &[L::Field], terms: &mut [L::Multiplicand]) {
+pub(super) fn sbox_terms<L: Lanes>(
+    state: &[L],
+    constants: &[L::Field],
+    terms: &mut [L::Multiplicand],
+) {
     for ((term, &element), &constant) in terms.iter_mut().zip(state).zip(constants) {
         *term = Power::start(element, constant).advance().multiplicand().settle();
     }

@@ -21,7 +21,8 @@ impl<F: Field> Rounds<F> for ReinforcedConcrete<F> {
                     4 => state.map(|element| bar(self.1, element)),
                     _ => {
                         let (a_squared, b_plus_two) = (a.square(), b + two);
-                        let bricks = [a_squared.square(), a_squared + a + two, b_plus_two.square() - b];
+                        let bricks =
+                            [a_squared.square(), a_squared + a + two, b_plus_two.square() - b];
                         [a * bricks[0], b * bricks[1], c * bricks[2]]
                     }
                 };
@@ -51,6 +52,9 @@ pub(crate) fn bar<F: Field>(bars: &Bars, element: F) -> F {
         }
         *group = (place, mapped);
     }
-    let joined = groups.iter().rev().try_fold(U256::ZERO, |high, &(radix, low)| high.checked_mul_add(radix, low));
+    let joined = groups
+        .iter()
+        .rev()
+        .try_fold(U256::ZERO, |high, &(radix, low)| high.checked_mul_add(radix, low));
     joined.and_then(F::from_uint).expect("the design keeps the result below p")
 }

@@ -21,7 +21,11 @@ impl<P: Prime256> Routine<Fp256<P>> for RescuePrime<Fp256<P>> {
         for (step, next) in steps.iter().enumerate() {
             for i in 0..3 {
                 let x = state[i].narrow(constants[i]);
-                let power = if step % 2 == 0 { Power::<L>::of(x).advance().multiplicand() } else { root::<_, P>(x) };
+                let power = if step % 2 == 0 {
+                    Power::<L>::of(x).advance().multiplicand()
+                } else {
+                    root::<_, P>(x)
+                };
                 terms[i] = power.settle();
             }
             multiply(self.0[1], terms, state);

@@ -1,5 +1,5 @@
 use seastack_core::field::{Field, KoalaBear};
-use seastack_core::mode::{ByteSponge, Domain, pack_bytes};
+use seastack_core::mode::pack_bytes;
 use seastack_core::permutation::POSEIDON2_KOALABEAR_T16_PLONKY3;
 use seastack_core::{Backend, Blake3, DecodeError, Mode, decode_le, encode_le};
 
@@ -20,7 +20,7 @@ fn a_slice_of_the_wrong_length_is_an_error() {
         (free.hash_rows(on, &zeros(6), 3, &mut zeros(15)), "digest elements: got 15"),
         (free.hash_rows(on, &zeros(7), 3, &mut zeros(16)), "row elements: got 7, expected 6"),
         (free.hash_rows(on, &[], usize::MAX / 2 + 1, &mut zeros(16)), "row elements: got 0"),
-        (ByteSponge::new(permutation, Domain::Bytes).finish(&mut zeros(7)), "got 7, expected 8"),
+        (Mode::right_to_left_before(permutation, &zeros(7)).map(drop), "got 7, expected 8"),
         (pack_bytes(on, &[0; 4], &mut zeros(1)), "packed elements: got 1, expected 2"),
         (encode_le(on, &zeros(2), &mut [0; 9]), "bytes: got 9, expected 8"),
         (Blake3::PLAIN.hash_many(on, &[0; 7], 3, &mut two()), "input bytes: got 7, expected 6"),

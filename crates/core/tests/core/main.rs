@@ -13,6 +13,8 @@ macro_rules! for_each_field {
         $check::<Mersenne31>();
         $check::<Goldilocks>();
         $check::<Bn254>();
+        $check::<Bls12381>();
+        $check::<Stark252>();
     }};
 }
 

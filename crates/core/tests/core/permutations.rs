@@ -108,9 +108,7 @@ fn a_byte_sponge_hashes_the_packed_bytes_however_they_are_cut() {
         let absorb = |pieces: &[&[u8]]| {
             let mut sponge = ByteSponge::new(permutation, Domain::Bytes);
             pieces.iter().for_each(|piece| sponge.update(piece));
-            let mut digest = vec![F::ZERO; permutation.digest_len()];
-            sponge.finish(&mut digest).unwrap();
-            digest
+            sponge.finish().take(permutation.digest_len()).collect::<Vec<F>>()
         };
         let mut sampler = Sampler::new(7);
         let bytes = sampler.bytes(300);

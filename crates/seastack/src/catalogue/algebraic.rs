@@ -1,14 +1,16 @@
 //! The engine of every hash that is a permutation of field elements.
 
-use std::io::Read;
+use seastack_core::challenger::DuplexChallenger;
+use seastack_core::field::Field;
+use seastack_core::mode::{ByteSponge, Domain, Sponge, Squeezer, pack_bytes, packed_len};
+use seastack_core::permutation::Constants;
+use seastack_core::{Backend, Mode, Permutation, U256, encode_le};
 
-use seastack_core::mode::{ByteSponge, Domain, pack_bytes, packed_len};
-use seastack_core::{Backend, Mode, Permutation, encode_le};
-
-use super::engine::{Engine, Traits, drain};
-use super::info::{FieldInfo, ModeInfo, PermutationInfo};
-use super::styles::Style;
+use super::engine::{Absorber, Engine, Input, Traits};
+use super::info::{ByteModeInfo, FieldInfo, ModeInfo, PermutationInfo};
+use super::styles::{Recipe, Style};
 use crate::matrix::{Element, batch_rows, decode, for_each_batch};
+use crate::transcript::Transcript;
 use crate::{Digest, Matrix, Result};
 
 pub(super) struct Algebraic<F: Element> {
@@ -19,6 +21,19 @@ pub(super) struct Algebraic<F: Element> {
 impl<F: Element> Algebraic<F> {
     fn digest_bytes(&self) -> usize {
         self.permutation.digest_len() * F::BYTES
+    }
+
+    /// The origin's modes, then those that every permutation has.
+    fn recipes(&self) -> impl Iterator<Item = Recipe<F>> {
+        let has_mmo = F::BYTES == 4 && self.permutation.width() == 16;
+        let common = [Recipe::SPONGE, Recipe::TRUNCATED, Recipe::FEED_FORWARD];
+        let (sponge, others) = common.split_at(usize::from(!self.style.has_default));
+        let all = [sponge, self.style.modes, others].concat();
+        all.into_iter().chain(has_mmo.then_some(Recipe::MMO))
+    }
+
+    fn mode(&self, index: usize) -> Mode<'static, F> {
+        self.recipes().nth(index).expect("the caller found the mode").mode(self.permutation)
     }
 }
 
@@ -36,9 +51,13 @@ fn hash_rows<F: Element>(
     Ok(encode_le(backend, scratch, digests)?)
 }
 
-fn digest<F: Element>(backend: Backend, elements: &[F]) -> Result<Digest> {
-    let mut bytes = vec![0; size_of_val(elements)];
-    encode_le(backend, elements, &mut bytes)?;
+pub(super) fn digest<F: Element>(
+    mode: Mode<'_, F>,
+    backend: Backend,
+    input: &[F],
+) -> Result<Digest> {
+    let mut bytes = vec![0; mode.digest_len() * F::BYTES];
+    hash_rows(&mode, backend, input, input.len(), &mut Vec::new(), &mut bytes)?;
     Ok(Digest::new(bytes, Some(F::BYTES)))
 }
 
@@ -56,19 +75,36 @@ impl<F: Element> Engine for Algebraic<F> {
             digest_bytes: self.digest_bytes(),
             leaf_mode: Some(self.style.leaf.description),
             node_mode: self.style.node.description,
-            byte_mode: "Seastack's length-bound sponge over the packed bytes",
-            pace: if F::BYTES <= 8 { 256 } else { 4 },
+            pace: if F::BYTES <= 8 { 256 } else { 8 },
         }
     }
 
     fn modes(&self) -> Vec<ModeInfo> {
-        let modes = self.style.modes.iter();
-        modes
-            .map(|(name, recipe)| {
-                let inputs = recipe.mode(self.permutation).inputs();
-                ModeInfo { name, description: recipe.description, inputs }
-            })
-            .collect()
+        let info = |recipe: Recipe<F>| {
+            let mode = recipe.mode(self.permutation);
+            ModeInfo {
+                name: recipe.name,
+                description: recipe.description,
+                inputs: mode.inputs(),
+                input_step: mode.input_step(),
+                digest_bytes: mode.digest_len() * F::BYTES,
+                weak: recipe.name == Recipe::<F>::MMO.name,
+            }
+        };
+        self.recipes().map(info).collect()
+    }
+
+    fn byte_modes(&self) -> Vec<ByteModeInfo> {
+        let info = |recipe: &super::byte_modes::ByteRecipe<F>| ByteModeInfo {
+            name: recipe.name,
+            description: recipe.description,
+            streams: recipe.hash.is_none(),
+        };
+        self.style.byte_modes.iter().map(info).collect()
+    }
+
+    fn constants(&self) -> Option<Constants<U256>> {
+        Some(self.permutation.constants().map(F::to_uint))
     }
 
     fn permute(&self, backend: Backend, states: &mut [u8]) -> Result<()> {
@@ -79,18 +115,39 @@ impl<F: Element> Engine for Algebraic<F> {
     }
 
     fn hash(&self, backend: Backend, mode: usize, input: &[u8]) -> Result<Digest> {
-        let mode = self.style.modes[mode].1.mode(self.permutation);
-        let mut output = vec![F::ZERO; mode.digest_len()];
-        mode.hash(decode(backend, input, &mut Vec::new())?, &mut output)?;
-        digest(backend, &output)
+        digest(self.mode(mode), backend, decode(backend, input, &mut Vec::new())?)
     }
 
-    fn hash_stream(&self, backend: Backend, input: &mut dyn Read) -> Result<Digest> {
-        let mut sponge = ByteSponge::new(*self.permutation, Domain::Bytes);
-        drain(input, |bytes| sponge.update(bytes))?;
-        let mut output = vec![F::ZERO; self.permutation.digest_len()];
-        sponge.finish(&mut output)?;
-        digest(backend, &output)
+    fn hash_parts(&self, backend: Backend, mode: usize, parts: &[&[u8]]) -> Result<Digest> {
+        let hash = self.style.byte_modes[mode].hash.expect("the mode does not stream");
+        hash(*self.permutation, backend, parts)
+    }
+
+    fn absorber(
+        &self,
+        backend: Backend,
+        input: Input,
+        separator: Option<&[u8]>,
+    ) -> Box<dyn Absorber> {
+        let permutation = *self.permutation;
+        let sponge = match (input, separator) {
+            (Input::Bytes, None) => Of::Bytes(ByteSponge::new(permutation, Domain::Bytes)),
+            (Input::Bytes, Some(label)) => {
+                Of::Bytes(ByteSponge::with_separator(permutation, label))
+            }
+            (Input::Elements, None) => Of::Elements(Sponge::new(permutation, Domain::Elements)),
+            (Input::Elements, Some(label)) => {
+                Of::Elements(Sponge::with_separator(permutation, label))
+            }
+        };
+        Box::new(match sponge {
+            Of::Bytes(sponge) => Of::Bytes(sponge.with_backend(backend)),
+            Of::Elements(sponge) => Of::Elements(sponge.with_backend(backend)),
+        })
+    }
+
+    fn transcript(&self, backend: Backend) -> Result<Box<dyn Transcript>> {
+        Ok(Box::new(DuplexChallenger::new(*self.permutation, backend)))
     }
 
     fn hash_strings(
@@ -114,40 +171,69 @@ impl<F: Element> Engine for Algebraic<F> {
         Ok(())
     }
 
-    fn hash_leaves(
+    fn hash_rows(
         &self,
         backend: Backend,
+        mode: Option<usize>,
         matrices: &[&Matrix<'_>],
         first: usize,
         digests: &mut [u8],
     ) -> Result<()> {
-        let mode = self.style.leaf.mode(self.permutation);
-        let mut scratch = Vec::new();
-        for_each_batch(
-            backend,
-            matrices,
-            first,
-            digests,
-            self.digest_bytes(),
-            |rows, width, digests| hash_rows(&mode, backend, rows, width, &mut scratch, digests),
-        )
+        let own_leaves = self.style.own_leaves.filter(|_| mode.is_none());
+        let mode =
+            mode.map_or_else(|| self.style.leaf.mode(self.permutation), |mode| self.mode(mode));
+        let (mut scratch, digest_bytes) = (Vec::new(), mode.digest_len() * F::BYTES);
+        for_each_batch(backend, matrices, first, digests, digest_bytes, |rows, width, digests| {
+            let Some(own_leaves) = own_leaves else {
+                return hash_rows(&mode, backend, rows, width, &mut scratch, digests);
+            };
+            scratch.resize(digests.len() / F::BYTES, F::ZERO);
+            own_leaves(backend, rows, width, &mut scratch)?;
+            Ok(encode_le(backend, &scratch, digests)?)
+        })
     }
 
     fn hash_nodes(&self, backend: Backend, children: &[u8], parents: &mut [u8]) -> Result<()> {
-        let (mode, width) =
-            (self.style.node.mode(self.permutation), 2 * self.permutation.digest_len());
+        let mode = self.style.node.mode(self.permutation);
+        let width = 2 * self.permutation.digest_len();
         let (mut pairs, mut scratch) = (Vec::new(), Vec::new());
         let batch = batch_rows(width * F::BYTES) * self.digest_bytes();
         for (children, parents) in children.chunks(2 * batch).zip(parents.chunks_mut(batch)) {
-            hash_rows(
-                &mode,
-                backend,
-                decode(backend, children, &mut pairs)?,
-                width,
-                &mut scratch,
-                parents,
-            )?;
+            let pairs = decode(backend, children, &mut pairs)?;
+            hash_rows(&mode, backend, pairs, width, &mut scratch, parents)?;
         }
         Ok(())
+    }
+}
+
+/// A sponge, by what it absorbs.
+#[derive(Clone)]
+enum Of<F: Field> {
+    Bytes(ByteSponge<'static, F>),
+    Elements(Sponge<'static, F>),
+}
+
+impl<F: Field> Absorber for Of<F> {
+    fn update(&mut self, input: &[u8]) -> Result<()> {
+        match self {
+            Self::Bytes(sponge) => sponge.update(input),
+            Self::Elements(sponge) => {
+                sponge.update(decode(Backend::PORTABLE, input, &mut Vec::new())?)
+            }
+        }
+        Ok(())
+    }
+
+    fn output(&self, len: usize) -> Vec<u8> {
+        let elements: Squeezer<'_, F> = match self.clone() {
+            Self::Bytes(sponge) => sponge.finish(),
+            Self::Elements(sponge) => sponge.finish(),
+        };
+        let bytes = |element: F| element.to_uint().to_le_bytes().into_iter().take(F::BYTES);
+        elements.take(len / F::BYTES).flat_map(bytes).collect()
+    }
+
+    fn boxed_clone(&self) -> Box<dyn Absorber> {
+        Box::new(self.clone())
     }
 }

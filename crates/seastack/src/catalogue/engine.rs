@@ -1,11 +1,11 @@
 //! What a catalogue entry must do, with its field and permutation erased.
 
-use std::io::Read;
-
-use seastack_core::Backend;
 use seastack_core::mode::Domain;
+use seastack_core::permutation::Constants;
+use seastack_core::{Backend, U256};
 
-use super::info::{FieldInfo, ModeInfo, PermutationInfo};
+use super::info::{ByteModeInfo, FieldInfo, ModeInfo, PermutationInfo};
+use crate::transcript::Transcript;
 use crate::{Digest, Matrix, Result};
 
 /// Elements and digests cross this boundary as canonical little-endian bytes, so trees, files and
@@ -15,13 +15,27 @@ pub(crate) trait Engine: Sync {
 
     fn modes(&self) -> Vec<ModeInfo>;
 
+    fn byte_modes(&self) -> Vec<ByteModeInfo>;
+
+    fn constants(&self) -> Option<Constants<U256>>;
+
     fn permute(&self, backend: Backend, states: &mut [u8]) -> Result<()>;
 
     /// Hashes elements in the mode with this index.
     fn hash(&self, backend: Backend, mode: usize, input: &[u8]) -> Result<Digest>;
 
-    /// Hashes bytes until the input ends.
-    fn hash_stream(&self, backend: Backend, input: &mut dyn Read) -> Result<Digest>;
+    /// Hashes strings in the byte mode with this index, which is not one that streams.
+    fn hash_parts(&self, backend: Backend, mode: usize, parts: &[&[u8]]) -> Result<Digest>;
+
+    /// Starts on an input that comes in pieces. Only a permutation takes elements or a separator.
+    fn absorber(
+        &self,
+        backend: Backend,
+        input: Input,
+        separator: Option<&[u8]>,
+    ) -> Box<dyn Absorber>;
+
+    fn transcript(&self, backend: Backend) -> Result<Box<dyn Transcript>>;
 
     /// Hashes strings of `len` bytes, one for each digest.
     fn hash_strings(
@@ -33,10 +47,12 @@ pub(crate) trait Engine: Sync {
         digests: &mut [u8],
     ) -> Result<()>;
 
-    /// Hashes rows from `first` on, one for each digest. The matrices stand side by side.
-    fn hash_leaves(
+    /// Hashes rows from `first` on, one for each digest: as leaves, or in the mode with the given
+    /// index. The matrices stand side by side.
+    fn hash_rows(
         &self,
         backend: Backend,
+        mode: Option<usize>,
         matrices: &[&Matrix<'_>],
         first: usize,
         digests: &mut [u8],
@@ -44,6 +60,22 @@ pub(crate) trait Engine: Sync {
 
     /// Joins each pair of digests.
     fn hash_nodes(&self, backend: Backend, children: &[u8], parents: &mut [u8]) -> Result<()>;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Input {
+    Bytes,
+    Elements,
+}
+
+/// A hash in progress.
+pub(crate) trait Absorber: Send + Sync {
+    fn update(&mut self, input: &[u8]) -> Result<()>;
+
+    /// `len` bytes of output. Only a permutation gives more or less than a digest.
+    fn output(&self, len: usize) -> Vec<u8>;
+
+    fn boxed_clone(&self) -> Box<dyn Absorber>;
 }
 
 /// The facts about an [`Engine`].
@@ -55,7 +87,6 @@ pub(crate) struct Traits {
     pub digest_bytes: usize,
     pub leaf_mode: Option<&'static str>,
     pub node_mode: &'static str,
-    pub byte_mode: &'static str,
     /// Bytes hashed in a microsecond, to an order of magnitude. It only sizes parallel tasks.
     pub pace: usize,
 }
@@ -64,17 +95,5 @@ impl Traits {
     /// The field of a digest's elements.
     pub fn digest_field(&self) -> Option<FieldInfo> {
         self.permutation.and(self.field)
-    }
-}
-
-/// Feeds all of `input` to `update`.
-pub(super) fn drain(input: &mut dyn Read, mut update: impl FnMut(&[u8])) -> Result<()> {
-    let mut buffer = Vec::new();
-    loop {
-        buffer.clear();
-        if input.take(1 << 17).read_to_end(&mut buffer)? == 0 {
-            return Ok(());
-        }
-        update(&buffer);
     }
 }

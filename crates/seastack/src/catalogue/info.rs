@@ -18,6 +18,12 @@ pub struct HashInfo {
     pub aliases: Vec<&'static str>,
     /// The family, such as `Poseidon2`.
     pub family: &'static str,
+    /// What cryptanalysis has found about the family.
+    pub standing: &'static str,
+    /// Whether no branch and no address in its rounds depends on the data.
+    pub constant_time: bool,
+    /// Whether it is here only to be compared with, and should not be used.
+    pub comparison_only: bool,
     /// The implementation and version whose outputs it matches.
     pub origin: &'static str,
     /// The field of its inputs, unless it takes only bytes.
@@ -30,8 +36,8 @@ pub struct HashInfo {
     pub digest_bytes: usize,
     /// The ways to hash field elements. The first is the default.
     pub modes: Vec<ModeInfo>,
-    /// How it hashes bytes.
-    pub byte_mode: &'static str,
+    /// The ways to hash bytes. The first is the default.
+    pub byte_modes: Vec<ByteModeInfo>,
     /// How it hashes a row of a matrix.
     pub leaf_mode: Option<&'static str>,
     /// How it joins two digests.
@@ -97,4 +103,22 @@ pub struct ModeInfo {
     pub description: &'static str,
     /// The numbers of inputs that it takes.
     pub inputs: RangeInclusive<usize>,
+    /// What the number of inputs must be a multiple of: nearly always 1.
+    pub input_step: usize,
+    /// The length of its digests in bytes.
+    pub digest_bytes: usize,
+    /// Whether it is only for study, and needs [`allow_weak`](crate::hazmat::allow_weak).
+    pub weak: bool,
+}
+
+/// A way to hash bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ByteModeInfo {
+    /// The name that [`Hash::hash_bytes_in_mode`](crate::Hash::hash_bytes_in_mode) takes.
+    pub name: &'static str,
+    /// What it is.
+    pub description: &'static str,
+    /// Whether it is the mode of a [`Hasher`](crate::Hasher), which needs constant memory.
+    pub streams: bool,
 }

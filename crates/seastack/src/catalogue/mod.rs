@@ -1,24 +1,33 @@
 //! Hashes by name.
 
 mod algebraic;
+mod byte_modes;
+mod bytes;
 mod bytewise;
+mod custom;
+mod elements;
 mod engine;
 mod entries;
 mod info;
 mod names;
+mod origins;
+mod right_to_left;
 mod styles;
 
-use std::io::Read;
+use std::fmt;
 use std::str::FromStr;
-use std::{fmt, ptr};
 
+use seastack_core::permutation::Constants;
 use seastack_core::{Backend, U256};
 
-pub use self::info::{FieldInfo, HashInfo, ModeInfo, PermutationInfo};
+pub(crate) use self::engine::{Absorber, Input};
+pub use self::info::{ByteModeInfo, FieldInfo, HashInfo, ModeInfo, PermutationInfo};
 
+use self::custom::CustomName;
 use self::engine::{Engine, Traits};
-use self::entries::{ALIASES, ENTRIES, Entry};
-use crate::error::{ensure, error, quoted};
+use self::entries::{ALIASES, ENTRIES, Entry, FOLLOWS_INPUTS};
+use self::names::find_mode;
+use crate::error::{ensure, error};
 use crate::{Digest, Error, Result};
 
 /// An entry of the catalogue: one function with its constants, padding and modes.
@@ -29,14 +38,28 @@ use crate::{Digest, Error, Result};
 pub struct Hash {
     entry: &'static Entry,
     follows_inputs: bool,
+    allows_weak: bool,
     backend: Backend,
 }
 
 impl Hash {
     /// Finds a hash by its full or short name, in any letter case.
+    ///
+    /// A name such as `poseidon-bn254-t5-rf8-rp60` or `poseidon2-goldilocks-t20-rf8-rp24` makes a
+    /// [`Custom`](crate::permutation::Custom) instance with that width and those full and partial
+    /// rounds. It is derived once, and stays in memory until the program ends.
     pub fn named(name: &str) -> Result<Self> {
-        let (entry, follows_inputs) = names::find(name)?;
-        Ok(Self { follows_inputs, ..Self::of(entry) })
+        let entry = CustomName::parse(name).map_or_else(|| names::find(name), CustomName::entry)?;
+        Ok(Self { follows_inputs: name.eq_ignore_ascii_case(FOLLOWS_INPUTS), ..Self::of(entry) })
+    }
+
+    /// The full name, and a hash whose digests have the same form. Nothing is derived, so the name
+    /// may come from a stranger.
+    pub(crate) fn like(name: &str) -> Result<(String, Self)> {
+        match CustomName::parse(name) {
+            Some(custom) => Ok((custom.name, Self::of(custom.like))),
+            None => names::find(name).map(|entry| (entry.name.to_owned(), Self::of(entry))),
+        }
     }
 
     /// The whole catalogue.
@@ -45,7 +68,7 @@ impl Hash {
     }
 
     fn of(entry: &'static Entry) -> Self {
-        Self { entry, follows_inputs: false, backend: Backend::best() }
+        Self { entry, follows_inputs: false, allows_weak: false, backend: Backend::best() }
     }
 
     /// The same function, computed on another back end.
@@ -67,11 +90,14 @@ impl Hash {
     /// The parameters, origin and modes.
     pub fn info(&self) -> HashInfo {
         let (traits, origin) = (self.traits(), self.entry.origin);
-        let aliases = ALIASES.iter().filter(|alias| alias.entry == self.name());
+        let aliases = ALIASES.iter().filter(|&&(_, entry)| entry == self.name());
         HashInfo {
             name: self.name(),
-            aliases: aliases.map(|alias| alias.name).collect(),
-            family: origin.family,
+            aliases: aliases.map(|&(alias, _)| alias).collect(),
+            family: origin.family.name,
+            standing: origin.family.standing,
+            constant_time: origin.family.constant_time,
+            comparison_only: origin.family.comparison_only,
             origin: origin.source,
             field: traits.field,
             permutation: traits.permutation,
@@ -80,46 +106,17 @@ impl Hash {
                 .map(|field| traits.digest_bytes / field.element_bytes),
             digest_bytes: traits.digest_bytes,
             modes: self.engine().modes(),
-            byte_mode: traits.byte_mode,
+            byte_modes: self.engine().byte_modes(),
             leaf_mode: traits.leaf_mode,
             node_mode: traits.node_mode,
             notes: origin.notes,
         }
     }
 
-    /// Applies the permutation to one state.
-    pub fn permute<T: Copy + Into<U256>>(&self, state: &[T]) -> Result<Vec<U256>> {
-        let hash = self.for_inputs(state.len(), "permutes", |hash| {
-            let permutation = hash.traits().permutation;
-            let permutation = permutation.ok_or_else(|| {
-                error!(InvalidInput, "{hash} has no permutation of field elements")
-            })?;
-            Ok(permutation.width..=permutation.width)
-        })?;
-        let mut bytes = hash.encode(state)?;
-        hash.engine().permute(self.backend, &mut bytes)?;
-        Ok(hash.digest(&bytes).elements().unwrap_or_default())
-    }
-
-    /// Hashes field elements in the default mode, which is the origin's own where it has one.
-    pub fn hash<T: Copy + Into<U256>>(&self, inputs: &[T]) -> Result<Digest> {
-        self.hash_in_mode("hash", inputs)
-    }
-
-    /// Hashes field elements in one of the modes that [`info`](Self::info) lists.
-    pub fn hash_in_mode<T: Copy + Into<U256>>(&self, mode: &str, inputs: &[T]) -> Result<Digest> {
-        let hash = self.for_inputs(inputs.len(), "hashes", |hash| Ok(hash.mode(mode)?.1.inputs))?;
-        hash.engine().hash(self.backend, hash.mode(mode)?.0, &hash.encode(inputs)?)
-    }
-
-    /// Hashes a string of bytes.
-    pub fn hash_bytes(&self, bytes: &[u8]) -> Result<Digest> {
-        self.hash_reader(bytes)
-    }
-
-    /// Hashes everything that `input` gives, in constant memory.
-    pub fn hash_reader(&self, mut input: impl Read) -> Result<Digest> {
-        self.engine().hash_stream(self.backend, &mut input)
+    /// The permutation's constants in their plain form, as a circuit needs them.
+    pub fn constants(&self) -> Result<Constants<U256>> {
+        let constants = self.engine().constants();
+        constants.ok_or_else(|| error!(InvalidInput, "{self} has no permutation of field elements"))
     }
 
     /// Joins two digests as a node of a tree does.
@@ -157,6 +154,10 @@ impl Hash {
         digest.elements().map_or(Ok(digest), |elements| self.digest_from_elements(&elements))
     }
 
+    pub(crate) fn allowing_weak(self) -> Self {
+        Self { allows_weak: true, ..self }
+    }
+
     pub(crate) fn engine(&self) -> &'static dyn Engine {
         self.entry.engine
     }
@@ -169,7 +170,7 @@ impl Hash {
         self.traits().field.ok_or_else(|| {
             error!(
                 InvalidInput,
-                "{self} takes bytes; for field elements use a hash such as {self}-koalabear"
+                "{self} takes bytes; for field elements use a hash such as blake3-koalabear"
             )
         })
     }
@@ -186,57 +187,11 @@ impl Hash {
         Ok(digest.as_le_bytes())
     }
 
-    fn encode<T: Copy + Into<U256>>(&self, values: &[T]) -> Result<Vec<u8>> {
+    pub(crate) fn encode<T: Copy + Into<U256>>(&self, values: &[T]) -> Result<Vec<u8>> {
         let values: Vec<U256> = values.iter().map(|&value| value.into()).collect();
         let mut bytes = Vec::new();
         self.field()?.encode(&values, &mut bytes)?;
         Ok(bytes)
-    }
-
-    fn mode(&self, name: &str) -> Result<(usize, ModeInfo)> {
-        self.field()?;
-        let mut modes = self.engine().modes();
-        let spelling = name.replace('-', "_");
-        let Some(index) = modes.iter().position(|mode| mode.name.eq_ignore_ascii_case(&spelling))
-        else {
-            let names = modes.iter().map(|mode| mode.name).collect::<Vec<_>>().join(", ");
-            return Err(error!(
-                InvalidInput,
-                "{self} has no mode {}; it has {names}",
-                quoted(name)
-            ));
-        };
-        Ok((index, modes.swap_remove(index)))
-    }
-
-    /// This hash, or the one that its short name stands for, if it accepts `count` inputs.
-    fn for_inputs(
-        &self,
-        count: usize,
-        verb: &str,
-        accepted: impl Fn(&Self) -> Result<std::ops::RangeInclusive<usize>>,
-    ) -> Result<Self> {
-        let relatives = ENTRIES
-            .iter()
-            .filter(|entry| self.follows_inputs && ptr::eq(entry.origin, self.entry.origin));
-        let (mut least, mut most) = (usize::MAX, 0);
-        for entry in [self.entry].into_iter().chain(relatives) {
-            let hash = Self { entry, ..*self };
-            let range = accepted(&hash)?;
-            if range.contains(&count) {
-                return Ok(hash);
-            }
-            (least, most) = (least.min(*range.start()), most.max(*range.end()));
-        }
-        let expected = match most {
-            _ if least == most => format!("exactly {least}"),
-            usize::MAX => format!("at least {least}"),
-            _ => format!("{least} to {most}"),
-        };
-        let short_name =
-            ALIASES.iter().find(|alias| self.follows_inputs && alias.entry == self.name());
-        let name = short_name.map_or(self.name(), |alias| alias.name);
-        Err(error!(InvalidInput, "{name} {verb} {expected} elements, not {count}"))
     }
 }
 

@@ -34,7 +34,7 @@ fn format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error
 impl Commitment {
     /// One JSON object on one line.
     pub fn to_json(&self) -> String {
-        let text = |digest| DigestText::new(self.hash(), digest);
+        let text = DigestText::new;
         let of_matrices = self.byte_length().is_none();
         super::print(&Document {
             format: FORMAT.to_owned(),

@@ -91,12 +91,11 @@ enum DigestText {
 }
 
 impl DigestText {
-    fn new(hash: Hash, digest: &Digest) -> Self {
-        match (digest.elements(), hash.traits().field) {
-            (Some(elements), Some(field)) => {
-                Self::Elements(print_elements(&elements, field.element_bytes))
-            }
-            _ => Self::Bytes(digest.to_string()),
+    fn new(digest: &Digest) -> Self {
+        let text = format!("{digest:x}");
+        match digest.elements() {
+            Some(_) => Self::Elements(text.split(' ').map(str::to_owned).collect()),
+            None => Self::Bytes(text),
         }
     }
 

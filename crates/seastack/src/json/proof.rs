@@ -37,7 +37,7 @@ fn format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error
 impl Proof {
     /// One JSON object on one line.
     pub fn to_json(&self) -> String {
-        let size = self.hash.traits().field.map_or(0, |field| field.element_bytes);
+        let size = self.element_bytes;
         let openings = self.openings.iter().map(|opening| OpeningText {
             index: opening.index,
             rows: opening
@@ -48,13 +48,9 @@ impl Proof {
         super::print(&Document {
             format: FORMAT.to_owned(),
             version: Version,
-            hash: self.hash.name().to_owned(),
+            hash: self.hash_name.clone(),
             openings: openings.collect(),
-            siblings: self
-                .siblings
-                .iter()
-                .map(|digest| DigestText::new(self.hash, digest))
-                .collect(),
+            siblings: self.siblings.iter().map(DigestText::new).collect(),
         })
     }
 
@@ -69,8 +65,12 @@ impl Proof {
 
 impl Document {
     fn proof(&self) -> Result<Proof> {
-        let hash = Hash::named(&self.hash)?;
-        ensure!(hash.name() == self.hash, InvalidProof, "the hash must have its full name, {hash}");
+        let (hash_name, hash) = Hash::like(&self.hash)?;
+        ensure!(
+            hash_name == self.hash,
+            InvalidProof,
+            "the hash must have its full name, {hash_name}"
+        );
         let openings =
             parse_list("openings", &self.openings, |OpeningText { index, rows, chunk }| {
                 let data = match (rows, chunk) {
@@ -88,6 +88,6 @@ impl Document {
                 Ok(Opening { index: *index, data })
             })?;
         let siblings = parse_list("siblings", &self.siblings, |digest| digest.digest(hash))?;
-        Ok(Proof { hash, openings, siblings })
+        Ok(Proof { hash_name, ..Proof::new(hash, openings, siblings) })
     }
 }

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use seastack_core::U256;
-use seastack_core::field::{BabyBear, Bn254, Field, Goldilocks, KoalaBear, Mersenne31};
+use seastack_core::field::{
+    BabyBear, Bls12381, Bn254, Field, Goldilocks, KoalaBear, Mersenne31, Stark252,
+};
 
 use super::{IntegerFormat, Integers, Storage};
 
@@ -64,7 +66,7 @@ macro_rules! fields {
         )*
     };
 }
-fields!(KoalaBear, BabyBear, Mersenne31, Goldilocks, Bn254);
+fields!(KoalaBear, BabyBear, Mersenne31, Goldilocks, Bn254, Bls12381, Stark252);
 
 macro_rules! integers {
     ($($integer:ty),*) => {$(

@@ -104,10 +104,10 @@ impl Commitment {
     pub(crate) fn verify_visiting(&self, proof: &Proof, visit: Visit<'_>) -> Result<()> {
         let hash = self.hash;
         ensure!(
-            proof.hash == hash,
+            proof.hash_name == hash.name(),
             InvalidProof,
             "the proof is for {}, but the commitment for {hash}",
-            proof.hash
+            proof.hash_name
         );
         for (index, node) in path::climb(self, proof, visit)? {
             let found = match self.subject {

@@ -48,7 +48,7 @@ impl Leaves for MatrixLeaves<'_> {
 
     fn hash(&self, hash: Hash, level: usize, first: usize, digests: &mut [u8]) -> Result<()> {
         let (matrices, row_bytes) = &self.levels[level];
-        hash.engine().hash_leaves(hash.backend(), matrices, first, digests)?;
+        hash.engine().hash_rows(hash.backend(), None, matrices, first, digests)?;
         (self.progress)((digests.len() / hash.traits().digest_bytes) as u64 * *row_bytes as u64);
         Ok(())
     }

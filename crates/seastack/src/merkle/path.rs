@@ -193,6 +193,6 @@ fn hash_data(commitment: &Commitment, openings: &[Opening], level: usize) -> Res
         Values::in_memory(IntegerFormat::unsigned(field.element_bytes), bytes),
     );
     let mut digests = vec![0; size * height];
-    hash.engine().hash_leaves(hash.backend(), &[&rows], 0, &mut digests)?;
+    hash.engine().hash_rows(hash.backend(), None, &[&rows], 0, &mut digests)?;
     Ok(digests)
 }

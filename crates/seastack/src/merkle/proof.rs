@@ -11,12 +11,19 @@ use crate::{Digest, Hash, Matrix, Result};
 /// Nothing in it can be trusted until [`Commitment::verify`](crate::Commitment::verify) accepts it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Proof {
-    pub(crate) hash: Hash,
+    /// Only a name, so that reading a proof never derives a custom instance.
+    pub(crate) hash_name: String,
+    pub(crate) element_bytes: usize,
     pub(crate) openings: Vec<Opening>,
     pub(crate) siblings: Vec<Digest>,
 }
 
 impl Proof {
+    pub(crate) fn new(hash: Hash, openings: Vec<Opening>, siblings: Vec<Digest>) -> Self {
+        let element_bytes = hash.traits().field.map_or(0, |field| field.element_bytes);
+        Self { hash_name: hash.name().to_owned(), element_bytes, openings, siblings }
+    }
+
     /// The opened leaves, by ascending index. Check that these are the indices you asked for.
     pub fn openings(&self) -> &[Opening] {
         &self.openings

@@ -63,7 +63,7 @@ impl<'a> Tree<'a> {
         let siblings = sibling_positions(shape, &indices).map(|(level, index)| {
             hash.digest(self.levels.level(level).chunks(size).nth(index).unwrap_or(&zero))
         });
-        Ok(Proof { hash, openings: openings.collect::<Result<_>>()?, siblings: siblings.collect() })
+        Ok(Proof::new(hash, openings.collect::<Result<_>>()?, siblings.collect()))
     }
 }
 

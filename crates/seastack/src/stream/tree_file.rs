@@ -151,7 +151,7 @@ impl TreeFile {
             hash.digest_from_le_bytes(&bytes).map_err(|cause| self.damaged(&cause))
         };
         let siblings = sibling_positions(shape, &indices).map(|(level, index)| node(level, index));
-        let proof = Proof { hash, openings, siblings: siblings.collect::<Result<_>>()? };
+        let proof = Proof::new(hash, openings, siblings.collect::<Result<_>>()?);
 
         // The checksums vouch for the stored nodes, so the first to differ points at the data.
         let verified = self.commitment.verify_visiting(&proof, &mut |level, index, computed| {

@@ -9,13 +9,15 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use seastack::{Backend, Digest, Hash, Matrix, Tree, U256};
+use seastack::field::{Bn254, Field};
+use seastack::{Backend, Challenger, Digest, ErrorKind, Hash, Matrix, Tree, U256, hazmat};
 use serde_json::{Map, Value, json};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// The members of a file that are not sections of cases.
-const METADATA: [&str; 7] = ["instance", "source", "obtained", "field", "modulus", "t", "modes"];
+const METADATA: [&str; 8] =
+    ["instance", "source", "obtained", "field", "modulus", "t", "modes", "layout"];
 
 #[test]
 fn known_answers() {
@@ -66,47 +68,167 @@ fn run_file(path: &Path, stem: &str) -> Result {
 
 /// The hash that a case of the file called `stem` is about.
 fn hash_name(stem: &str, case: &Value) -> String {
-    match stem.split('-').collect::<Vec<_>>()[..] {
-        ["merkle", family, field, "plonky3"] => format!("{family}-{field}"),
-        ["merkle", ref name @ ..] => name.join("-"),
-        [family, field, _widths, ref origin @ ..] if case["t"].is_number() => {
-            format!("{family}-{field}-t{}-{}", case["t"], origin.join("-"))
+    let rounds = (case["full_rounds"].as_u64(), case["partial_rounds"].as_u64());
+    let width = case["t"].as_u64();
+    match (&stem.split('-').collect::<Vec<_>>()[..], width, case["frame_size"].as_u64()) {
+        (["merkle" | "challenger", family, field, "plonky3"], ..) => format!("{family}-{field}"),
+        (["merkle" | "challenger", name @ ..], ..) => name.join("-"),
+        ([.., "iden3"], _, Some(frame @ ..16)) => format!("poseidon-bn254-t{}-circom", frame + 1),
+        ([.., "logos2026"], ..) if case["constants"] == "new" => format!("{stem}-new"),
+        ([family, field, _, "gnark"], ..) => match (width.unwrap_or(2), rounds) {
+            (t @ 2, (Some(full @ 8), Some(partial))) | (t @ 3, (Some(full @ 6), Some(partial))) => {
+                format!("{family}-{field}-t{t}-gnark-rf{full}-rp{partial}")
+            }
+            (t, _) => format!("{family}-{field}-t{t}-gnark"),
+        },
+        ([family, field, _, origin @ ..], Some(t), _) => {
+            format!("{family}-{field}-t{t}-{}", origin.join("-"))
         }
         _ => stem.to_owned(),
     }
 }
 
+/// The mode of a case, where its members choose one.
+fn mode_name(section: &str, case: &Value) -> String {
+    match (case["frame_size"].as_u64(), case["endianness"].as_str()) {
+        (Some(..16), _) => "iden3".to_owned(),
+        (_, Some(order)) if section.ends_with("legacy") => format!("{order}_endian_legacy"),
+        (_, Some(order)) => format!("{order}_endian"),
+        _ if case["rate"] == 1 => format!("{section}_rate1"),
+        _ => section.to_owned(),
+    }
+}
+
 fn check(hash: Hash, section: &str, case: &Value) -> Result {
-    let (input, output) = (|| elements(&case["input"]), &case["output"]);
+    let (input, mode) = (|| elements(&case["input"]), &mode_name(section, case));
+    let output = case.get("output").or(case.get("root")).unwrap_or(&Value::Null);
+    let hash_strings = || {
+        let strings = case.get("writes").unwrap_or(&case["input_bytes"]);
+        let strings =
+            if strings.is_string() { vec![bytes(strings)?] } else { list(strings, bytes)? };
+        Result::Ok(
+            hash.hash_bytes_in_mode(mode, &strings.iter().map(Vec::as_slice).collect::<Vec<_>>()),
+        )
+    };
     match section {
-        "permutation" => same(hash.permute(&input()?)?, elements(output)?),
-        "hash" | "hash_pad10" => check_mode(hash, section, &input()?, &digest(hash, output)?),
+        "permutation" => {
+            same(hash.permute(&input()?)?, elements(output)?)?;
+            same(hash.permute_many(&input()?.repeat(COPIES))?, elements(output)?.repeat(COPIES))
+        }
+        "hash" if case.get("output") == Some(&Value::Null) => {
+            refused(hash.hash_in_mode(mode, &input()?))
+        }
+        "hash"
+        | "hash_pad10"
+        | "hash_pad"
+        | "hash_or_noop"
+        | "hash_10"
+        | "hash_single"
+        | "hash_many"
+        | "hash_legacy_trailing_one" => check_mode(hash, mode, &input()?, output),
         "hash_ex" => {
             let state = [elements(&case["initial_state"])?, input()?].concat();
             let mut outputs = hash.hash_in_mode(section, &state)?.elements().unwrap_or_default();
             outputs.truncate(number(&case["n_outputs"])?);
             same(outputs, elements(output)?)
         }
-        "compress" => {
-            let (left, right) = (digest(hash, &case["left"])?, digest(hash, &case["right"])?);
-            same(hash.compress(&left, &right)?, digest(hash, output)?)
+        "compress" => check_compress(hash, case),
+        "compress_in_domain" => {
+            let parts = ["left", "right", "domain"].map(|member| elements(&case[member]));
+            check_mode(hash, mode, &parts.into_iter().collect::<Result<Vec<_>>>()?.concat(), output)
+        }
+        "hash_bytes" | "hash_bytes_short_legacy" if case.get("output_bytes").is_some() => {
+            same(hash_strings()??.to_string().as_str(), text(&case["output_bytes"])?)
+        }
+        "hash_bytes" if case.get("output") == Some(&Value::Null) => refused(hash_strings()?),
+        "hash_bytes" | "tree_bytes" => same(hash_strings()??, digest(hash, output)?),
+        "rejected" => refused(hash_strings()?),
+        "tree" if case.get("leaves").is_some() => {
+            check_mode(hash, mode, &elements(&case["leaves"])?, output)
         }
         "tree" => check_tree(hash, case),
+        "tree_of_chunks" => {
+            let mut leaves = Vec::new();
+            for chunk in bytes(&case["input_bytes"])?.chunks(number(&case["chunk_size"])?) {
+                leaves.extend(hash.hash_bytes(chunk)?.elements().unwrap_or_default());
+            }
+            check_mode(hash, "tree", &leaves, output)
+        }
+        "transcript" => check_transcript(hash, case),
+        "bars_layer" => {
+            let bar = |x| match hash.info().field?.name {
+                Bn254::NAME => {
+                    Some(hazmat::reinforced_concrete_bar_bn254(Field::from_uint(x)?).to_uint())
+                }
+                _ => Some(hazmat::reinforced_concrete_bar_bls12381(Field::from_uint(x)?).to_uint()),
+            };
+            same(input()?.into_iter().map(bar).collect(), Some(elements(output)?))
+        }
         _ => Err("unknown section".into()),
     }
 }
 
-/// One input never reaches a vector kernel, so the mode of leaves also hashes a batch of copies.
-fn check_mode(hash: Hash, mode: &str, input: &[U256], expected: &Digest) -> Result {
-    same(&hash.hash_in_mode(mode, input)?, expected)?;
-    let info = hash.info();
-    let of_leaves = info.modes.iter().find(|mode| Some(mode.description) == info.leaf_mode);
-    if of_leaves.is_some_and(|found| found.name == mode) && !input.is_empty() {
-        let rows = input.repeat(32);
-        let tree = Tree::commit_with_cap(hash, [Matrix::new(&rows, input.len())?], 5)?;
-        tree.commitment().cap().iter().try_for_each(|leaf| same(leaf, expected))?;
+/// One input never reaches a kernel for batches, so each case also runs as this many copies.
+const COPIES: usize = 19;
+
+fn check_mode(hash: Hash, mode: &str, input: &[U256], expected: &Value) -> Result {
+    let expected = digest(hash, expected)?;
+    same(&hash.hash_in_mode(mode, input)?, &expected)?;
+    if input.is_empty() {
+        return Ok(());
+    }
+    let rows = input.repeat(COPIES);
+    same(hash.hash_rows(mode, &Matrix::new(&rows, input.len())?)?, vec![expected; COPIES])
+}
+
+fn check_compress(hash: Hash, case: &Value) -> Result {
+    let (mut left, mut right, output) = (&case["left"], &case["right"], &case["output"]);
+    if case.get("input").is_some() {
+        let mut input = elements(&case["input"])?;
+        if case.get("key").is_some() {
+            input.push(element(&case["key"])?);
+            check_mode(hash, "compress_keyed", &input, output)?;
+        } else if case.get("t").is_some() {
+            check_mode(hash, "compress", &input, output)?;
+        }
+        let is_node = input.len() == 2 || (case.get("key").is_some() && input[2] == U256::ZERO);
+        if !is_node {
+            return Ok(());
+        }
+        (left, right) = (&case["input"][0], &case["input"][1]);
+    }
+    same(hash.compress(&digest(hash, left)?, &digest(hash, right)?)?, digest(hash, output)?)
+}
+
+fn check_transcript(hash: Hash, case: &Value) -> Result {
+    let mut challenger = Challenger::new(hash)?;
+    if let Some(initial_state) = case.get("initial_state") {
+        challenger.observe_bytes(&bytes(initial_state)?)?;
+    }
+    for step in case["steps"].as_array().ok_or("there are no steps")? {
+        let (input, output, bits) = (&step["input"], &step["output"], || number(&step["bits"]));
+        match text(&step["op"])? {
+            "observe" => challenger.observe(&elements(input)?)?,
+            "observe_digest" => challenger.observe_digest(&digest(hash, input)?)?,
+            "sample" => {
+                let samples = (0..number(&step["count"])?).map(|_| challenger.sample());
+                same(samples.collect(), elements(output)?)?;
+            }
+            "sample_bits" => same(challenger.sample_bits(bits()?)?.into(), element(output)?)?,
+            "check_witness" => {
+                same(
+                    &json!(challenger.check_witness(bits()?, element(&step["witness"])?)?),
+                    output,
+                )?;
+            }
+            _ => return Err("unknown step".into()),
+        }
     }
     Ok(())
+}
+
+fn refused(result: seastack::Result<Digest>) -> Result {
+    same(result.map_err(|error| error.kind()), Err(ErrorKind::InvalidInput))
 }
 
 fn check_tree(hash: Hash, case: &Value) -> Result {
@@ -148,6 +270,10 @@ fn text(value: &Value) -> Result<&str> {
     Ok(value.as_str().ok_or_else(|| format!("{value} is not a string"))?)
 }
 
+fn bytes(value: &Value) -> Result<Vec<u8>> {
+    Ok(hex::decode(text(value)?.trim_start_matches("0x"))?)
+}
+
 fn element(value: &Value) -> Result<U256> {
     Ok(text(value)?.parse()?)
 }
@@ -160,7 +286,7 @@ fn elements(value: &Value) -> Result<Vec<U256>> {
 fn digest(hash: Hash, value: &Value) -> Result<Digest> {
     Ok(match hash.info().digest_elements {
         Some(_) => hash.digest_from_elements(&elements(value)?)?,
-        None => hash.digest_from_le_bytes(&hex::decode(text(value)?.trim_start_matches("0x"))?)?,
+        None => hash.digest_from_le_bytes(&bytes(value)?)?,
     })
 }
 

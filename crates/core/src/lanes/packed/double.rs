@@ -55,7 +55,8 @@ pub(super) fn circulant64<R: Register, const Q: usize>(
     for (double, &x) in doubles.as_flattened_mut().iter_mut().zip(state.as_flattened()) {
         *double = Double::from_integers(x, CENTRE);
     }
-    for (x, double) in state.as_flattened_mut().iter_mut().zip(matrix.apply(doubles).as_flattened()) {
+    for (x, double) in state.as_flattened_mut().iter_mut().zip(matrix.apply(doubles).as_flattened())
+    {
         *x = double.to_integers(CENTRE * matrix.row_sum);
     }
     state

@@ -23,8 +23,12 @@ pub(crate) trait Multiplier: Copy {
     fn simd(self) -> <Self::Register as Bits>::Simd;
 
     /// Adds `a * b` to two neighbouring limbs, divided between them in any way.
-    fn accumulate(self, sum: [Self::Register; 2], a: Self::Register, b: Self::Register)
-    -> [Self::Register; 2];
+    fn accumulate(
+        self,
+        sum: [Self::Register; 2],
+        a: Self::Register,
+        b: Self::Register,
+    ) -> [Self::Register; 2];
 
     /// Runs a kernel out of line: these are hundreds of instructions each.
     fn apart<K: Kernel>(self, kernel: K) -> K::Output;
@@ -48,7 +52,8 @@ const fn split<const N: usize>(value: [u64; 4], shift: u32, bits: u32) -> [u64; 
     while bit < 256 {
         let position = bit + shift;
         let limb = if position / bits < N as u32 { position / bits } else { N as u32 - 1 };
-        limbs[limb as usize] |= (value[bit as usize / 64] >> (bit % 64) & 1) << (position - limb * bits);
+        limbs[limb as usize] |=
+            (value[bit as usize / 64] >> (bit % 64) & 1) << (position - limb * bits);
         bit += 1;
     }
     limbs
@@ -306,7 +311,9 @@ impl<M: Multiplier, P: Prime256, const N: usize> Lanes for PackedFp256<M, P, N> 
         let multiplier = terms[0].0.multiplier;
         let (first, rest) = terms.split_at(terms.len().min(M::TERMS));
         let mut sum = multiplier.apart(Dot(first, coefficients, Self::SHIFT));
-        for (terms, coefficients) in rest.chunks(M::TERMS).zip(coefficients[first.len()..].chunks(M::TERMS)) {
+        for (terms, coefficients) in
+            rest.chunks(M::TERMS).zip(coefficients[first.len()..].chunks(M::TERMS))
+        {
             sum = sum + multiplier.apart(Dot(terms, coefficients, Self::SHIFT));
         }
         sum

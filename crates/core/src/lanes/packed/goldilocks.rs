@@ -188,12 +188,14 @@ impl<R: Register> WordLanes for PackedGoldilocks<R> {
                 }
                 product
             }
-            Factor::TwoTo(64) => {
-                Self { low: self.low.constant64(0).sub64(self.low).sub64(self.high), high: self.low }
-            }
-            Factor::TwoTo(-64) => {
-                Self { low: self.high, high: self.low.constant64(0).sub64(self.low).sub64(self.high) }
-            }
+            Factor::TwoTo(64) => Self {
+                low: self.low.constant64(0).sub64(self.low).sub64(self.high),
+                high: self.low,
+            },
+            Factor::TwoTo(-64) => Self {
+                low: self.high,
+                high: self.low.constant64(0).sub64(self.low).sub64(self.high),
+            },
             Factor::TwoTo(exponent) => {
                 // The bits that a limb shifts out form a word one place lower.
                 let bits = exponent.unsigned_abs();

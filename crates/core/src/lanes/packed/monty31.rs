@@ -155,7 +155,9 @@ impl<R: Register, P: Prime31> WordLanes for PackedMonty31<R, P> {
             Factor::TwoTo(exponent) => match exponent.unsigned_abs() {
                 bits if bits <= P::TWO_ADICITY => self.halve(bits),
                 // p = k 2^n + 1 makes 2^-2n equal to k^2, and k is below 2^7.
-                bits if bits == 2 * P::TWO_ADICITY => self.multiple((P::P >> P::TWO_ADICITY).pow(2)),
+                bits if bits == 2 * P::TWO_ADICITY => {
+                    self.multiple((P::P >> P::TWO_ADICITY).pow(2))
+                }
                 bits => self.halve(bits - P::TWO_ADICITY).halve(P::TWO_ADICITY),
             },
         }

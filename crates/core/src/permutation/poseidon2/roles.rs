@@ -6,7 +6,7 @@ use crate::published::diagonals::Entry;
 
 /// How the partial rounds treat an element that bypasses the S-box.
 #[derive(Clone, Copy)]
-pub(super) enum Role {
+pub(in crate::permutation) enum Role {
     Single(Entry),
     /// The element at `partner` has the negative of this one's entry, and is handled with it.
     Paired {

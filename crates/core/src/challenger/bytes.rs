@@ -1,0 +1,140 @@
+use core::marker::PhantomData;
+use core::ops::Range;
+use core::{fmt, slice};
+
+use super::{Challenge, mask, search};
+use crate::field::Field;
+use crate::lanes::{GROUP, cast};
+use crate::{Backend, Blake3, Blake3Hasher, Keccak, KeccakHasher, LengthError, U256};
+
+/// Plonky3's `SerializingChallenger32` or `SerializingChallenger64` over its `HashChallenger`.
+///
+/// Elements are observed as [`Blake3::hash_rows`] serialises them, but sampled as canonical values.
+#[derive(Clone)]
+pub struct ByteChallenger<F> {
+    /// The last digest, and all that has been observed since.
+    hasher: Hasher,
+    backend: Backend,
+    digest: [u8; 32],
+    /// How many bytes at the start of the digest are still to be sampled, from the last.
+    available: usize,
+    field: PhantomData<F>,
+}
+
+#[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "there is no allocator")]
+enum Hasher {
+    Blake3(Blake3Hasher),
+    Keccak(KeccakHasher),
+}
+
+impl<F: Field> ByteChallenger<F> {
+    /// Starts with an empty transcript, over BLAKE3.
+    pub fn blake3(backend: Backend) -> Self {
+        let hasher = Hasher::Blake3(Blake3Hasher::new(Blake3::PLAIN, backend));
+        Self { hasher, ..Self::keccak256(backend) }
+    }
+
+    /// Starts with an empty transcript, over Keccak-256.
+    pub fn keccak256(backend: Backend) -> Self {
+        let hasher = Hasher::Keccak(KeccakHasher::new(Keccak::KECCAK_256));
+        Self { hasher, backend, digest: [0; 32], available: 0, field: PhantomData }
+    }
+
+    /// Appends bytes to the transcript: an initial state, or a digest.
+    pub fn observe_bytes(&mut self, bytes: &[u8]) {
+        if !bytes.is_empty() {
+            self.available = 0;
+        }
+        match &mut self.hasher {
+            Hasher::Blake3(hasher) => hasher.update(bytes),
+            Hasher::Keccak(hasher) => hasher.update(bytes),
+        }
+    }
+
+    fn sample_byte(&mut self) -> u8 {
+        if self.available == 0 {
+            let (digest, fresh) = match &self.hasher {
+                Hasher::Blake3(hasher) => (hasher.finish(), Self::blake3(self.backend)),
+                Hasher::Keccak(hasher) => (hasher.finish(), Self::keccak256(self.backend)),
+            };
+            *self = fresh;
+            self.observe_bytes(&digest);
+            (self.digest, self.available) = (digest, digest.len());
+        }
+        self.available -= 1;
+        self.digest[self.available]
+    }
+
+    /// As many bytes as an element has, the first being the lowest.
+    fn sample_word(&mut self) -> [u8; 32] {
+        let mut word = [0; 32];
+        word[..F::BYTES].fill_with(|| self.sample_byte());
+        word
+    }
+}
+
+impl<F: Field> Challenge<F> for ByteChallenger<F> {
+    fn observe(&mut self, elements: &[F]) {
+        self.observe_bytes(cast::bytes(elements));
+    }
+
+    fn sample(&mut self) -> F {
+        loop {
+            let mut word = self.sample_word();
+            word[F::BYTES - 1] &= 0xff >> (8 * F::BYTES as u32 - F::MODULUS.bits());
+            if let Some(element) = F::from_uint(U256::from_le_bytes(word)) {
+                return element;
+            }
+        }
+    }
+
+    fn sample_bits(&mut self, bits: usize) -> Result<u64, LengthError> {
+        Ok(mask::<F>(bits)? & U256::from_le_bytes(self.sample_word()).to_limbs()[0])
+    }
+
+    fn check_witness(&mut self, bits: usize, witness: F) -> Result<bool, LengthError> {
+        if mask::<F>(bits)? == 0 {
+            return Ok(true);
+        }
+        // This shrinks the transcript to one digest, so that each candidate costs one block.
+        self.sample_byte();
+        self.observe(&[witness]);
+        Ok(self.sample_bits(bits)? == 0)
+    }
+
+    fn find_witness(&self, bits: usize, candidates: Range<u64>) -> Result<Option<F>, LengthError> {
+        const BATCH: usize = 4 * GROUP;
+        let (mask, len) = (mask::<F>(bits)?, 32 + F::BYTES);
+        let mut shrunk = self.clone();
+        shrunk.sample_byte();
+        let (mut messages, mut digests) = ([0; 64 * BATCH], [[0; 32]; BATCH]);
+        messages
+            .chunks_exact_mut(len)
+            .for_each(|message| message[..32].copy_from_slice(&shrunk.digest));
+        Ok(search::<F, BATCH>(candidates, |witnesses| {
+            for (message, witness) in messages.chunks_exact_mut(len).zip(witnesses) {
+                message[32..].copy_from_slice(cast::bytes(slice::from_ref(witness)));
+            }
+            let (messages, digests) =
+                (&messages[..witnesses.len() * len], &mut digests[..witnesses.len()]);
+            let hashed = match self.hasher {
+                Hasher::Blake3(_) => Blake3::PLAIN.hash_many(self.backend, messages, len, digests),
+                Hasher::Keccak(_) => {
+                    Keccak::KECCAK_256.hash_many(self.backend, messages, len, digests)
+                }
+            };
+            hashed.expect("there is a digest for each message");
+            digests
+                .iter()
+                .position(|digest| u64::from_be_bytes(digest.as_chunks().0[3]) & mask == 0)
+        }))
+    }
+}
+
+impl<F: Field> fmt::Debug for ByteChallenger<F> {
+    /// Leaves the state out.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ByteChallenger").finish_non_exhaustive()
+    }
+}

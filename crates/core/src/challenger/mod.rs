@@ -1,0 +1,56 @@
+//! Fiat-Shamir challengers whose streams equal those of Plonky3 0.8.
+
+mod bytes;
+mod duplex;
+
+use core::ops::Range;
+
+pub use self::bytes::ByteChallenger;
+pub use self::duplex::DuplexChallenger;
+
+use crate::LengthError;
+use crate::field::Field;
+
+/// Turns a transcript into challenges.
+///
+/// A number of bits must be below 64 and below the bit length of p.
+pub trait Challenge<F: Field> {
+    /// Appends elements to the transcript.
+    fn observe(&mut self, elements: &[F]);
+
+    /// The next challenge.
+    fn sample(&mut self) -> F;
+
+    /// The next challenge, of `bits` bits.
+    fn sample_bits(&mut self, bits: usize) -> Result<u64, LengthError>;
+
+    /// Appends a proof of work of `bits` bits, and tells whether it is valid. With no bits, every
+    /// witness is valid and nothing is appended.
+    fn check_witness(&mut self, bits: usize, witness: F) -> Result<bool, LengthError>;
+
+    /// The lowest of the candidates that [`check_witness`](Self::check_witness) would accept now.
+    /// It tries whole vectors of them at once.
+    fn find_witness(&self, bits: usize, candidates: Range<u64>) -> Result<Option<F>, LengthError>;
+}
+
+/// The lowest `bits` bits.
+fn mask<F: Field>(bits: usize) -> Result<u64, LengthError> {
+    LengthError::check_range("bits", bits, 0, F::MODULUS.bits().min(64) as usize - 1)?;
+    Ok((1 << bits) - 1)
+}
+
+/// Hands `test` the candidates below p, `N` at a time, until it returns the place of a good one.
+fn search<F: Field, const N: usize>(
+    candidates: Range<u64>,
+    mut test: impl FnMut(&[F]) -> Option<usize>,
+) -> Option<F> {
+    let end = candidates.end.min(F::MODULUS.to_u64().unwrap_or(u64::MAX));
+    let mut next = F::new(candidates.start)?;
+    (candidates.start..end).step_by(N).find_map(|start| {
+        let batch = &mut [F::ZERO; N][..(end - start).min(N as u64) as usize];
+        for candidate in &mut *batch {
+            (*candidate, next) = (next, next + F::ONE);
+        }
+        test(batch).map(|place| batch[place])
+    })
+}

@@ -1,0 +1,65 @@
+//! Hashing bytes.
+
+use std::io::{self, BufReader, Read};
+
+use super::{ByteModeInfo, Hash, find_mode};
+use crate::error::ensure;
+use crate::{Digest, Hasher, Result};
+
+const DEFAULT_MODE: &str = "hash_bytes";
+
+/// The most that is read for a mode that does not stream.
+const MAX_BYTES_IN_MEMORY: u64 = 256 << 20;
+
+impl Hash {
+    /// Hashes a string in the default byte mode, which is the origin's own where it has one.
+    pub fn hash_bytes(&self, bytes: &[u8]) -> Result<Digest> {
+        self.hash_bytes_in_mode(DEFAULT_MODE, &[bytes])
+    }
+
+    /// Hashes strings in one of the byte modes that [`info`](Self::info) lists. The name
+    /// `hash_bytes` always stands for the default.
+    ///
+    /// Most modes join the strings. For Solana each is one input, and for gnark one write.
+    pub fn hash_bytes_in_mode(&self, mode: &str, strings: &[&[u8]]) -> Result<Digest> {
+        let (index, mode) = self.byte_mode(mode)?;
+        if !mode.streams {
+            return self.engine().hash_parts(self.backend, index, strings);
+        }
+        let mut hasher = Hasher::new(*self);
+        strings.iter().for_each(|string| hasher.update(string));
+        Ok(hasher.finish())
+    }
+
+    /// [`hash_bytes`](Self::hash_bytes) of everything that `input` gives.
+    pub fn hash_reader(&self, input: impl Read) -> Result<Digest> {
+        self.hash_reader_in_mode(DEFAULT_MODE, input)
+    }
+
+    /// Hashes everything that `input` gives as one string: in constant memory if the mode
+    /// [streams](ByteModeInfo::streams), and otherwise up to 256 MiB.
+    pub fn hash_reader_in_mode(&self, mode: &str, input: impl Read) -> Result<Digest> {
+        let (_, mode) = self.byte_mode(mode)?;
+        if mode.streams {
+            let mut hasher = Hasher::new(*self);
+            io::copy(&mut BufReader::with_capacity(1 << 17, input), &mut hasher)?;
+            return Ok(hasher.finish());
+        }
+        let mut bytes = Vec::new();
+        let len = input.take(MAX_BYTES_IN_MEMORY + 1).read_to_end(&mut bytes)?;
+        ensure!(
+            len as u64 <= MAX_BYTES_IN_MEMORY,
+            InvalidInput,
+            "the byte mode {} of {self} takes at most 256 MiB; the byte mode sponge, and a commitment, take any length",
+            mode.name
+        );
+        self.hash_bytes_in_mode(mode.name, &[&bytes])
+    }
+
+    fn byte_mode(&self, name: &str) -> Result<(usize, ByteModeInfo)> {
+        let mut modes = self.engine().byte_modes();
+        let names = modes.iter().map(|mode| mode.name);
+        let index = find_mode(self, "byte mode", DEFAULT_MODE, name, names)?;
+        Ok((index, modes.swap_remove(index)))
+    }
+}

@@ -1,0 +1,137 @@
+//! Permuting and hashing field elements.
+
+use std::ops::RangeInclusive;
+use std::ptr;
+
+use rayon::prelude::*;
+use seastack_core::U256;
+
+use super::entries::{ENTRIES, FOLLOWS_INPUTS};
+use super::{Hash, ModeInfo, find_mode};
+use crate::error::{ensure, error};
+use crate::matrix::batch_rows;
+use crate::{Digest, Matrix, Result};
+
+impl Hash {
+    /// Applies the permutation to one state.
+    pub fn permute<T: Copy + Into<U256>>(&self, state: &[T]) -> Result<Vec<U256>> {
+        let accepted = |hash: &Self| hash.width().map(|width| width..=width);
+        self.for_inputs(state.len(), "permutes", accepted)?.permute_many(state)
+    }
+
+    /// Applies the permutation to states that lie one after another, in parallel.
+    pub fn permute_many<T: Copy + Into<U256>>(&self, states: &[T]) -> Result<Vec<U256>> {
+        let (width, count) = (self.width()?, states.len());
+        ensure!(
+            count.is_multiple_of(width),
+            InvalidInput,
+            "{count} elements do not make whole states of {self}, which have {width}"
+        );
+        let (mut bytes, state_bytes) = (self.encode(states)?, width * self.field()?.element_bytes);
+        in_batches(&mut bytes, batch_rows(state_bytes) * state_bytes, |_, states| {
+            self.engine().permute(self.backend, states)
+        })?;
+        Ok(self.digest(&bytes).elements().unwrap_or_default())
+    }
+
+    /// Hashes field elements in the default mode, which is the origin's own where it has one.
+    pub fn hash<T: Copy + Into<U256>>(&self, inputs: &[T]) -> Result<Digest> {
+        self.hash_in_mode(DEFAULT_MODE, inputs)
+    }
+
+    /// Hashes field elements in one of the modes that [`info`](Self::info) lists. The name `hash`
+    /// always stands for the default.
+    pub fn hash_in_mode<T: Copy + Into<U256>>(&self, mode: &str, inputs: &[T]) -> Result<Digest> {
+        let (hash, index, _) = self.mode_for(mode, inputs.len())?;
+        hash.engine().hash(self.backend, index, &hash.encode(inputs)?)
+    }
+
+    /// [`hash_in_mode`](Self::hash_in_mode) of each row, in parallel and with vector instructions.
+    pub fn hash_rows(&self, mode: &str, matrix: &Matrix<'_>) -> Result<Vec<Digest>> {
+        let size = matrix.dimensions();
+        let (hash, index, ModeInfo { digest_bytes, .. }) = self.mode_for(mode, size.width)?;
+        let batch = batch_rows(size.width * hash.field()?.element_bytes);
+        let mut digests = vec![0; size.height * digest_bytes];
+        in_batches(&mut digests, batch * digest_bytes, |number, digests| {
+            hash.engine().hash_rows(self.backend, Some(index), &[matrix], number * batch, digests)
+        })?;
+        Ok(digests.chunks(digest_bytes).map(|digest| hash.digest(digest)).collect())
+    }
+
+    fn width(&self) -> Result<usize> {
+        let width = self.traits().permutation.map(|permutation| permutation.width);
+        width.ok_or_else(|| error!(InvalidInput, "{self} has no permutation of field elements"))
+    }
+
+    fn mode(&self, name: &str) -> Result<(usize, ModeInfo)> {
+        self.field()?;
+        let mut modes = self.engine().modes();
+        let index =
+            find_mode(self, "mode", DEFAULT_MODE, name, modes.iter().map(|mode| mode.name))?;
+        Ok((index, modes.swap_remove(index)))
+    }
+
+    /// The hash and the mode that take `count` inputs.
+    fn mode_for(&self, name: &str, count: usize) -> Result<(Self, usize, ModeInfo)> {
+        let hash = self.for_inputs(count, "hashes", |hash| Ok(hash.mode(name)?.1.inputs))?;
+        let (index, mode) = hash.mode(name)?;
+        let (name, step) = (mode.name, mode.input_step);
+        ensure!(
+            count.is_multiple_of(step),
+            InvalidInput,
+            "{hash} hashes a multiple of {step} elements, not {count}"
+        );
+        ensure!(
+            !mode.weak || self.allows_weak,
+            InvalidInput,
+            "the mode {name} is weaker than its digest suggests; to study it, pass --allow-weak, or in Rust call hazmat::allow_weak"
+        );
+        Ok((hash, index, mode))
+    }
+
+    /// This hash, or the one that its short name stands for, if it accepts `count` inputs.
+    fn for_inputs(
+        &self,
+        count: usize,
+        verb: &str,
+        accepted: impl Fn(&Self) -> Result<RangeInclusive<usize>>,
+    ) -> Result<Self> {
+        let own = accepted(self)?;
+        if own.contains(&count) {
+            return Ok(*self);
+        }
+        let relatives = ENTRIES
+            .iter()
+            .filter(|entry| self.follows_inputs && ptr::eq(entry.origin, self.entry.origin));
+        let (mut least, mut most) = own.into_inner();
+        for hash in relatives.map(|entry| Self { entry, ..*self }) {
+            let Ok(range) = accepted(&hash) else { continue };
+            if range.contains(&count) {
+                return Ok(hash);
+            }
+            (least, most) = (least.min(*range.start()), most.max(*range.end()));
+        }
+        let expected = match most {
+            _ if least == most => format!("exactly {least}"),
+            usize::MAX => format!("at least {least}"),
+            _ => format!("{least} to {most}"),
+        };
+        let name = if self.follows_inputs { FOLLOWS_INPUTS } else { self.name() };
+        Err(error!(InvalidInput, "{name} {verb} {expected} elements, not {count}"))
+    }
+}
+
+const DEFAULT_MODE: &str = "hash";
+
+/// Calls `work` with each batch and its number. Of several errors, the first batch's is returned.
+fn in_batches(
+    bytes: &mut [u8],
+    batch_bytes: usize,
+    work: impl Fn(usize, &mut [u8]) -> Result<()> + Sync,
+) -> Result<()> {
+    if bytes.len() <= batch_bytes {
+        return work(0, bytes);
+    }
+    let batches = bytes.par_chunks_mut(batch_bytes).enumerate();
+    batches.find_map_first(|(number, batch)| work(number, batch).err()).map_or(Ok(()), Err)
+}
