@@ -2,36 +2,72 @@
 
 use bench_harness::{Case, Work};
 
+const PLONKY3: &str = "Plonky3";
+
 /// Each hash with the width of its matrix.
-const COMMITS: [(&str, usize); 7] = [
+const COMMITS: [(&str, usize); 14] = [
     ("poseidon2-koalabear-t16-plonky3", 64),
     ("poseidon2-babybear-t16-plonky3", 64),
     ("poseidon2-mersenne31-t16-plonky3", 64),
     ("poseidon2-goldilocks-t8-plonky3", 8),
     ("poseidon2-goldilocks-t12-plonky3", 8),
+    ("poseidon-koalabear-t16-plonky3", 64),
+    ("poseidon-goldilocks-t12-plonky3", 8),
+    ("monolith-goldilocks-t8-plonky3", 8),
+    ("monolith-goldilocks-t12-plonky3", 8),
+    ("monolith-mersenne31-t16-plonky3", 64),
     ("blake3-koalabear", 64),
     ("blake3-goldilocks", 8),
+    ("keccak256-koalabear", 64),
+    ("keccak256-goldilocks", 8),
+];
+
+const PERMUTATIONS: [(&str, Work, &str); 19] = [
+    ("tip5-goldilocks-t16-twentyfirst", Work::Batch, "twenty-first"),
+    ("poseidon-bn254-t3-circom", Work::Batch, "zkhash"),
+    ("poseidon2-bn254-t3-horizen-new", Work::Batch, "taceo-poseidon2"),
+    ("poseidon2-bn254-t4-horizen-new", Work::Batch, "taceo-poseidon2"),
+    ("poseidon-bn254-t3-circom", Work::Chain, "zkhash"),
+    ("poseidon2-bn254-t3-horizen-new", Work::Chain, "taceo-poseidon2"),
+    ("poseidon2-bn254-t4-horizen-new", Work::Chain, "taceo-poseidon2"),
+    ("poseidon2-koalabear-t16-plonky3", Work::Chain, PLONKY3),
+    ("poseidon2-koalabear-t24-plonky3", Work::Chain, PLONKY3),
+    ("poseidon2-babybear-t16-plonky3", Work::Chain, PLONKY3),
+    ("poseidon2-babybear-t24-plonky3", Work::Chain, PLONKY3),
+    ("poseidon2-mersenne31-t16-plonky3", Work::Chain, PLONKY3),
+    ("poseidon2-goldilocks-t8-plonky3", Work::Chain, PLONKY3),
+    ("poseidon2-goldilocks-t12-plonky3", Work::Chain, PLONKY3),
+    ("poseidon-koalabear-t16-plonky3", Work::Chain, PLONKY3),
+    ("poseidon-goldilocks-t12-plonky3", Work::Chain, PLONKY3),
+    ("tip5-goldilocks-t16-twentyfirst", Work::Chain, "twenty-first"),
+    ("monolith-goldilocks-t8-plonky3", Work::Chain, PLONKY3),
+    ("monolith-goldilocks-t8-plonky3", Work::Chain, bench_harness::SHA3),
 ];
 
 pub fn all(log_rows: &[u32], widths: &[usize], threads: &[usize]) -> Vec<Case> {
+    let case = |hash: &str, work, peer: &str, threads| Case {
+        hash: hash.into(),
+        work,
+        peer: peer.into(),
+        threads,
+    };
     let mut cases = Vec::new();
     for (hash, usual_width) in COMMITS {
         for &width in if widths.is_empty() { std::slice::from_ref(&usual_width) } else { widths } {
             for &log_rows in log_rows {
                 let work = Work::Commit { log_rows, width };
-                cases.extend(threads.iter().map(|&threads| Case {
-                    hash: hash.to_owned(),
-                    work,
-                    threads,
-                }));
+                cases.extend(threads.iter().map(|&threads| case(hash, work, PLONKY3, threads)));
             }
         }
     }
+    cases.extend(PERMUTATIONS.map(|(hash, work, peer)| case(hash, work, peer, 1)));
     cases
 }
 
 pub fn describe(work: Work) -> String {
     match work {
         Work::Commit { log_rows, width } => format!("commit 2^{log_rows} x {width}"),
+        Work::Chain => "one state".to_owned(),
+        Work::Batch => "batched".to_owned(),
     }
 }

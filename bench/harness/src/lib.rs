@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 pub struct Case {
     pub hash: String,
     pub work: Work,
+    pub peer: String,
     pub threads: usize,
 }
 
@@ -23,7 +24,17 @@ pub struct Case {
 pub enum Work {
     /// Build the whole tree of one matrix, keeping it for openings.
     Commit { log_rows: u32, width: usize },
+    /// Permute one state again and again.
+    Chain,
+    /// Permute independent states.
+    Batch,
 }
+
+/// The number of permutations in a chain or a batch. Times are given for one.
+pub const PERMUTATIONS: usize = 512;
+
+/// The one peer that computes another function, as a yardstick.
+pub const SHA3: &str = "sha3 (one block)";
 
 /// The time of one run, and what it computed.
 #[derive(Serialize, Deserialize)]
@@ -32,8 +43,19 @@ pub struct Answer {
     pub output: Vec<u8>,
 }
 
-/// Runs a case once. The output is canonical little-endian elements, or a digest's bytes.
-pub type Job = Box<dyn FnMut() -> Vec<u8> + Send>;
+/// Runs a case once. What it returns makes the output, outside the timing: canonical little-endian
+/// elements, or a digest's bytes.
+pub type Job = Box<dyn FnMut() -> Box<dyn FnOnce() -> Vec<u8>> + Send>;
+
+pub fn job<T: 'static>(
+    mut work: impl FnMut() -> T + Send + 'static,
+    output: fn(T) -> Vec<u8>,
+) -> Job {
+    Box::new(move || {
+        let result = work();
+        Box::new(move || output(result))
+    })
+}
 
 /// The same values below `modulus` on both sides, from SplitMix64.
 pub fn values(count: usize, modulus: u64) -> impl Iterator<Item = u64> {
@@ -75,7 +97,7 @@ fn time(job: &mut Job) -> Answer {
         runs += 1;
         let elapsed = start.elapsed().as_secs_f64();
         if elapsed >= LEAST_SECONDS {
-            return Answer { seconds: elapsed / f64::from(runs), output };
+            return Answer { seconds: elapsed / f64::from(runs), output: output() };
         }
     }
 }

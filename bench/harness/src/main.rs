@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use bench_harness::{Answer, Case};
+use bench_harness::{Answer, Case, PERMUTATIONS, SHA3, Work};
 use clap::Parser;
 use serde::Serialize;
 
@@ -70,14 +70,15 @@ fn main() -> Result<()> {
         return Ok(());
     }
     println!(
-        "{:38} {:20} {:>7} {:>10} {:>10} {:>6}",
-        "hash", "work", "threads", "peer", "seastack", "ratio"
+        "{:33} {:18} {:>7}  {:16} {:>10} {:>10} {:>6}",
+        "hash", "work", "threads", "peer", "its time", "ours", "ratio"
     );
     for case in cases {
         let Comparison { case, peer_seconds, seastack_seconds, ratio } = compare(&options, case)?;
         let (work, peer, ours) =
             (cases::describe(case.work), duration(peer_seconds), duration(seastack_seconds));
-        println!("{:38} {work:20} {:7} {peer:>10} {ours:>10} {ratio:6.2}", case.hash, case.threads);
+        let Case { hash, threads, peer: name, .. } = case;
+        println!("{hash:33} {work:18} {threads:7}  {name:16} {peer:>10} {ours:>10} {ratio:6.2}");
     }
     Ok(())
 }
@@ -88,9 +89,16 @@ fn compare(options: &Options, case: Case) -> Result<Comparison> {
     let (mut peer_seconds, mut seastack_seconds) = (f64::INFINITY, f64::INFINITY);
     for _ in 0..options.turns {
         let (peer, seastack) = (peers.ask(&case)?, ours.ask(&case)?);
-        ensure!(peer.output == seastack.output, "the two sides disagree on {case:?}");
+        ensure!(
+            case.peer == SHA3 || peer.output == seastack.output,
+            "the two sides disagree on {case:?}"
+        );
         peer_seconds = peer_seconds.min(peer.seconds);
         seastack_seconds = seastack_seconds.min(seastack.seconds);
+    }
+    if !matches!(case.work, Work::Commit { .. }) {
+        peer_seconds /= PERMUTATIONS as f64;
+        seastack_seconds /= PERMUTATIONS as f64;
     }
     Ok(Comparison { case, peer_seconds, seastack_seconds, ratio: peer_seconds / seastack_seconds })
 }

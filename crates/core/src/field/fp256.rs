@@ -94,6 +94,24 @@ const fn word_inverse(odd: u64) -> u64 {
     inverse
 }
 
+/// `2^-exponent mod p`, by halving, for constants.
+#[allow(dead_code, reason = "not every target has a multiplier that wants it")]
+pub(crate) const fn inverse_power_of_two(mut exponent: u32, p: [u64; 4]) -> [u64; 4] {
+    let mut x = [1, 0, 0, 0];
+    while exponent > 0 {
+        let (odd, mut sum, mut i) = ((x[0] & 1) as u128, 0, 0);
+        while i < 4 {
+            sum += x[i] as u128 + odd * p[i] as u128;
+            if i > 0 {
+                x[i - 1] |= (sum as u64) << 63;
+            }
+            (x[i], sum, i) = (sum as u64 >> 1, sum >> 64, i + 1);
+        }
+        exponent -= 1;
+    }
+    x
+}
+
 /// `2^exponent mod p`, by doubling, for constants.
 const fn power_of_two(mut exponent: u32, p: [u64; 4]) -> [u64; 4] {
     let (p_low, p_high) =

@@ -8,7 +8,9 @@
 //! - From then on, the whole state is one fixed function of the last `2t - 1` values in the list
 //!   `x[0], y[0], x[1], y[1], ...`.
 //!
-//! So a round costs one dot product with one reduction, where the matrix would cost `t`.
+//! So a round costs one dot product with one reduction, where the matrix would cost `t`. The S-box
+//! is a power, so each `x[r]` may be held times any factor: the one that makes the coefficient of
+//! the newest term 1.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -31,26 +33,56 @@ pub(super) fn table<F: Field>(
     let exit = if partial.len() < width { state } else { from_window(matrix) };
 
     // The constants are whatever the linear parts miss when `s` and every `y` are zero.
-    let (mut state, mut list, mut offsets) = (vec![F::ZERO; width], Vec::new(), Vec::new());
-    let linear_part = |row: &[F], list: &[F]| match list.len().checked_sub(2 * width) {
-        Some(start) => dot(row, &list[start + 1..]),
-        None => F::ZERO,
-    };
-    for round in partial {
-        state.iter_mut().zip(round).for_each(|(element, &constant)| *element += constant);
-        offsets.push(state[0] - linear_part(&exit.0[0], &list));
-        list.extend([core::mem::take(&mut state[0]), F::ZERO]);
+    let (mut state, mut history) = (vec![F::ZERO; width], History::new(width));
+    let (mut offsets, mut rows) = (Vec::new(), Vec::new());
+    for (round, constants) in partial.iter().enumerate() {
+        state.iter_mut().zip(constants).for_each(|(element, &constant)| *element += constant);
+        let input = core::mem::take(&mut state[0]);
+        let (mut row, linear_part) = history.rescale(early_rows.get(round).unwrap_or(&exit.0[0]));
+        let factor = row.pop().and_then(F::inverse).expect("a secure matrix has no zero");
+        rows.extend(row.into_iter().map(|coefficient| coefficient * factor));
+        offsets.push((input - linear_part) * factor);
+        history.push(input, factor);
         state = matrix.apply(&state);
     }
-    let mut closing = closing.to_vec();
+    let (mut closing, mut exit_rows) = (closing.to_vec(), Vec::new());
     for i in 0..width {
-        closing[0][i] += state[i] - linear_part(&exit.0[i], &list);
+        let (row, linear_part) = history.rescale(&exit.0[i]);
+        exit_rows.extend(row);
+        closing[0][i] += state[i] - linear_part;
+    }
+    [negated(opening), negated(&[offsets]), negated(&closing), rows, exit_rows, matrix.0.concat()].into()
+}
+
+/// The terms so far. Each has its value when `s` and every `y` are zero, and the inverse of the
+/// factor that it is held with.
+struct History<F> {
+    width: usize,
+    outputs: Vec<(F, F)>,
+    list: Vec<(F, F)>,
+}
+
+impl<F: Field> History<F> {
+    fn new(width: usize) -> Self {
+        Self { width, outputs: vec![(F::ZERO, F::ONE); width], list: Vec::new() }
     }
 
-    let early_rows = early_rows.iter().enumerate().flat_map(|(round, row)| &row[..width + round]);
-    let (early_rows, exit) = (early_rows.copied().collect(), exit.0.concat());
-    [negated(opening), negated(&[offsets]), negated(&closing), early_rows, exit, matrix.0.concat()]
-        .into()
+    fn push(&mut self, input: F, factor: F) {
+        let inverse = factor.inverse().expect("a factor is an inverse");
+        let output = (F::ZERO, inverse.pow(F::SBOX_DEGREE.into()));
+        self.outputs.push(output);
+        self.list.extend([(input, inverse), output]);
+    }
+
+    /// The row for the next round's terms as they are held, and its value.
+    fn rescale(&self, row: &[F]) -> (Vec<F>, F) {
+        let terms = match self.list.len().checked_sub(2 * self.width) {
+            Some(start) => &self.list[start + 1..],
+            None => &self.outputs,
+        };
+        let (values, inverses): (Vec<F>, Vec<F>) = terms.iter().copied().unzip();
+        (row.iter().zip(inverses).map(|(&entry, inverse)| entry * inverse).collect(), dot(row, &values))
+    }
 }
 
 /// Follows a state of `t` unknowns through the matrix and `rounds` partial rounds, each of which

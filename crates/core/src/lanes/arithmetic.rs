@@ -32,6 +32,13 @@ pub(crate) trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> {
 
     fn scale(a: Self::Multiplicand, factor: Self::Field) -> Self;
 
+    /// [`scale`](Self::scale) for a value that is either just [lightened](Self::lighten), or the sum
+    /// of such a value and an earlier result of this method.
+    #[inline(always)]
+    fn rescale(self, factor: Self::Field) -> Self {
+        Self::scale(self.narrow(Field::ZERO), factor)
+    }
+
     /// The sum of 1 to 48 [settled](Multiplicand::settle) terms, each times its coefficient.
     #[inline(always)]
     fn dot(terms: &[Self::Multiplicand], coefficients: &[Self::Field]) -> Self {

@@ -1,12 +1,12 @@
-//! AVX2, with the FMA and BMI extensions that came with it.
+//! AVX2, with FMA.
 //!
 //! No intrinsic here needs more. An [`Avx2`] comes only from [`Avx2::detect`], and a
 //! [`Ymm`] only from an `Avx2` or another `Ymm`, so holding either proves that the CPU has it.
 
 use core::arch::x86_64::*;
-use core::sync::atomic::{AtomicU8, Ordering};
 
-use super::packed::{Multiplier, Packed, Pair, Register};
+use super::cpuid::{self, Feature};
+use super::packed::{Packed, VectorMultiplier, Pair, Register};
 use super::vector::{Bits, Longs, Words};
 use super::{Kernel, Simd};
 
@@ -16,48 +16,19 @@ pub(crate) struct Avx2(());
 impl Avx2 {
     #[inline]
     pub(super) fn detect() -> Option<Self> {
-        const UNKNOWN: u8 = 2;
-        static SUPPORTED: AtomicU8 = AtomicU8::new(UNKNOWN);
-        let mut supported = SUPPORTED.load(Ordering::Relaxed);
-        if supported == UNKNOWN {
-            supported = ask_cpu().into();
-            SUPPORTED.store(supported, Ordering::Relaxed);
-        }
-        (supported == 1).then_some(Self(()))
+        cpuid::has(Feature::Avx2).then_some(Self(()))
     }
 
     #[inline]
     pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        #[target_feature(enable = "avx2,fma,bmi1,bmi2")]
-        #[inline(never)]
-        fn run_avx2<K: Kernel>(avx2: Avx2, kernel: K) -> K::Output {
-            kernel.run(avx2)
-        }
         // SAFETY: `self` proves AVX2.
         unsafe { run_avx2(self, kernel) }
     }
 }
 
-#[cold]
-fn ask_cpu() -> bool {
-    const FMA_OSXSAVE_AVX: u32 = 1 << 12 | 0b11 << 27;
-    const XMM_AND_YMM_SAVED: u64 = 0b110;
-    const BMI1_AVX2_BMI2: u32 = 1 << 3 | 1 << 5 | 1 << 8;
-    let assured = cfg!(all(
-        target_feature = "avx2",
-        target_feature = "fma",
-        target_feature = "bmi1",
-        target_feature = "bmi2"
-    ));
-    // An SGX enclave may not run `cpuid`.
-    if assured || cfg!(target_env = "sgx") {
-        return assured;
-    }
-    __cpuid(0).eax >= 7
-        && __cpuid(1).ecx & FMA_OSXSAVE_AVX == FMA_OSXSAVE_AVX
-        // SAFETY: OSXSAVE says that the system has enabled `xgetbv`.
-        && unsafe { _xgetbv(0) } & XMM_AND_YMM_SAVED == XMM_AND_YMM_SAVED
-        && __cpuid_count(7, 0).ebx & BMI1_AVX2_BMI2 == BMI1_AVX2_BMI2
+#[target_feature(enable = "avx2,fma")]
+fn run_avx2<K: Kernel>(avx2: Avx2, kernel: K) -> K::Output {
+    kernel.run(avx2)
 }
 
 impl Simd for Avx2 {
@@ -73,11 +44,9 @@ impl Simd for Avx2 {
     }
 }
 
-/// A limb has room for 64 products of 29-bit limbs: nine for each term, and nine to reduce.
-impl Multiplier for Avx2 {
+impl VectorMultiplier for Avx2 {
     type Register = Ymm;
     const BITS: u32 = 29;
-    const TERMS: usize = 6;
 
     #[inline(always)]
     fn simd(self) -> Self {
@@ -87,11 +56,6 @@ impl Multiplier for Avx2 {
     #[inline(always)]
     fn accumulate(self, [low, high]: [Ymm; 2], a: Ymm, b: Ymm) -> [Ymm; 2] {
         [low.add64(a.mul64(b)), high]
-    }
-
-    #[inline(always)]
-    fn apart<K: Kernel>(self, kernel: K) -> K::Output {
-        self.run(kernel)
     }
 }
 

@@ -86,7 +86,13 @@ impl Backend {
         match (self.0, count) {
             #[cfg(target_arch = "x86_64")]
             (Kind::Avx2(avx2), 3..) => avx2.run(job.on::<_, PackedFp256<_, P, 9>>(avx2)),
-            _ => self.run(job.on::<_, Fp256Sum<P>>(())),
+            // With vector instructions on, the compiler would spoil the chains of carries.
+            #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(seastack_limb32)))]
+            (kind, _) if kind != Kind::Portable && super::adx::Adx::detect().is_some() => {
+                let adx = super::adx::Adx::detect().expect("it was just detected");
+                Portable.run(job.on::<_, Fp256Sum<_, P>>(adx));
+            }
+            _ => Portable.run(job.on::<_, Fp256Sum<_, P>>(Portable)),
         }
     }
 }

@@ -8,6 +8,9 @@
 //! [`Backend::run`] calls. So everything below a [`Kernel`] is `#[inline(always)]`, and uses plain
 //! loops: no closures, no `array::map`.
 
+#[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(seastack_limb32)))]
+#[allow(unsafe_code)]
+mod adx;
 mod arithmetic;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
@@ -17,6 +20,9 @@ mod backend;
 pub(crate) mod cast;
 pub(crate) mod circulant;
 pub(crate) mod columns;
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod cpuid;
 pub(crate) mod drive;
 pub(crate) mod integer;
 #[cfg(target_arch = "x86_64")]

@@ -38,15 +38,15 @@ pub(super) fn multiply<L: Lanes>(rows: &[L::Field], terms: &[L::Multiplicand], p
 /// The partial rounds, in the form that `generate::recurrence` derives and explains. `scratch` has
 /// `4 width + 2` places or more, and starts with the outputs of the last full layer of S-boxes.
 ///
-/// Returns the terms from which the table's fifth list, a matrix, makes the state. Its first row
-/// also makes each input to the S-box after the early ones, which have rows in the fourth list.
+/// The table's fourth list has each round's row, but for its last coefficient, which is 1. Returns
+/// the terms from which the fifth, a matrix, makes the state.
 #[inline(always)]
 fn recurrence<'a, L: Lanes>(
     table: Table<'_, L::Field>,
     width: usize,
     scratch: &'a mut [L::Multiplicand],
 ) -> &'a [L::Multiplicand] {
-    let (constants, mut early_rows, exit) = (table[1], table[3], table[4]);
+    let (constants, mut rows) = (table[1], table[3]);
     let (outputs, list) = scratch.split_at_mut(2 * width);
     let (window, mut end) = (2 * width - 1, 0);
     for (round, &constant) in constants.iter().enumerate() {
@@ -54,14 +54,11 @@ fn recurrence<'a, L: Lanes>(
             list.copy_within(end - window..end, 0);
             end = window;
         }
-        let (terms, row);
-        if round < width {
-            terms = &outputs[..width + round];
-            (row, early_rows) = early_rows.split_at(terms.len());
-        } else {
-            (terms, row) = (&list[end - window..end], &exit[..window]);
-        }
-        let input = L::dot(terms, row).narrow(constant);
+        let terms = if round < width { &outputs[..width + round] } else { &list[end - window..end] };
+        let (older, newest) = terms.split_at(terms.len() - 1);
+        let row;
+        (row, rows) = rows.split_at(older.len());
+        let input = (L::dot(older, row) + L::widen(newest[0])).narrow(constant);
         let output = Power::<L>::of(input).advance().multiplicand().settle();
         (list[end], list[end + 1]) = (input.settle(), output);
         end += 2;

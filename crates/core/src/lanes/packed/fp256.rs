@@ -8,17 +8,15 @@ use core::ops::{Add, Sub};
 use core::slice;
 
 use super::Register;
-use crate::field::fp256::Prime256;
+use crate::field::fp256::{Prime256, inverse_power_of_two};
 use crate::field::{Field, Fp256, limbs};
 use crate::lanes::vector::{Bits, Longs, unroll};
-use crate::lanes::{GROUP, Kernel, Lanes, Load, Multiplicand, Simd, cast, max_weight};
+use crate::lanes::{GROUP, Lanes, Load, Multiplicand, cast, max_weight};
 
 /// An instruction set's way to multiply limbs. A value of the type proves that the CPU has it.
-pub(crate) trait Multiplier: Copy {
+pub(crate) trait VectorMultiplier: Copy {
     type Register: Register;
     const BITS: u32;
-    /// How many products of elements the limbs can gather before one reduction.
-    const TERMS: usize;
 
     fn simd(self) -> <Self::Register as Bits>::Simd;
 
@@ -29,22 +27,23 @@ pub(crate) trait Multiplier: Copy {
         a: Self::Register,
         b: Self::Register,
     ) -> [Self::Register; 2];
-
-    /// Runs a kernel out of line: these are hundreds of instructions each.
-    fn apart<K: Kernel>(self, kernel: K) -> K::Output;
 }
+
+/// How many products share a reduction. A long has room for 64 products of 29-bit limbs: nine for
+/// each of these, and nine to reduce.
+const TERMS: usize = 6;
 
 /// A value of magnitude at most `weight * 64p`, in signed limbs that stay within 2^60.
 #[derive(Clone, Copy)]
-pub(crate) struct PackedFp256<M: Multiplier, P, const N: usize> {
+pub(crate) struct PackedFp256<M: VectorMultiplier, P, const N: usize> {
     limbs: [M::Register; N],
     multiplier: M,
     prime: PhantomData<P>,
 }
 
-/// A value below 2p, in limbs below `2^BITS`.
+/// A value below 2.2 p, in limbs below `2^BITS`.
 #[derive(Clone, Copy)]
-pub(crate) struct Residue<M: Multiplier, P, const N: usize>(PackedFp256<M, P, N>);
+pub(crate) struct Residue<M: VectorMultiplier, P, const N: usize>(PackedFp256<M, P, N>);
 
 /// The `N` limbs of `value * 2^shift`. The last holds all that is left.
 const fn split<const N: usize>(value: [u64; 4], shift: u32, bits: u32) -> [u64; N] {
@@ -59,10 +58,11 @@ const fn split<const N: usize>(value: [u64; 4], shift: u32, bits: u32) -> [u64; 
     limbs
 }
 
-impl<M: Multiplier, P: Prime256, const N: usize> PackedFp256<M, P, N> {
+impl<M: VectorMultiplier, P: Prime256, const N: usize> PackedFp256<M, P, N> {
     const MASK: u64 = (1 << M::BITS) - 1;
     const SHIFT: u32 = N as u32 * M::BITS - 256;
     const P: [u64; N] = split(P::P, 0, M::BITS);
+    const RADIX_INVERSE: [u64; N] = split(inverse_power_of_two(M::BITS, P::P), 0, M::BITS);
 
     /// `2^(N BITS) - p`.
     const MINUS_P: [u64; N] = {
@@ -105,31 +105,44 @@ impl<M: Multiplier, P: Prime256, const N: usize> PackedFp256<M, P, N> {
         }
     }
 
-    /// Adds `factor` times the limbs from `first` on to the same limbs of `sum`.
+    /// An element's stored form times `2^shift`, in every lane.
     #[inline(always)]
-    fn gather(&self, sum: &mut Sum<M, N>, first: usize, factor: M::Register) {
-        for j in first..N {
-            sum.accumulate(self.multiplier, j, self.limbs[j], factor);
+    fn constant(&self, element: &Fp256<P>, shift: u32) -> Residue<M, P, N> {
+        let mut limbs = self.limbs;
+        unroll!(i < N => limbs[i] = self.splat(Self::limb(element, i, shift)).opaque());
+        Residue(Self { limbs, ..*self })
+    }
+
+    /// Adds `factor` times this value to `sum`.
+    #[inline(always)]
+    fn gather(&self, sum: &mut Sum<M, N>, factor: M::Register) {
+        unroll!(j < N => sum.accumulate(self.multiplier, j, self.limbs[j], factor));
+    }
+
+    /// Divides `sum` by `2^BITS` modulo p. The last step is Montgomery's. The others fold the lowest
+    /// limb in by way of `2^-BITS mod p`, with no quotient to wait for, and add up to p in all.
+    #[inline(always)]
+    fn shift_out(&self, sum: &mut Sum<M, N>, is_last: bool) {
+        let (zero, mask) = (self.splat(0), self.splat(Self::MASK));
+        if is_last {
+            let inverse = self.splat(P::NEGATIVE_INVERSE & Self::MASK);
+            let [quotient, _] = self.multiplier.accumulate([zero; 2], sum.limbs[0], inverse);
+            self.add_multiple(sum, quotient.and(mask), const { &Self::P });
+        }
+        let lowest = sum.limbs[0];
+        // As a loop, this would become a copy through memory.
+        unroll!(j < N => sum.limbs[j] = if j + 1 < N { sum.limbs[(j + 1) % N] } else { sum.top });
+        (sum.limbs[0], sum.top) = (sum.limbs[0].add64(lowest.shift_right64(M::BITS)), zero);
+        if !is_last {
+            self.add_multiple(sum, lowest.and(mask), const { &Self::RADIX_INVERSE });
         }
     }
 
-    /// One step of Montgomery's reduction: clears the lowest limb of `sum` and drops it.
     #[inline(always)]
-    fn shift_out(&self, sum: &mut Sum<M, N>) {
-        let (zero, inverse) = (self.splat(0), self.splat(P::NEGATIVE_INVERSE & Self::MASK));
-        let [quotient, _] = self.multiplier.accumulate([zero; 2], sum.limbs[0], inverse);
-        let quotient = quotient.and(self.splat(Self::MASK));
-        for j in 0..N {
-            if Self::P[j] != 0 {
-                sum.accumulate(self.multiplier, j, quotient, self.splat(Self::P[j]));
-            }
-        }
-        let carry = sum.limbs[0].shift_right64(M::BITS);
-        for j in 1..N {
-            sum.limbs[j - 1] = sum.limbs[j];
-        }
-        (sum.limbs[N - 1], sum.top) = (sum.top, zero);
-        sum.limbs[0] = sum.limbs[0].add64(carry);
+    fn add_multiple(&self, sum: &mut Sum<M, N>, factor: M::Register, limbs: &[u64; N]) {
+        unroll!(j < N => if limbs[j] != 0 {
+            sum.accumulate(self.multiplier, j, factor, self.splat(limbs[j]));
+        });
     }
 
     /// Brings positive limbs below `2^BITS`, modulo `2^(N BITS)`.
@@ -139,7 +152,9 @@ impl<M: Multiplier, P: Prime256, const N: usize> PackedFp256<M, P, N> {
             limbs[j] = limbs[j].add64(limbs[j - 1].shift_right64(M::BITS));
         }
         for limb in &mut limbs {
-            *limb = limb.and(self.splat(Self::MASK));
+            // Knowing that a limb is short, the compiler would lose track of it across a loop, and
+            // multiply all 64 bits.
+            *limb = limb.and(self.splat(Self::MASK)).opaque();
         }
         Self { limbs, ..*self }
     }
@@ -151,12 +166,12 @@ impl<M: Multiplier, P: Prime256, const N: usize> PackedFp256<M, P, N> {
 }
 
 /// A product on its way.
-struct Sum<M: Multiplier, const N: usize> {
+struct Sum<M: VectorMultiplier, const N: usize> {
     limbs: [M::Register; N],
     top: M::Register,
 }
 
-impl<M: Multiplier, const N: usize> Sum<M, N> {
+impl<M: VectorMultiplier, const N: usize> Sum<M, N> {
     #[inline(always)]
     fn accumulate(&mut self, multiplier: M, j: usize, a: M::Register, b: M::Register) {
         if j + 1 < N {
@@ -168,98 +183,23 @@ impl<M: Multiplier, const N: usize> Sum<M, N> {
     }
 }
 
-/// Defines an operation that runs [apart](Multiplier::apart), as a structure of its arguments.
-macro_rules! operation {
-    ($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty),*) $body:block) => {
-        $(#[$doc])*
-        struct $name<'a, M: Multiplier, P, const N: usize>($($type),*);
-
-        impl<M: Multiplier, P: Prime256, const N: usize> Kernel for $name<'_, M, P, N> {
-            type Output = PackedFp256<M, P, N>;
-
-            #[inline(always)]
-            fn run<S: Simd>(self, _: S) -> Self::Output {
-                let Self($($argument),*) = self;
-                $body
-            }
-        }
-    };
-}
-
-operation!(Multiply(a: &'a PackedFp256<M, P, N>, b: &'a PackedFp256<M, P, N>) {
-    let mut sum = a.zero();
-    for &limb in &b.limbs {
-        a.gather(&mut sum, 0, limb);
-        a.shift_out(&mut sum);
-    }
-    a.carry(sum.limbs)
-});
-
-operation!(Square(a: &'a PackedFp256<M, P, N>) {
-    // A doubled limb would not fit a multiplier that takes exactly `BITS`.
-    let can_double = M::BITS < 32;
-    let mut sum = a.zero();
-    unroll!(i < N => {
-        let limb = a.limbs[i];
-        if can_double {
-            sum.accumulate(a.multiplier, i, limb, limb);
-            a.gather(&mut sum, i + 1, limb.add64(limb));
-        } else {
-            a.gather(&mut sum, 0, limb);
-        }
-        a.shift_out(&mut sum);
-    });
-    a.carry(sum.limbs)
-});
-
-operation!(
-    /// Coefficients are shifted by `shift`. The result must be below `2^(N BITS)`.
-    Dot(terms: &'a [Residue<M, P, N>], coefficients: &'a [Fp256<P>], shift: u32) {
-        let first = &terms[0].0;
-        let mut sum = first.zero();
-        for i in 0..N {
-            for (term, coefficient) in terms.iter().zip(coefficients) {
-                let limb = PackedFp256::<M, P, N>::limb(coefficient, i, shift);
-                term.0.gather(&mut sum, 0, first.splat(limb));
-            }
-            first.shift_out(&mut sum);
-        }
-        first.carry(sum.limbs)
-    }
-);
-
-operation!(
-    /// The quotient comes from the bits above the 240th, and falls short by less than 1.01.
-    Narrow(a: &'a PackedFp256<M, P, N>, constant: &'a Fp256<P>) {
-        let mut sum = a.zero();
-        for j in 0..N {
-            let constant = PackedFp256::<M, P, N>::limb(constant, j, PackedFp256::<M, P, N>::SHIFT);
-            let addend = PackedFp256::<M, P, N>::BIAS[j].wrapping_sub(constant);
-            sum.limbs[j] = a.limbs[j].add64(a.splat(addend));
-        }
-        let top = sum.limbs[N - 1].add64(sum.limbs[N - 2].shift_right64(M::BITS));
-        let top = top.shift_right64(240 - (N as u32 - 1) * M::BITS);
-        let quotient = top.mul64(a.splat(P::RECIPROCAL)).shift_right64(43);
-        for j in 0..N {
-            sum.accumulate(a.multiplier, j, quotient, a.splat(PackedFp256::<M, P, N>::MINUS_P[j]));
-        }
-        a.carry(sum.limbs)
-    }
-);
-
-impl<M: Multiplier, P: Prime256, const N: usize> Multiplicand for Residue<M, P, N> {
+/// A square has fewer products, but only when unrolled, and this loop measures faster than that.
+impl<M: VectorMultiplier, P: Prime256, const N: usize> Multiplicand for Residue<M, P, N> {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        Self(self.0.multiplier.apart(Multiply(&self.0, &other.0)))
-    }
-
-    #[inline(always)]
-    fn square(self) -> Self {
-        Self(self.0.multiplier.apart(Square(&self.0)))
+        let (Self(a), Self(b)) = (self, other);
+        let mut sum = a.zero();
+        for &limb in &b.limbs[..N - 1] {
+            a.gather(&mut sum, limb);
+            a.shift_out(&mut sum, false);
+        }
+        a.gather(&mut sum, b.limbs[N - 1]);
+        a.shift_out(&mut sum, true);
+        Self(a.carry(sum.limbs))
     }
 }
 
-impl<M: Multiplier, P: Prime256, const N: usize> Add for PackedFp256<M, P, N> {
+impl<M: VectorMultiplier, P: Prime256, const N: usize> Add for PackedFp256<M, P, N> {
     type Output = Self;
     #[inline(always)]
     fn add(mut self, other: Self) -> Self {
@@ -270,7 +210,7 @@ impl<M: Multiplier, P: Prime256, const N: usize> Add for PackedFp256<M, P, N> {
     }
 }
 
-impl<M: Multiplier, P: Prime256, const N: usize> Sub for PackedFp256<M, P, N> {
+impl<M: VectorMultiplier, P: Prime256, const N: usize> Sub for PackedFp256<M, P, N> {
     type Output = Self;
     #[inline(always)]
     fn sub(mut self, other: Self) -> Self {
@@ -281,13 +221,23 @@ impl<M: Multiplier, P: Prime256, const N: usize> Sub for PackedFp256<M, P, N> {
     }
 }
 
-impl<M: Multiplier, P: Prime256, const N: usize> Lanes for PackedFp256<M, P, N> {
+impl<M: VectorMultiplier, P: Prime256, const N: usize> Lanes for PackedFp256<M, P, N> {
     type Field = Fp256<P>;
     type Multiplicand = Residue<M, P, N>;
 
+    /// The quotient comes from the bits above the 240th, and falls short by less than 1.01.
     #[inline(always)]
     fn narrow(self, constant: Fp256<P>) -> Self::Multiplicand {
-        Residue(self.multiplier.apart(Narrow(&self, &constant)))
+        let mut sum = self.zero();
+        unroll!(j < N => {
+            let addend = Self::BIAS[j].wrapping_sub(Self::limb(&constant, j, Self::SHIFT));
+            sum.limbs[j] = self.limbs[j].add64(self.splat(addend));
+        });
+        let top = sum.limbs[N - 1].add64(sum.limbs[N - 2].shift_right64(M::BITS));
+        let top = top.shift_right64(240 - (N as u32 - 1) * M::BITS);
+        let quotient = top.mul64(self.splat(P::RECIPROCAL)).shift_right64(43);
+        self.add_multiple(&mut sum, quotient, const { &Self::MINUS_P });
+        Residue(self.carry(sum.limbs))
     }
 
     #[inline(always)]
@@ -302,25 +252,42 @@ impl<M: Multiplier, P: Prime256, const N: usize> Lanes for PackedFp256<M, P, N> 
 
     #[inline(always)]
     fn scale(a: Self::Multiplicand, factor: Fp256<P>) -> Self {
-        Self::dot(&[a], &[factor])
+        Self::product(a, a.0.constant(&factor, Self::SHIFT))
     }
 
-    /// Each term adds less than p to the result, as does each reduction.
+    /// `x / 2 + 3.02 p` never passes `6.1 p`, so only the carries are due.
+    #[inline(always)]
+    fn rescale(self, factor: Fp256<P>) -> Self {
+        Self::scale(Residue(self.carry(self.limbs)), factor)
+    }
+
+    /// Each term adds less than p to the result, and each reduction 2p.
     #[inline(always)]
     fn dot(terms: &[Self::Multiplicand], coefficients: &[Fp256<P>]) -> Self {
-        let multiplier = terms[0].0.multiplier;
-        let (first, rest) = terms.split_at(terms.len().min(M::TERMS));
-        let mut sum = multiplier.apart(Dot(first, coefficients, Self::SHIFT));
-        for (terms, coefficients) in
-            rest.chunks(M::TERMS).zip(coefficients[first.len()..].chunks(M::TERMS))
-        {
-            sum = sum + multiplier.apart(Dot(terms, coefficients, Self::SHIFT));
+        let any = &terms[0].0;
+        let mut total = Self { limbs: any.zero().limbs, ..*any };
+        for (terms, coefficients) in terms.chunks(TERMS).zip(coefficients.chunks(TERMS)) {
+            let mut limbs = [[0; TERMS]; N];
+            for (t, coefficient) in coefficients.iter().enumerate() {
+                unroll!(i < N => limbs[i][t] = Self::limb(coefficient, i, Self::SHIFT));
+            }
+            let mut sum = any.zero();
+            for (i, limbs) in limbs.iter().enumerate() {
+                for (term, &limb) in terms.iter().zip(limbs) {
+                    term.0.gather(&mut sum, any.splat(limb).opaque());
+                }
+                if i < N - 1 {
+                    any.shift_out(&mut sum, false);
+                }
+            }
+            any.shift_out(&mut sum, true);
+            total = total + any.carry(sum.limbs);
         }
-        sum
+        total
     }
 }
 
-impl<M: Multiplier, P: Prime256, const N: usize> Load<M> for PackedFp256<M, P, N> {
+impl<M: VectorMultiplier, P: Prime256, const N: usize> Load<M> for PackedFp256<M, P, N> {
     const COUNT: usize = M::Register::BYTES / 8;
 
     #[inline(always)]
@@ -339,7 +306,7 @@ impl<M: Multiplier, P: Prime256, const N: usize> Load<M> for PackedFp256<M, P, N
     #[inline(always)]
     fn store(self, elements: &mut [Fp256<P>]) {
         // Multiplying by an unshifted 1 takes the shift off.
-        let stored = self.multiplier.apart(Dot(&[self.narrow(Field::ZERO)], &[Field::ONE], 0));
+        let stored = Self::product(self.narrow(Field::ZERO), self.constant(&Field::ONE, 0));
         let mut lanes = [[[0; 8]; GROUP]; N];
         for j in 0..N {
             stored.limbs[j].store(lanes[j].as_flattened_mut());
@@ -352,7 +319,9 @@ impl<M: Multiplier, P: Prime256, const N: usize> Load<M> for PackedFp256<M, P, N
                 longs[start / 64] |= limb as u64;
                 longs[start / 64 + 1] |= (limb >> 64) as u64;
             }
-            *element = Fp256::from_sum(limbs::from_longs(longs.as_chunks().0[0]));
+            // The value is below 2.02 p, which fits 256 bits.
+            let nearly = Fp256::<P>::from_sum(limbs::from_longs(longs.as_chunks().0[0]));
+            *element = Fp256::from_sum(nearly.0);
         }
     }
 }

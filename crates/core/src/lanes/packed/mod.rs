@@ -9,7 +9,7 @@ mod pair;
 
 use core::marker::PhantomData;
 
-pub(crate) use self::fp256::{Multiplier, PackedFp256};
+pub(crate) use self::fp256::{PackedFp256, VectorMultiplier};
 pub(crate) use self::pair::Pair;
 
 use super::Fields;

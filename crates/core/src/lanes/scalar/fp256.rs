@@ -1,43 +1,69 @@
+use core::hint::black_box;
 use core::marker::PhantomData;
 use core::ops::{Add, Sub};
 
 use crate::field::fp256::Prime256;
 use crate::field::limbs::{self, COUNT, Limb, Limbs, Wide};
 use crate::field::{Field, Fp256};
+use crate::lanes::integer::Portable;
 use crate::lanes::{Lanes, Load, Multiplicand, max_weight};
 
-/// A Montgomery form of magnitude at most `weight * 2^261`, in two's complement.
-#[derive(Clone, Copy)]
-pub(crate) struct Fp256Sum<P>([Limb; COUNT + 1], PhantomData<P>);
-
-/// A Montgomery form below 2p if `4p < 2^256`, otherwise below 1.01 p.
-#[derive(Clone, Copy)]
-pub(crate) struct Residue<P>(Limbs, PhantomData<P>);
-
-impl<P: Prime256> Residue<P> {
+/// A way to multiply 256-bit integers. A value of the type proves that the CPU has it.
+pub(crate) trait Multiplier: Copy {
     #[inline(always)]
-    fn reduce(product: Wide) -> Self {
-        let (value, _) = Fp256::<P>::montgomery_reduce(product);
-        let roomy = P::P[3] < 1 << 62;
-        Self(if roomy { value } else { Fp256::<P>::from_sum(value).0 }, PhantomData)
+    fn product(self, a: &Limbs, b: &Limbs) -> Wide {
+        limbs::product(a, b)
+    }
+
+    #[inline(always)]
+    fn square(self, a: &Limbs) -> Wide {
+        limbs::square(a)
+    }
+
+    /// As [`Fp256::montgomery_reduce`], or larger by up to 2^192.
+    #[inline(always)]
+    fn reduce<P: Prime256>(self, wide: Wide) -> (Limbs, bool) {
+        Fp256::<P>::montgomery_reduce(wide)
     }
 }
 
-impl<P: Prime256> Multiplicand for Residue<P> {
+impl Multiplier for Portable {}
+
+/// A Montgomery form of magnitude at most `weight * 2^261`, in two's complement.
+#[derive(Clone, Copy)]
+pub(crate) struct Fp256Sum<M, P>([Limb; COUNT + 1], M, PhantomData<P>);
+
+/// A Montgomery form below 2p if `4p < 2^256`, otherwise below 1.01 p.
+#[derive(Clone, Copy)]
+pub(crate) struct Residue<M, P>(Limbs, M, PhantomData<P>);
+
+const fn is_roomy<P: Prime256>() -> bool {
+    P::P[3] < 1 << 62
+}
+
+impl<M: Multiplier, P: Prime256> Residue<M, P> {
+    #[inline(always)]
+    fn reduce(multiplier: M, product: Wide) -> Self {
+        let (value, _) = multiplier.reduce::<P>(product);
+        Self(if is_roomy::<P>() { value } else { Fp256::<P>::from_sum(value).0 }, multiplier, PhantomData)
+    }
+}
+
+impl<M: Multiplier, P: Prime256> Multiplicand for Residue<M, P> {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        Self::reduce(limbs::product(&self.0, &other.0))
+        Self::reduce(self.1, self.1.product(&self.0, &other.0))
     }
 
     #[inline(always)]
     fn square(self) -> Self {
-        Self::reduce(limbs::square(&self.0))
+        Self::reduce(self.1, self.1.square(&self.0))
     }
 }
 
-impl<P: Prime256> Fp256Sum<P> {
+impl<M: Multiplier, P: Prime256> Fp256Sum<M, P> {
     /// The multiple of p that has 271 bits: more than any weight allows a value.
-    const BIAS: Self = {
+    const BIAS: [Limb; COUNT + 1] = {
         assert!(max_weight::<Fp256<P>>() <= 1 << 8);
         let shift = 271 - Fp256::<P>::MODULUS.bits();
         let (mut bias, mut i) = ([0; COUNT + 1], 0);
@@ -46,83 +72,94 @@ impl<P: Prime256> Fp256Sum<P> {
             bias[i + 1] = Fp256::<P>::P[i] >> (Limb::BITS - shift);
             i += 1;
         }
-        Self(bias, PhantomData)
+        bias
     };
 
     #[inline(always)]
-    fn new(low: Limbs, top: Limb) -> Self {
+    fn new(multiplier: M, low: Limbs, top: Limb) -> Self {
         let mut all = [top; COUNT + 1];
         all[..COUNT].copy_from_slice(&low);
-        Self(all, PhantomData)
+        Self(all, multiplier, PhantomData)
     }
 }
 
-impl<P: Prime256> Add for Fp256Sum<P> {
+impl<M: Multiplier, P: Prime256> Add for Fp256Sum<M, P> {
     type Output = Self;
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self(limbs::add(self.0, other.0).0, PhantomData)
+        Self(limbs::add(self.0, other.0).0, self.1, PhantomData)
     }
 }
 
-impl<P: Prime256> Sub for Fp256Sum<P> {
+impl<M: Multiplier, P: Prime256> Sub for Fp256Sum<M, P> {
     type Output = Self;
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self(limbs::subtract(self.0, other.0).0, PhantomData)
+        Self(limbs::subtract(self.0, other.0).0, self.1, PhantomData)
     }
 }
 
-impl<P: Prime256> Lanes for Fp256Sum<P> {
+impl<M: Multiplier, P: Prime256> Lanes for Fp256Sum<M, P> {
     type Field = Fp256<P>;
-    type Multiplicand = Residue<P>;
+    type Multiplicand = Residue<M, P>;
 
     /// The quotient comes from bits 240 to 271, and falls short by less than 1.01.
     #[inline(always)]
-    fn narrow(self, constant: Fp256<P>) -> Residue<P> {
-        let Self(mut value, _) = self + (Self::BIAS - Self::new(constant.0, 0));
+    fn narrow(self, constant: Fp256<P>) -> Residue<M, P> {
+        // Limbs that the compiler can see break its chain of carries.
+        let bias = black_box(&Self::BIAS);
+        let addend = Self(*bias, self.1, PhantomData) - Self::new(self.1, constant.0, 0);
+        let Self(mut value, ..) = self + addend;
         let top = (value[COUNT] << 16 | value[COUNT - 1] >> (Limb::BITS - 16)) as u32;
         let quotient = (u64::from(top).wrapping_mul(P::RECIPROCAL) >> 43) as Limb;
         let (minus_p, _) = limbs::subtract([0; COUNT], Fp256::<P>::P);
         limbs::add_multiple(&mut value, &minus_p, quotient);
-        Residue(value.as_chunks().0[0], PhantomData)
+        Residue(value.as_chunks().0[0], self.1, PhantomData)
     }
 
     #[inline(always)]
-    fn widen(a: Residue<P>) -> Self {
-        Self::new(a.0, 0)
+    fn widen(a: Residue<M, P>) -> Self {
+        Self::new(a.1, a.0, 0)
     }
 
     #[inline(always)]
-    fn product(a: Residue<P>, b: Residue<P>) -> Self {
-        Self::new(Fp256::<P>::montgomery_reduce(limbs::product(&a.0, &b.0)).0, 0)
+    fn product(a: Residue<M, P>, b: Residue<M, P>) -> Self {
+        Self::new(a.1, a.1.reduce::<P>(a.1.product(&a.0, &b.0)).0, 0)
     }
 
     #[inline(always)]
-    fn scale(a: Residue<P>, factor: Fp256<P>) -> Self {
-        Self::product(a, Residue(factor.0, PhantomData))
+    fn scale(a: Residue<M, P>, factor: Fp256<P>) -> Self {
+        Self::product(a, Residue(factor.0, a.1, PhantomData))
+    }
+
+    /// With room, `x / 4 + 2.02 p` never passes `2.7 p`, and so fits the limbs as it is.
+    #[inline(always)]
+    fn rescale(self, factor: Fp256<P>) -> Self {
+        let low = Residue(self.0.as_chunks().0[0], self.1, PhantomData);
+        Self::scale(if is_roomy::<P>() { low } else { self.narrow(Field::ZERO) }, factor)
     }
 
     /// Each term adds less than 2^254 to the result.
     #[inline(always)]
-    fn dot(terms: &[Residue<P>], coefficients: &[Fp256<P>]) -> Self {
-        let (mut sum, mut top): (Wide, Limb) = ([0; 2 * COUNT], 0);
-        for (term, coefficient) in terms.iter().zip(coefficients) {
+    fn dot(terms: &[Residue<M, P>], coefficients: &[Fp256<P>]) -> Self {
+        let multiplier = terms[0].1;
+        let (mut sum, mut top) = (multiplier.product(&terms[0].0, &coefficients[0].0), 0 as Limb);
+        for (term, coefficient) in terms[1..].iter().zip(&coefficients[1..]) {
             let carry;
-            (sum, carry) = limbs::add(sum, limbs::product(&term.0, &coefficient.0));
+            (sum, carry) = limbs::add(sum, multiplier.product(&term.0, &coefficient.0));
             top = top.wrapping_add(carry.into());
         }
-        let (low, carry) = Fp256::<P>::montgomery_reduce(sum);
-        Self::new(low, top.wrapping_add(carry.into()))
+        let (low, carry) = multiplier.reduce::<P>(sum);
+        Self::new(multiplier, low, top.wrapping_add(carry.into()))
     }
 }
 
-impl<S, P: Prime256> Load<S> for Fp256Sum<P> {
+impl<M: Multiplier, P: Prime256> Load<M> for Fp256Sum<M, P> {
     const COUNT: usize = 1;
 
     #[inline(always)]
-    fn load(_: S, elements: &[Fp256<P>]) -> Self {
-        Self::new(elements[0].0, 0)
+    fn load(multiplier: M, elements: &[Fp256<P>]) -> Self {
+        Self::new(multiplier, elements[0].0, 0)
     }
 
     #[inline(always)]

@@ -29,7 +29,7 @@ mod goldilocks;
 mod mersenne31;
 mod monty31;
 
-pub(crate) use self::fp256::Fp256Sum;
+pub(crate) use self::fp256::{Fp256Sum, Multiplier};
 
 use super::Fields;
 use super::circulant::Circulant;

@@ -57,14 +57,14 @@ impl<F: Field> Poseidon2<'_, F> {
                 rest[last] = rest[last] + rest[last];
             } else {
                 for (element, &entry) in rest.iter_mut().zip(&diagonal[1..]) {
-                    *element = L::scale(element.narrow(F::ZERO), entry);
+                    *element = element.rescale(entry);
                 }
                 let power = power.multiplicand();
                 sum = sum + L::widen(power);
-                sum = match sum_factor {
-                    Some(factor) => L::scale(sum.narrow(F::ZERO), factor[0]),
-                    None => sum.lighten(),
-                };
+                if let Some(factor) = sum_factor {
+                    sum = L::scale(sum.narrow(F::ZERO), factor[0]);
+                }
+                sum = sum.lighten();
                 *first = L::scale(power, diagonal[0]) + sum;
             }
             for element in &mut *rest {
