@@ -2,7 +2,7 @@
 //!
 //! Building with `--cfg seastack_limb32` tests the narrow limbs on a 64-bit machine.
 
-use core::hint::select_unpredictable;
+use core::hint::black_box;
 
 #[cfg(all(target_pointer_width = "64", not(seastack_limb32)))]
 pub(crate) type Limb = u64;
@@ -58,8 +58,10 @@ pub(crate) fn subtract<const N: usize>(mut a: [Limb; N], b: [Limb; N]) -> ([Limb
 
 #[inline(always)]
 pub(crate) fn select(condition: bool, mut if_true: Limbs, if_false: Limbs) -> Limbs {
+    // The compiler turns a choice among so many limbs into a branch, if it can see that it is one.
+    let mask = black_box(Limb::from(condition).wrapping_neg());
     for i in 0..COUNT {
-        if_true[i] = select_unpredictable(condition, if_true[i], if_false[i]);
+        if_true[i] = if_false[i] ^ (mask & (if_true[i] ^ if_false[i]));
     }
     if_true
 }

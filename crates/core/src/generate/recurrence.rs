@@ -51,7 +51,8 @@ pub(super) fn table<F: Field>(
         exit_rows.extend(row);
         closing[0][i] += state[i] - linear_part;
     }
-    [negated(opening), negated(&[offsets]), negated(&closing), rows, exit_rows, matrix.0.concat()].into()
+    [negated(opening), negated(&[offsets]), negated(&closing), rows, exit_rows, matrix.0.concat()]
+        .into()
 }
 
 /// The terms so far. Each has its value when `s` and every `y` are zero, and the inverse of the
@@ -81,7 +82,10 @@ impl<F: Field> History<F> {
             None => &self.outputs,
         };
         let (values, inverses): (Vec<F>, Vec<F>) = terms.iter().copied().unzip();
-        (row.iter().zip(inverses).map(|(&entry, inverse)| entry * inverse).collect(), dot(row, &values))
+        (
+            row.iter().zip(inverses).map(|(&entry, inverse)| entry * inverse).collect(),
+            dot(row, &values),
+        )
     }
 }
 

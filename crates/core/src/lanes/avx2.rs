@@ -5,10 +5,14 @@
 
 use core::arch::x86_64::*;
 
+use super::across::Octet;
 use super::cpuid::{self, Feature};
-use super::packed::{Packed, VectorMultiplier, Pair, Register};
+use super::packed::{
+    PackedGoldilocks, PackedMersenne31, PackedMonty31, Pair, Register, VectorMultiplier,
+};
 use super::vector::{Bits, Longs, Words};
 use super::{Kernel, Simd};
+use crate::field::monty31::Prime31;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Avx2(());
@@ -34,8 +38,9 @@ fn run_avx2<K: Kernel>(avx2: Avx2, kernel: K) -> K::Output {
 impl Simd for Avx2 {
     type Words = Ymm;
     type Longs = Ymm;
-    type Single = Packed<Ymm>;
-    type Paired = Packed<Pair<Ymm>>;
+    type Monty31<P: Prime31> = PackedMonty31<Pair<Ymm>, P>;
+    type Mersenne31 = PackedMersenne31<Pair<Ymm>>;
+    type Goldilocks = PackedGoldilocks<Pair<Ymm>>;
 
     #[inline(always)]
     fn prefetch(self, bytes: &[u8], offset: usize) {
@@ -194,6 +199,13 @@ impl Ymm {
 }
 
 impl Register for Ymm {
+    type Part = Self;
+
+    #[inline(always)]
+    fn part(&mut self, _: usize) -> &mut Self {
+        self
+    }
+
     intrinsics! {
         fn opaque(self) { opaque(self.0) }
         fn sub(self, other: Self) { _mm256_sub_epi32(self.0, other.0) }
@@ -215,6 +227,14 @@ impl Register for Ymm {
         fn mul_add_f64(self, other: Self, addend: Self) {
             _mm256_castpd_si256(_mm256_fmadd_pd(self.doubles(), other.doubles(), addend.doubles()))
         }
+    }
+}
+
+impl Octet for Ymm {
+    intrinsics! {
+        fn next_in_four(self) { _mm256_shuffle_epi32::<0b00_11_10_01>(self.0) }
+        fn swap_pairs(self) { _mm256_shuffle_epi32::<0b01_00_11_10>(self.0) }
+        fn swap_fours(self) { _mm256_permute2x128_si256::<0x01>(self.0, self.0) }
     }
 }
 

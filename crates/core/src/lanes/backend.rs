@@ -4,8 +4,9 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::Kernel;
+use super::across::OctetKernel;
 #[cfg(target_arch = "x86_64")]
-use super::avx2::Avx2;
+use super::avx2::{Avx2, Ymm};
 use super::drive::{Job, Routine};
 use super::integer::Portable;
 #[cfg(target_arch = "x86_64")]
@@ -75,6 +76,18 @@ impl Backend {
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2(avx2) => avx2.run(kernel),
         }
+    }
+
+    /// Runs a kernel on registers of eight words, and returns whether this back end has them.
+    #[inline]
+    pub(super) fn run_octets(self, #[allow(unused_variables)] kernel: impl OctetKernel) -> bool {
+        match self.0 {
+            Kind::Portable => return false,
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2(avx2) => avx2.run(kernel.on::<Ymm>(avx2)),
+        }
+        #[allow(unreachable_code, reason = "some targets have only the portable back end")]
+        true
     }
 
     /// Permutes `count` states of a large field, on the multiplier that suits them.

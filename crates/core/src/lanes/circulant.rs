@@ -16,10 +16,14 @@ pub(crate) struct Circulant<const Q: usize> {
     pub row_sum: u64,
 }
 
+/// A type that stands for a matrix, so that its entries are constants in the kernel.
+pub(crate) trait Fixed<const Q: usize>: Sync {
+    const MATRIX: &Circulant<Q>;
+}
+
 /// A multiple of 1/4, for either kind of [`Exact`] number.
 #[derive(Clone, Copy)]
 pub(crate) struct Coefficient {
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only vectors use doubles"))]
     pub value: f64,
     pub quarters: i64,
 }

@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use super::drive::{MAX_WIDTH, Phases};
 use super::vector::{Bits, Words};
 use super::{Backend, GROUP, Kernel, Simd, cast};
 use crate::field::Field;
@@ -14,6 +15,7 @@ pub(crate) struct Columns<'a, F> {
     /// The states in use. Those in the remaining lanes hold any valid elements.
     pub count: usize,
     pub backend: Backend,
+    pub phases: Phases,
 }
 
 /// The same `width` columns of several rows: row `r` starts at `values[r * stride]`.
@@ -40,12 +42,32 @@ impl<F: Copy> Rows<'_, F> {
 
 impl<'a, F: Field> Columns<'a, F> {
     pub fn single(backend: Backend, state: &'a mut [F]) -> Self {
-        Self { values: state, stride: 1, count: 1, backend }
+        Self { values: state, stride: 1, count: 1, backend, phases: Phases::ALL }
     }
 
     /// The number of elements in a state.
     pub fn width(&self) -> usize {
         if self.stride == 1 { self.values.len() } else { self.values.len() / GROUP }
+    }
+
+    /// If the states are too few to pay for whole vectors, hands each to `permute` for as long as
+    /// that returns true. Returns whether it took them.
+    #[inline(always)]
+    pub fn each_alone(&mut self, permute: impl Fn(Backend, &mut [F]) -> bool) -> bool {
+        const MOST: usize = 4;
+        if self.count > MOST || self.phases != Phases::ALL {
+            return false;
+        }
+        if self.stride == 1 {
+            return permute(self.backend, self.values);
+        }
+        let state = &mut [F::ZERO; MAX_WIDTH][..self.width()];
+        (0..self.count).all(|lane| {
+            state.iter_mut().enumerate().for_each(|(i, element)| *element = self.element(i)[lane]);
+            let taken = permute(self.backend, state);
+            state.iter().enumerate().for_each(|(i, &element)| self.element(i)[lane] = element);
+            taken
+        })
     }
 
     /// Element `index` of every state.

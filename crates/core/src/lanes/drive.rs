@@ -2,8 +2,9 @@
 
 use core::marker::PhantomData;
 
+use super::across::AcrossField;
 use super::columns::Columns;
-use super::{Kernel, Lanes, Load, Simd, WordField, WordLanes};
+use super::{Backend, Kernel, Lanes, Load, Simd, WordField, WordLanes};
 use crate::field::fp256::Prime256;
 use crate::field::{Field, Fp256};
 
@@ -15,28 +16,61 @@ pub(crate) const SCRATCH: usize = 4 * MAX_WIDTH + 2;
 
 /// A permutation over any field, which takes its width and constants as data.
 pub(crate) trait Routine<F> {
+    /// The parts that can be left out, to time the others.
+    const PHASES: &'static [&'static str] = &[];
+
     /// Must be `#[inline(always)]`.
-    fn apply<L: Lanes<Field = F>>(&self, state: &mut [L], scratch: &mut [L::Multiplicand]);
+    fn apply<L: Lanes<Field = F>>(
+        &self,
+        state: &mut [L],
+        scratch: &mut [L::Multiplicand],
+        phases: Phases,
+    );
+
+    /// Permutes a lone state in a quicker way, and returns whether there is one.
+    fn apply_alone(&self, _: Backend, _: &mut [F]) -> bool {
+        false
+    }
 }
 
 /// A permutation over a small field, compiled for the width `T`.
 pub(crate) trait WordRoutine<const T: usize> {
     type Field: WordField;
-    /// Whether to work on [`Simd::Paired`] lanes.
-    const PAIRED: bool = false;
+    /// As in [`Routine`].
+    const PHASES: &'static [&'static str] = &[];
 
     /// Must be `#[inline(always)]`.
-    fn apply<L: WordLanes<Field = Self::Field>>(&self, state: &mut [L; T]);
+    fn apply<L: WordLanes<Field = Self::Field>>(&self, state: &mut [L; T], phases: Phases);
+
+    /// As in [`Routine`].
+    fn apply_alone(&self, _: Backend, _: &mut [Self::Field]) -> bool {
+        false
+    }
+}
+
+/// Which of a routine's phases to run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Phases(pub u8);
+
+impl Phases {
+    pub const ALL: Self = Self(u8::MAX);
+
+    #[inline(always)]
+    pub fn has(self, phase: usize) -> bool {
+        self.0 >> phase & 1 == 1
+    }
 }
 
 /// A field that knows which lanes suit a back end.
-pub(crate) trait Drive: Field {
+pub(crate) trait Drive: AcrossField {
     fn drive<R: Routine<Self>>(routine: &R, states: &mut Columns<'_, Self>);
 }
 
-impl<F: WordField> Drive for F {
+impl<F: WordField + AcrossField> Drive for F {
     fn drive<R: Routine<F>>(routine: &R, states: &mut Columns<'_, F>) {
-        states.backend.for_count(states.count).run(Job { routine, states });
+        if !states.each_alone(|backend, state| routine.apply_alone(backend, state)) {
+            states.backend.for_count(states.count).run(Job { routine, states });
+        }
     }
 }
 
@@ -50,7 +84,9 @@ pub(crate) fn drive_words<R: WordRoutine<T>, const T: usize>(
     routine: &R,
     states: &mut Columns<'_, R::Field>,
 ) {
-    states.backend.for_count(states.count).run(WordJob::<R, T>(Job { routine, states }));
+    if !states.each_alone(|backend, state| routine.apply_alone(backend, state)) {
+        states.backend.for_count(states.count).run(WordJob::<R, T>(Job { routine, states }));
+    }
 }
 
 pub(super) struct Job<'a, 'b, F, R> {
@@ -72,7 +108,7 @@ impl<'a, 'b, F: Field, R: Routine<F>> Job<'a, 'b, F, R> {
         let scratch = &mut [filler.narrow(F::ZERO); SCRATCH];
         for lane in (0..states.count).step_by(L::COUNT) {
             load(simd, states, lane, state);
-            routine.apply(state, scratch);
+            routine.apply(state, scratch, states.phases);
             store(state, states, lane);
         }
     }
@@ -83,7 +119,7 @@ impl<F: WordField, R: Routine<F>> Kernel for Job<'_, '_, F, R> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        self.run_on::<S, F::Lanes<S, S::Paired>>(simd);
+        self.run_on::<S, F::Lanes<S>>(simd);
     }
 }
 
@@ -104,28 +140,18 @@ impl<F: Field, R: Routine<F>, S: Copy, L: Load<S, Field = F>> Kernel for JobOn<'
 
 struct WordJob<'a, 'b, R: WordRoutine<T>, const T: usize>(Job<'a, 'b, R::Field, R>);
 
-impl<R: WordRoutine<T>, const T: usize> WordJob<'_, '_, R, T> {
-    #[inline(always)]
-    fn run_on<S: Copy, L: WordLanes<Field = R::Field> + Load<S>>(self, simd: S) {
-        let Job { routine, states } = self.0;
-        for lane in (0..states.count).step_by(L::COUNT) {
-            let mut state = [L::load(simd, states.values); T];
-            load(simd, states, lane, &mut state);
-            routine.apply(&mut state);
-            store(&state, states, lane);
-        }
-    }
-}
-
 impl<R: WordRoutine<T>, const T: usize> Kernel for WordJob<'_, '_, R, T> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        if const { R::PAIRED } {
-            self.run_on::<S, <R::Field as WordField>::Lanes<S, S::Paired>>(simd);
-        } else {
-            self.run_on::<S, <R::Field as WordField>::Lanes<S, S::Single>>(simd);
+        type L<F, S> = <F as WordField>::Lanes<S>;
+        let Job { routine, states } = self.0;
+        for lane in (0..states.count).step_by(L::<R::Field, S>::COUNT) {
+            let mut state = [L::<R::Field, S>::load(simd, states.values); T];
+            load(simd, states, lane, &mut state);
+            routine.apply(&mut state, states.phases);
+            store(&state, states, lane);
         }
     }
 }

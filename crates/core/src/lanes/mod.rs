@@ -8,6 +8,7 @@
 //! [`Backend::run`] calls. So everything below a [`Kernel`] is `#[inline(always)]`, and uses plain
 //! loops: no closures, no `array::map`.
 
+pub(crate) mod across;
 #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(seastack_limb32)))]
 #[allow(unsafe_code)]
 mod adx;
@@ -25,7 +26,7 @@ pub(crate) mod columns;
 mod cpuid;
 pub(crate) mod drive;
 pub(crate) mod integer;
-#[cfg(target_arch = "x86_64")]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, unused_imports, reason = "no vectors"))]
 mod packed;
 mod scalar;
 pub(crate) mod vector;
@@ -44,10 +45,9 @@ pub(crate) const GROUP: usize = if cfg!(target_arch = "x86_64") { 16 } else { 1 
 pub(crate) trait Simd: Copy {
     type Words: vector::Words<Simd = Self>;
     type Longs: vector::Longs<Simd = Self>;
-    /// Lanes in one register.
-    type Single: Fields<Self>;
-    /// Lanes in two, for work whose instructions mostly depend on one another.
-    type Paired: Fields<Self>;
+    type Monty31<P: Prime31>: WordLanes<Field = Monty31<P>> + Load<Self>;
+    type Mersenne31: WordLanes<Field = Mersenne31> + Load<Self>;
+    type Goldilocks: WordLanes<Field = Goldilocks> + Load<Self>;
 
     /// Hints that `bytes[offset]` will be read soon. The offset may be out of range.
     #[inline(always)]
@@ -61,35 +61,29 @@ pub(crate) trait Kernel {
     fn run<S: Simd>(self, simd: S) -> Self::Output;
 }
 
-/// The lanes of each small field, in one kind of register.
-pub(crate) trait Fields<S> {
-    type Monty31<P: Prime31>: WordLanes<Field = Monty31<P>> + Load<S>;
-    type Mersenne31: WordLanes<Field = Mersenne31> + Load<S>;
-    type Goldilocks: WordLanes<Field = Goldilocks> + Load<S>;
-}
-
 /// A field whose elements fit a machine word.
 pub(crate) trait WordField: Field {
-    type Lanes<S, A: Fields<S>>: WordLanes<Field = Self> + Load<S>;
+    type Lanes<S: Simd>: WordLanes<Field = Self> + Load<S>;
 }
 
 impl<P: Prime31> WordField for Monty31<P> {
-    type Lanes<S, A: Fields<S>> = A::Monty31<P>;
+    type Lanes<S: Simd> = S::Monty31<P>;
 }
 
 impl WordField for Mersenne31 {
-    type Lanes<S, A: Fields<S>> = A::Mersenne31;
+    type Lanes<S: Simd> = S::Mersenne31;
 }
 
 impl WordField for Goldilocks {
-    type Lanes<S, A: Fields<S>> = A::Goldilocks;
+    type Lanes<S: Simd> = S::Goldilocks;
 }
 
 impl Simd for Portable {
     type Words = u32;
     type Longs = u64;
-    type Single = scalar::Scalar;
-    type Paired = scalar::Scalar;
+    type Monty31<P: Prime31> = scalar::Monty31Sum<P>;
+    type Mersenne31 = scalar::Mersenne31Sum;
+    type Goldilocks = scalar::GoldilocksSum;
 }
 
 impl Portable {

@@ -21,9 +21,15 @@ impl Mode<'static, Bn254> {
         let absorb =
             |_: &Mode<'_, Bn254>, states: &mut Columns<'_, Bn254>, input: Rows<'_, Bn254>| {
                 states.read(1, input);
-                let Columns { stride, count, backend, .. } = *states;
+                let Columns { stride, count, backend, phases, .. } = *states;
                 let values = states.elements(0..input.width + 1);
-                BY_INPUTS[input.width - 1].apply(&mut Columns { values, stride, count, backend });
+                BY_INPUTS[input.width - 1].apply(&mut Columns {
+                    values,
+                    stride,
+                    count,
+                    backend,
+                    phases,
+                });
             };
         Self { absorb, min_inputs: 1, ..Self::circom(POSEIDON_BN254_T13_CIRCOM) }
     }

@@ -109,4 +109,8 @@ impl<F: Drive> Rounds<F> for Owned<F> {
             None => F::drive(&Poseidon(table), states),
         }
     }
+
+    fn phases(&self) -> &'static [&'static str] {
+        super::HADES_PHASES
+    }
 }

@@ -6,13 +6,18 @@ use super::power::{Power, root};
 use crate::field::fp256::Prime256;
 use crate::field::{Field, Fp256};
 use crate::lanes::Lanes;
-use crate::lanes::drive::Routine;
+use crate::lanes::drive::{Phases, Routine};
 
 pub(super) struct Griffin<F: 'static>(pub Table<'static, F>);
 
 impl<P: Prime256> Routine<Fp256<P>> for Griffin<Fp256<P>> {
     #[inline(always)]
-    fn apply<L: Lanes<Field = Fp256<P>>>(&self, state: &mut [L], _: &mut [L::Multiplicand]) {
+    fn apply<L: Lanes<Field = Fp256<P>>>(
+        &self,
+        state: &mut [L],
+        _: &mut [L::Multiplicand],
+        _: Phases,
+    ) {
         let (rounds, alpha, beta) = (self.0[0].as_chunks::<3>().0, self.0[2][0], self.0[3][0]);
         add_sum(state);
         // Each round's constants go in as the next one starts.

@@ -1,7 +1,8 @@
 //! Every deployed permutation. The build script reads the names of the tables from this file.
 
 use super::griffin::Griffin;
-use super::monolith::{Dense, Monolith};
+use super::matrices::*;
+use super::monolith::{Dense, Monolith, Small};
 use super::poseidon::{Circulating, KoalaBear16, Poseidon, Starknet};
 use super::poseidon2::{External, Plonky3, Poseidon2};
 use super::reinforced_concrete::ReinforcedConcrete;
@@ -9,30 +10,26 @@ use super::rescue::{RescuePrime, Rpo};
 use super::tip5::Tip;
 use super::{AnyWidth, Layout, Permutation, Table, Width};
 use crate::field::{BabyBear, Bls12381, Bn254, Goldilocks, KoalaBear, Mersenne31, Stark252};
-use crate::lanes::circulant::Circulant;
-use crate::published::{bars, circulants};
+use crate::published::{bars, circulants::PLONKY2_CORNER};
 
 /// Each design's kernel, its numbers of rounds, and its layout given the usual one.
 #[rustfmt::skip]
 macro_rules! design {
     (@hades $rounds:expr, $layout:expr) => { (&$rounds, (2 * TABLE[0].len() / T, TABLE[1].len()), $layout) };
-    (@circulant $row:ident) => { Circulant::<{ T / 4 }>::new(&circulants::$row) };
 
     (hades($kernel:ident)) => { design!(@hades AnyWidth($kernel(TABLE)), USUAL) };
     (circom()) => { design!(@hades AnyWidth(Poseidon(TABLE)), USUAL.capacity_first()) };
-    (koalabear16()) => { design!(@hades Width::<T, _>(KoalaBear16(TABLE, design!(@circulant PLONKY3_16))), USUAL) };
-    (circulating($row:ident, $has_corner:literal)) => {
-        design!(@hades Width::<T, _>(Circulating { table: TABLE, matrix: design!(@circulant $row), has_corner: $has_corner }), USUAL)
-    };
+    (koalabear16()) => { design!(@hades Width::<T, _>(KoalaBear16(TABLE)), USUAL) };
+    (circulating($matrix:ident, $corner:tt)) => { design!(@hades Width::<T, _>(Circulating::<_, { T / 4 }, $corner>(TABLE, $matrix)), USUAL) };
     (poseidon2($external:ident)) => { design!(@hades AnyWidth(Poseidon2(TABLE, External::$external)), USUAL) };
     (plonky3()) => { design!(@hades Width::<T, _>(Plonky3(TABLE)), USUAL) };
     (monolith()) => { (&Width::<T, _>(Monolith(TABLE, Dense)), (6, 0), USUAL) };
-    (monolith($row:ident)) => { (&Width::<T, _>(Monolith(TABLE, design!(@circulant $row))), (6, 0), USUAL) };
+    (monolith($matrix:ident)) => { (&Width::<T, _>(Monolith(TABLE, Small::<_, { T / 4 }>($matrix))), (6, 0), USUAL) };
     (tip5()) => {
-        (&Width::<T, _>(Tip(TABLE, design!(@circulant TIP5_16))), (5, 0), Layout { rate: 10, capacity_start: 10, digest_len: 5, ..USUAL })
+        (&Width::<T, _>(Tip::<_, 4>(TABLE, Tip16)), (5, 0), Layout { rate: 10, capacity_start: 10, digest_len: 5, ..USUAL })
     };
-    (tip4prime()) => { (&Width::<T, _>(Tip(TABLE, design!(@circulant RPO_12))), (5, 0), USUAL) };
-    (rpo()) => { (&Width::<T, _>(Rpo(TABLE, design!(@circulant RPO_12))), (7, 0), USUAL) };
+    (tip4prime()) => { (&Width::<T, _>(Tip::<_, 3>(TABLE, Rpo12)), (5, 0), USUAL) };
+    (rpo()) => { (&Width::<T, _>(Rpo(TABLE)), (7, 0), USUAL) };
     (large($kernel:ident, $rounds:literal)) => { (&AnyWidth($kernel(TABLE)), ($rounds, 0), USUAL) };
     (concrete($bars:ident)) => { (&ReinforcedConcrete(TABLE, &bars::$bars), (7, 0), USUAL) };
 }
@@ -84,9 +81,9 @@ instances! {
     POSEIDON_STARK252_T3_STARKNET: Stark252, 3 = "poseidon-stark252-t3-starknet" => hades(Starknet);
     POSEIDON_KOALABEAR_T16_PLONKY3: KoalaBear, 16 = "poseidon-koalabear-t16-plonky3" => koalabear16();
     POSEIDON_KOALABEAR_T24_PLONKY3: KoalaBear, 24 = "poseidon-koalabear-t24-plonky3" => hades(Poseidon);
-    POSEIDON_GOLDILOCKS_T8_PLONKY3: Goldilocks, 8 = "poseidon-goldilocks-t8-plonky3" => circulating(PLONKY3_8, false);
-    POSEIDON_GOLDILOCKS_T12_PLONKY3: Goldilocks, 12 = "poseidon-goldilocks-t12-plonky3" => circulating(PLONKY3_12, false);
-    POSEIDON_GOLDILOCKS_T12_PLONKY2: Goldilocks, 12 = "poseidon-goldilocks-t12-plonky2" => circulating(PLONKY2_12, true);
+    POSEIDON_GOLDILOCKS_T8_PLONKY3: Goldilocks, 8 = "poseidon-goldilocks-t8-plonky3" => circulating(Plonky8, 0);
+    POSEIDON_GOLDILOCKS_T12_PLONKY3: Goldilocks, 12 = "poseidon-goldilocks-t12-plonky3" => circulating(Plonky12, 0);
+    POSEIDON_GOLDILOCKS_T12_PLONKY2: Goldilocks, 12 = "poseidon-goldilocks-t12-plonky2" => circulating(Plonky2, PLONKY2_CORNER);
 
     POSEIDON2_KOALABEAR_T16_PLONKY3: KoalaBear, 16 = "poseidon2-koalabear-t16-plonky3" => plonky3();
     POSEIDON2_KOALABEAR_T24_PLONKY3: KoalaBear, 24 = "poseidon2-koalabear-t24-plonky3" => plonky3();
@@ -129,9 +126,9 @@ instances! {
     POSEIDON2_BLS12381_T3_GNARK: Bls12381, 3 = "poseidon2-bls12381-t3-gnark-rf8-rp56" => poseidon2(Paper);
     POSEIDON2_BLS12381_T3_GNARK_RF6_RP50: Bls12381, 3 = "poseidon2-bls12381-t3-gnark-rf6-rp50" => poseidon2(Paper);
 
-    MONOLITH_GOLDILOCKS_T8_ZOO: Goldilocks, 8 = "monolith-goldilocks-t8-zoo" => monolith(MONOLITH_8);
-    MONOLITH_GOLDILOCKS_T12_ZOO: Goldilocks, 12 = "monolith-goldilocks-t12-zoo" => monolith(RPO_12);
-    MONOLITH_MERSENNE31_T16_ZOO: Mersenne31, 16 = "monolith-mersenne31-t16-zoo" => monolith(TIP5_16);
+    MONOLITH_GOLDILOCKS_T8_ZOO: Goldilocks, 8 = "monolith-goldilocks-t8-zoo" => monolith(Monolith8);
+    MONOLITH_GOLDILOCKS_T12_ZOO: Goldilocks, 12 = "monolith-goldilocks-t12-zoo" => monolith(Rpo12);
+    MONOLITH_MERSENNE31_T16_ZOO: Mersenne31, 16 = "monolith-mersenne31-t16-zoo" => monolith(Tip16);
     MONOLITH_MERSENNE31_T24_ZOO: Mersenne31, 24 = "monolith-mersenne31-t24-zoo" => monolith();
     MONOLITH_MERSENNE31_T24_PLONKY3: Mersenne31, 24 = "monolith-mersenne31-t24-plonky3" => monolith();
     TIP5_GOLDILOCKS_T16_TWENTYFIRST: Goldilocks, 16 = "tip5-goldilocks-t16-twentyfirst" => tip5();

@@ -6,6 +6,7 @@
 mod custom;
 mod griffin;
 mod instances;
+mod matrices;
 mod monolith;
 mod poseidon;
 mod poseidon2;
@@ -27,7 +28,7 @@ pub use crate::generate::{Constants, ParameterError};
 use crate::field::Field;
 use crate::lanes::GROUP;
 use crate::lanes::columns::{Columns, Rows};
-use crate::lanes::drive::{Drive, MAX_WIDTH, Routine, WordRoutine, drive_words};
+use crate::lanes::drive::{Drive, MAX_WIDTH, Phases, Routine, WordRoutine, drive_words};
 use crate::{Backend, LengthError};
 
 /// A permutation, and the way that its origin divides the state for a sponge.
@@ -41,12 +42,19 @@ pub struct Permutation<'a, F> {
     source: custom::Source<'a, F>,
 }
 
+/// The phases of Poseidon and Poseidon2, which number their lists of constants too.
+const HADES_PHASES: &[&str] = &["first full rounds", "partial rounds", "last full rounds"];
+
 /// A generator's constants in the form that a kernel reads: some lists of elements.
 type Table<'a, F> = &'a [&'a [F]];
 
 /// The function itself.
 pub(crate) trait Rounds<F>: Sync {
     fn permute(&self, states: &mut Columns<'_, F>);
+
+    fn phases(&self) -> &'static [&'static str] {
+        &[]
+    }
 
     /// Runs on lanes that fail when a value grows too heavy.
     #[cfg(test)]
@@ -61,6 +69,10 @@ impl<F: Drive, R: Routine<F> + Sync> Rounds<F> for AnyWidth<R> {
         F::drive(&self.0, states);
     }
 
+    fn phases(&self) -> &'static [&'static str] {
+        R::PHASES
+    }
+
     #[cfg(test)]
     fn weigh(&self, width: usize) {
         weights::follow(&self.0, width);
@@ -73,6 +85,10 @@ struct Width<const T: usize, R>(R);
 impl<R: WordRoutine<T> + Sync, const T: usize> Rounds<R::Field> for Width<T, R> {
     fn permute(&self, states: &mut Columns<'_, R::Field>) {
         drive_words(&self.0, states);
+    }
+
+    fn phases(&self) -> &'static [&'static str] {
+        R::PHASES
     }
 
     #[cfg(test)]
@@ -117,7 +133,13 @@ impl<F: Field> GroupBuffer<F> {
 
     /// `count` states of `width` elements, holding whatever the buffer held.
     pub fn states(&mut self, backend: Backend, width: usize, count: usize) -> Columns<'_, F> {
-        Columns { values: &mut self.0[..width * GROUP], stride: GROUP, count, backend }
+        Columns {
+            values: &mut self.0[..width * GROUP],
+            stride: GROUP,
+            count,
+            backend,
+            phases: Phases::ALL,
+        }
     }
 }
 
@@ -156,15 +178,29 @@ impl<F: Field> Permutation<'_, F> {
 
     /// Permutes any whole number of states that lie one after another.
     pub fn permute_many(&self, backend: Backend, states: &mut [F]) -> Result<(), LengthError> {
+        self.run(backend, states, Phases::ALL)
+    }
+
+    pub(crate) fn phases(&self) -> &'static [&'static str] {
+        self.rounds.phases()
+    }
+
+    pub(crate) fn run(
+        &self,
+        backend: Backend,
+        states: &mut [F],
+        phases: Phases,
+    ) -> Result<(), LengthError> {
         let width = self.width();
         LengthError::pieces("state elements", states.len(), width)?;
         if states.len() == width {
-            self.apply(&mut Columns::single(backend, states));
+            self.apply(&mut Columns { phases, ..Columns::single(backend, states) });
             return Ok(());
         }
         let mut buffer = GroupBuffer::new();
         for group in states.chunks_mut(GROUP * width) {
-            let mut columns = buffer.states(backend, width, group.len() / width);
+            let mut columns =
+                Columns { phases, ..buffer.states(backend, width, group.len() / width) };
             columns.read(0, Rows { values: group, stride: width, width });
             self.apply(&mut columns);
             columns.write(0, width, group);

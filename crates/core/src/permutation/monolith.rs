@@ -4,8 +4,8 @@
 use super::Table;
 use super::poseidon::multiply;
 use crate::field::Field;
-use crate::lanes::circulant::Circulant;
-use crate::lanes::drive::WordRoutine;
+use crate::lanes::circulant::Fixed;
+use crate::lanes::drive::{Phases, WordRoutine};
 use crate::lanes::vector::Longs;
 use crate::lanes::{Multiplicand, WordField, WordLanes};
 
@@ -18,10 +18,12 @@ pub(super) trait Concrete {
     fn apply<L: WordLanes, const T: usize>(&self, state: &mut [L; T], rows: &[L::Field]);
 }
 
-impl<const Q: usize> Concrete for Circulant<Q> {
+pub(super) struct Small<M, const Q: usize>(pub M);
+
+impl<M: Fixed<Q>, const Q: usize> Concrete for Small<M, Q> {
     #[inline(always)]
     fn apply<L: WordLanes, const T: usize>(&self, state: &mut [L; T], _: &[L::Field]) {
-        L::circulant(state, self);
+        L::circulant(state, M::MATRIX);
     }
 }
 
@@ -41,29 +43,44 @@ impl Concrete for Dense {
 
 impl<F: WordField, C: Concrete, const T: usize> WordRoutine<T> for Monolith<F, C> {
     type Field = F;
+    const PHASES: &'static [&'static str] = &["Bars", "Bricks", "Concrete"];
 
     #[inline(always)]
-    fn apply<L: WordLanes<Field = F>>(&self, state: &mut [L; T]) {
+    fn apply<L: WordLanes<Field = F>>(&self, state: &mut [L; T], phases: Phases) {
         let Self(table, concrete) = self;
         let zeros = [F::ZERO; T];
+        let mut inputs = [state[0].narrow(F::ZERO); T];
         for round in 0..=ROUNDS {
-            concrete.apply(state, table[1]);
+            if phases.has(2) {
+                concrete.apply(state, table[1]);
+            }
             if round == ROUNDS {
                 break;
             }
-            // Each round's constants go in as the next one starts.
-            let constants = if round == 0 { &zeros } else { &table[0].as_chunks().0[round - 1] };
-            let mut inputs = [state[0].narrow(constants[0]); T];
-            for i in 1..T {
-                inputs[i] = state[i].narrow(constants[i]);
+            if phases.has(2) {
+                // Each round's constants go in as the next one starts.
+                let constants =
+                    if round == 0 { &zeros } else { &table[0].as_chunks().0[round - 1] };
+                for i in 0..T {
+                    inputs[i] = state[i].narrow(constants[i]);
+                }
             }
-            for input in &mut inputs[..32 / F::BYTES] {
-                let stored = L::to_stored(*input);
-                *input = L::from_stored(if F::BYTES == 8 { bar64(stored) } else { bar31(stored) });
+            if phases.has(0) {
+                for input in &mut inputs[..32 / F::BYTES] {
+                    let stored = L::to_stored(*input);
+                    *input =
+                        L::from_stored(if F::BYTES == 8 { bar64(stored) } else { bar31(stored) });
+                }
             }
             state[0] = L::widen(inputs[0]);
-            for i in 1..T {
-                state[i] = L::widen(inputs[i]) + L::product(inputs[i - 1], inputs[i - 1]);
+            if phases.has(1) {
+                for i in 1..T {
+                    state[i] = L::widen(inputs[i]) + L::product(inputs[i - 1], inputs[i - 1]);
+                }
+            } else if phases.has(2) {
+                for i in 1..T {
+                    state[i] = L::widen(inputs[i]);
+                }
             }
         }
     }

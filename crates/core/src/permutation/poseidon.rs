@@ -1,26 +1,38 @@
 //! Poseidon. A table starts with the opening, the partial and the closing constants.
 
-use super::Table;
+use super::matrices::Plonky16;
 use super::power::{Power, sbox_terms, sboxes};
+use super::{HADES_PHASES, Table};
 use crate::field::{Factor, Field, Goldilocks, KoalaBear, Stark252};
-use crate::lanes::circulant::Circulant;
-use crate::lanes::drive::{Routine, WordRoutine};
+use crate::lanes::circulant::Fixed;
+use crate::lanes::drive::{Phases, Routine, WordRoutine};
 use crate::lanes::{Lanes, Multiplicand, WordLanes};
 
 /// Any instance. The table goes on with what [`recurrence`] needs, and the matrix.
 pub(super) struct Poseidon<'a, F>(pub Table<'a, F>);
 
 impl<F: Field> Routine<F> for Poseidon<'_, F> {
+    const PHASES: &'static [&'static str] = HADES_PHASES;
+
     #[inline(always)]
-    fn apply<L: Lanes<Field = F>>(&self, state: &mut [L], scratch: &mut [L::Multiplicand]) {
+    fn apply<L: Lanes<Field = F>>(
+        &self,
+        state: &mut [L],
+        scratch: &mut [L::Multiplicand],
+        phases: Phases,
+    ) {
         let (table, width) = (self.0, state.len());
         for half in [0, 2] {
             let mut rounds = table[half].chunks_exact(width);
             while let Some(constants) = rounds.next() {
-                sbox_terms(state, constants, scratch);
+                if phases.has(half) {
+                    sbox_terms(state, constants, scratch);
+                }
                 let (terms, rows) = match (half, rounds.len()) {
-                    (0, 0) => (recurrence::<L>(table, width, scratch), table[4]),
-                    _ => (&scratch[..width], table[5]),
+                    (0, 0) if phases.has(1) => (recurrence::<L>(table, width, scratch), table[4]),
+                    (0, 0) => continue,
+                    _ if phases.has(half) => (&scratch[..width], table[5]),
+                    _ => continue,
                 };
                 multiply(rows, terms, state);
             }
@@ -54,7 +66,8 @@ fn recurrence<'a, L: Lanes>(
             list.copy_within(end - window..end, 0);
             end = window;
         }
-        let terms = if round < width { &outputs[..width + round] } else { &list[end - window..end] };
+        let terms =
+            if round < width { &outputs[..width + round] } else { &list[end - window..end] };
         let (older, newest) = terms.split_at(terms.len() - 1);
         let row;
         (row, rows) = rows.split_at(older.len());
@@ -75,62 +88,70 @@ fn recurrence<'a, L: Lanes>(
 
 /// The instance of width 16 over KoalaBear: a circulant matrix in the full rounds, but a recurrence
 /// for the partial ones.
-pub(super) struct KoalaBear16(pub Table<'static, KoalaBear>, pub Circulant<4>);
+pub(super) struct KoalaBear16(pub Table<'static, KoalaBear>);
 
 impl WordRoutine<16> for KoalaBear16 {
     type Field = KoalaBear;
+    const PHASES: &'static [&'static str] = HADES_PHASES;
 
     #[inline(always)]
-    fn apply<L: WordLanes<Field = KoalaBear>>(&self, state: &mut [L; 16]) {
-        let Self(table, matrix) = self;
+    fn apply<L: WordLanes<Field = KoalaBear>>(&self, state: &mut [L; 16], phases: Phases) {
+        let table = self.0;
+        let mut scratch = [state[0].narrow(Field::ZERO); 32 + 2 * 20];
         for round in 0..8 {
-            let constants = &table[round / 4 * 2][round % 4 * 16..][..16];
-            if round == 3 {
-                let mut scratch = [state[0].narrow(Field::ZERO); 32 + 2 * 20];
-                sbox_terms(state, constants, &mut scratch);
-                multiply(table[4], recurrence::<L>(table, 16, &mut scratch), state);
-            } else {
+            let half = round / 4 * 2;
+            let constants = &table[half][round % 4 * 16..][..16];
+            if round != 3 && phases.has(half) {
                 sboxes(state, constants);
-                L::circulant(state, matrix);
+                L::circulant(state, Plonky16::MATRIX);
+            } else if phases.has(half) {
+                sbox_terms(state, constants, &mut scratch);
+            }
+            if round == 3 && phases.has(1) {
+                multiply(table[4], recurrence::<L>(table, 16, &mut scratch), state);
             }
         }
     }
 }
 
-/// An instance over Goldilocks, where a circulant matrix is cheaper than a recurrence.
-pub(super) struct Circulating<const Q: usize> {
-    pub table: Table<'static, Goldilocks>,
-    pub matrix: Circulant<Q>,
-    /// Whether the first entry of the matrix is larger by [`CORNER`].
-    pub has_corner: bool,
-}
+/// An instance over Goldilocks, where a circulant matrix is cheaper than a recurrence. `CORNER` is
+/// added to the matrix's first entry.
+pub(super) struct Circulating<M, const Q: usize, const CORNER: u32>(
+    pub Table<'static, Goldilocks>,
+    pub M,
+);
 
-const CORNER: Factor = Factor::Small(crate::published::circulants::PLONKY2_CORNER);
-
-impl<const Q: usize, const T: usize> WordRoutine<T> for Circulating<Q> {
+impl<M: Fixed<Q>, const Q: usize, const CORNER: u32, const T: usize> WordRoutine<T>
+    for Circulating<M, Q, CORNER>
+{
     type Field = Goldilocks;
+    const PHASES: &'static [&'static str] = HADES_PHASES;
 
     #[inline(always)]
-    fn apply<L: WordLanes<Field = Goldilocks>>(&self, state: &mut [L; T]) {
-        let partial = self.table[1];
-        for round in 0..8 + partial.len() {
-            if let Some(&constant) = partial.get(round.wrapping_sub(4)) {
-                let power = Power::start(state[0], constant);
-                if round % 2 == 1 {
-                    for element in &mut state[1..] {
-                        *element = element.lighten();
-                    }
-                }
-                state[0] = power.advance().finish();
-            } else {
-                let (half, index) =
-                    if round < 4 { (0, round) } else { (2, round - 4 - partial.len()) };
-                sboxes(state, &self.table[half][index * T..]);
+    fn apply<L: WordLanes<Field = Goldilocks>>(&self, state: &mut [L; T], phases: Phases) {
+        for (phase, constants) in self.0.iter().enumerate() {
+            if !phases.has(phase) {
+                continue;
             }
-            let first = state[0];
-            L::circulant(state, &self.matrix);
-            if self.has_corner {
-                state[0] = state[0] + first.times(CORNER);
+            for (round, constants) in
+                constants.chunks_exact(if phase == 1 { 1 } else { T }).enumerate()
+            {
+                if phase == 1 {
+                    let power = Power::start(state[0], constants[0]);
+                    if round % 2 == 1 {
+                        for element in &mut state[1..] {
+                            *element = element.lighten();
+                        }
+                    }
+                    state[0] = power.advance().finish();
+                } else {
+                    sboxes(state, constants);
+                }
+                let first = state[0];
+                L::circulant(state, M::MATRIX);
+                if CORNER != 0 {
+                    state[0] = state[0] + first.times(Factor::Small(CORNER));
+                }
             }
         }
     }
@@ -141,9 +162,19 @@ impl<const Q: usize, const T: usize> WordRoutine<T> for Circulating<Q> {
 pub(super) struct Starknet(pub Table<'static, Stark252>);
 
 impl Routine<Stark252> for Starknet {
+    const PHASES: &'static [&'static str] = HADES_PHASES;
+
     #[inline(always)]
-    fn apply<L: Lanes<Field = Stark252>>(&self, state: &mut [L], _: &mut [L::Multiplicand]) {
+    fn apply<L: Lanes<Field = Stark252>>(
+        &self,
+        state: &mut [L],
+        _: &mut [L::Multiplicand],
+        phases: Phases,
+    ) {
         for (phase, constants) in self.0.iter().enumerate() {
+            if !phases.has(phase) {
+                continue;
+            }
             let active = if phase == 1 { 2 } else { 0 };
             for (round, constants) in constants.chunks_exact(3 - active).enumerate() {
                 sboxes(&mut state[active..], constants);
@@ -153,8 +184,8 @@ impl Routine<Stark252> for Starknet {
                     }
                 }
                 let (a, b, c) = (state[0], state[1], state[2]);
-                (state[0], state[1], state[2]) =
-                    ((a + b) + (a + a) + c, (a - b) + c, (a + b) - (c + c));
+                state[0] = (a + b) + (a + a) + c;
+                (state[1], state[2]) = ((a - b) + c, (a + b) - (c + c));
             }
         }
     }

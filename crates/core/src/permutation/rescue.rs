@@ -1,19 +1,25 @@
 //! Rescue-Prime and RPO. A table holds the round constants and the matrix.
 
 use super::Table;
+use super::matrices::Rpo12;
 use super::poseidon::multiply;
 use super::power::{Power, root, sboxes};
 use crate::field::fp256::Prime256;
 use crate::field::{Field, Fp256, Goldilocks};
-use crate::lanes::circulant::Circulant;
-use crate::lanes::drive::{Routine, WordRoutine};
+use crate::lanes::circulant::Fixed;
+use crate::lanes::drive::{Phases, Routine, WordRoutine};
 use crate::lanes::{Lanes, Multiplicand, WordLanes};
 
 pub(super) struct RescuePrime<F: 'static>(pub Table<'static, F>);
 
 impl<P: Prime256> Routine<Fp256<P>> for RescuePrime<Fp256<P>> {
     #[inline(always)]
-    fn apply<L: Lanes<Field = Fp256<P>>>(&self, state: &mut [L], scratch: &mut [L::Multiplicand]) {
+    fn apply<L: Lanes<Field = Fp256<P>>>(
+        &self,
+        state: &mut [L],
+        scratch: &mut [L::Multiplicand],
+        _: Phases,
+    ) {
         let terms = &mut scratch[..3];
         let steps = self.0[0].as_chunks::<3>().0;
         // Each step's constants go in as the next one starts.
@@ -37,15 +43,15 @@ impl<P: Prime256> Routine<Fp256<P>> for RescuePrime<Fp256<P>> {
     }
 }
 
-pub(super) struct Rpo(pub Table<'static, Goldilocks>, pub Circulant<3>);
+pub(super) struct Rpo(pub Table<'static, Goldilocks>);
 
 impl WordRoutine<12> for Rpo {
     type Field = Goldilocks;
 
     #[inline(always)]
-    fn apply<L: WordLanes<Field = Goldilocks>>(&self, state: &mut [L; 12]) {
+    fn apply<L: WordLanes<Field = Goldilocks>>(&self, state: &mut [L; 12], _: Phases) {
         for (step, constants) in self.0[0].as_chunks::<12>().0.iter().enumerate() {
-            L::circulant(state, &self.1);
+            L::circulant(state, Rpo12::MATRIX);
             if step % 2 == 0 {
                 sboxes(state, constants);
                 continue;

@@ -4,31 +4,30 @@ use super::Table;
 use super::power::sboxes;
 use crate::field::{Factor, Field, Goldilocks};
 use crate::lanes::WordLanes;
-use crate::lanes::circulant::Circulant;
-use crate::lanes::drive::WordRoutine;
+use crate::lanes::circulant::Fixed;
+use crate::lanes::drive::{Phases, WordRoutine};
 use crate::lanes::vector::Longs;
 
 /// The first elements go through the S-box on bytes, in Montgomery form.
 const SPLIT: usize = 4;
 
-pub(super) struct Tip<const Q: usize>(pub Table<'static, Goldilocks>, pub Circulant<Q>);
+pub(super) struct Tip<M, const Q: usize>(pub Table<'static, Goldilocks>, pub M);
 
-impl<const Q: usize, const T: usize> WordRoutine<T> for Tip<Q> {
+impl<M: Fixed<Q>, const Q: usize, const T: usize> WordRoutine<T> for Tip<M, Q> {
     type Field = Goldilocks;
 
     #[inline(always)]
-    fn apply<L: WordLanes<Field = Goldilocks>>(&self, state: &mut [L; T]) {
-        let Self(table, matrix) = self;
+    fn apply<L: WordLanes<Field = Goldilocks>>(&self, state: &mut [L; T], _: Phases) {
         // Each round's constants go in as the next one starts.
         let mut constants = &[Field::ZERO; T];
-        for next in table[0].as_chunks().0 {
+        for next in self.0[0].as_chunks().0 {
             for i in 0..SPLIT {
                 let montgomery = state[i].times(Factor::TwoTo(64)).narrow(constants[i]);
                 let substituted = L::from_stored(substitute(L::to_stored(montgomery)));
                 state[i] = L::widen(substituted).times(Factor::TwoTo(-64));
             }
             sboxes(&mut state[SPLIT..], &constants[SPLIT..]);
-            L::circulant(state, matrix);
+            L::circulant(state, M::MATRIX);
             constants = next;
         }
         for i in 0..T {

@@ -5,7 +5,7 @@ use core::ops::{Add, Sub};
 
 use crate::field::{Factor, Field};
 use crate::lanes::circulant::Circulant;
-use crate::lanes::drive::{MAX_WIDTH, Routine, SCRATCH, WordRoutine};
+use crate::lanes::drive::{MAX_WIDTH, Phases, Routine, SCRATCH, WordRoutine};
 use crate::lanes::{Lanes, Multiplicand, WordLanes, max_weight};
 
 /// Lanes that hold nothing but their weight, and fail when it passes the limit.
@@ -85,11 +85,11 @@ impl<F: Field> WordLanes for Weight<F> {
 }
 
 pub(super) fn follow<F: Field>(routine: &impl Routine<F>, width: usize) {
-    routine.apply(&mut [weight(1); MAX_WIDTH][..width], &mut [(); SCRATCH]);
+    routine.apply(&mut [weight(1); MAX_WIDTH][..width], &mut [(); SCRATCH], Phases::ALL);
 }
 
 pub(super) fn follow_words<const T: usize>(routine: &impl WordRoutine<T>) {
-    routine.apply(&mut [weight(1); T]);
+    routine.apply(&mut [weight(1); T], Phases::ALL);
 }
 
 #[test]

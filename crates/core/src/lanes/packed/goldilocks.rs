@@ -3,7 +3,7 @@
 use core::ops::{Add, Sub};
 
 use super::double::circulant64;
-use super::{Register, quarters};
+use super::{Register, map_parts};
 use crate::field::goldilocks::{EPSILON, P};
 use crate::field::{Factor, Goldilocks};
 use crate::lanes::circulant::Circulant;
@@ -217,14 +217,8 @@ impl<R: Register> WordLanes for PackedGoldilocks<R> {
                 *element = element.lighten();
             }
         }
-        let lows = circulant64(quarters!(state, low), matrix);
-        for (element, &low) in state.iter_mut().zip(lows.as_flattened()) {
-            element.low = low;
-        }
-        let highs = circulant64(quarters!(state, high), matrix);
-        for (element, &high) in state.iter_mut().zip(highs.as_flattened()) {
-            element.high = high;
-        }
+        map_parts!(state.low, circulant64(matrix));
+        map_parts!(state.high, circulant64(matrix));
     }
 }
 

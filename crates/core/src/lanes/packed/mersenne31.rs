@@ -1,7 +1,7 @@
 use core::ops::{Add, Sub};
 
 use super::double::circulant31;
-use super::{Pair, Register, folded_dot, quarters};
+use super::{Pair, Register, folded_dot, map_parts};
 use crate::field::mersenne31::P;
 use crate::field::{Factor, Mersenne31};
 use crate::lanes::circulant::Circulant;
@@ -10,7 +10,7 @@ use crate::lanes::{Lanes, Load, Multiplicand, WordLanes, cast};
 
 /// Values in `[0, p]`: zero has two forms until it is stored.
 #[derive(Clone, Copy)]
-pub(crate) struct PackedMersenne31<R>(R);
+pub(crate) struct PackedMersenne31<R>(pub(in crate::lanes) R);
 
 /// Values in `[-p, p]`, in the low words of 64-bit lanes: the even lanes, then the odd.
 #[derive(Clone, Copy)]
@@ -129,10 +129,7 @@ impl<R: Register> WordLanes for PackedMersenne31<R> {
 
     #[inline(always)]
     fn circulant<const Q: usize>(state: &mut [Self], matrix: &Circulant<Q>) {
-        let products = circulant31(quarters!(state, 0), matrix, P);
-        for (element, &product) in state.iter_mut().zip(products.as_flattened()) {
-            element.0 = product;
-        }
+        map_parts!(state.0, circulant31(matrix, P));
     }
 }
 

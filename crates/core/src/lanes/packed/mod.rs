@@ -7,26 +7,23 @@ mod mersenne31;
 mod monty31;
 mod pair;
 
-use core::marker::PhantomData;
-
 pub(crate) use self::fp256::{PackedFp256, VectorMultiplier};
+pub(crate) use self::goldilocks::PackedGoldilocks;
+pub(crate) use self::mersenne31::PackedMersenne31;
+pub(crate) use self::monty31::PackedMonty31;
 pub(crate) use self::pair::Pair;
 
-use super::Fields;
 use super::vector::{Longs, Words};
-use crate::field::monty31::Prime31;
-
-pub(crate) struct Packed<R>(PhantomData<R>);
-
-impl<R: Register> Fields<R::Simd> for Packed<R> {
-    type Monty31<P: Prime31> = monty31::PackedMonty31<R, P>;
-    type Mersenne31 = mersenne31::PackedMersenne31<R>;
-    type Goldilocks = goldilocks::PackedGoldilocks<R>;
-}
 
 /// What field arithmetic needs beyond [`Words`] and [`Longs`]. Methods that end in `64` see the
 /// register as 64-bit lanes, each made of a low and a high word; the others see words.
 pub(crate) trait Register: Words + Longs {
+    /// One register of the CPU's, for work that has registers enough in flight without a pair.
+    type Part: Register;
+
+    /// The index must be below `BYTES / Part::BYTES`.
+    fn part(&mut self, index: usize) -> &mut Self::Part;
+
     /// The same value, hidden from an optimiser that would rewrite its uses for the worse.
     fn opaque(self) -> Self;
 
@@ -83,15 +80,21 @@ pub(crate) trait Register: Words + Longs {
     }
 }
 
-/// A state of `4 Q` elements, as [`Circulant`](super::circulant::Circulant) takes it.
-macro_rules! quarters {
-    ($state:ident, $($field:tt)*) => {{
-        let mut quarters = [[$state[0].$($field)*; Q]; 4];
-        for (quarter, element) in quarters.as_flattened_mut().iter_mut().zip(&$state[..4 * Q]) {
-            *quarter = element.$($field)*;
+/// Replaces one register of each of `4 Q` elements with what `$apply` makes of them all, a
+/// [part](Register::Part) at a time.
+macro_rules! map_parts {
+    ($state:ident . $field:tt, $apply:ident($($argument:expr),*)) => {
+        for index in 0..R::BYTES / <R::Part as crate::lanes::vector::Bits>::BYTES {
+            let mut parts = [[*$state[0].$field.part(index); Q]; 4];
+            for (part, element) in parts.as_flattened_mut().iter_mut().zip(&mut $state[..4 * Q]) {
+                *part = *element.$field.part(index);
+            }
+            let parts = $apply(parts, $($argument),*);
+            for (part, element) in parts.as_flattened().iter().zip(&mut $state[..4 * Q]) {
+                *element.$field.part(index) = *part;
+            }
         }
-        quarters
-    }};
+    };
 }
 
 /// The sum of settled terms times their coefficients in 64-bit lanes, [folded](Register::fold64).
@@ -118,4 +121,4 @@ macro_rules! folded_dot {
     }};
 }
 
-use {folded_dot, quarters};
+use {folded_dot, map_parts};

@@ -2,7 +2,7 @@ use core::marker::PhantomData;
 use core::ops::{Add, Sub};
 
 use super::double::circulant31;
-use super::{Pair, Register, folded_dot, quarters};
+use super::{Pair, Register, folded_dot, map_parts};
 use crate::field::monty31::Prime31;
 use crate::field::{Factor, Monty31};
 use crate::lanes::circulant::Circulant;
@@ -11,7 +11,7 @@ use crate::lanes::{Lanes, Load, Multiplicand, WordLanes, cast};
 
 /// Montgomery forms in `[0, p)`. A word has no room to postpone a reduction.
 #[derive(Clone, Copy)]
-pub(crate) struct PackedMonty31<R, P>(R, PhantomData<P>);
+pub(crate) struct PackedMonty31<R, P>(pub(in crate::lanes) R, PhantomData<P>);
 
 /// Montgomery forms in `[-p, p)`, in the low words of 64-bit lanes: the even lanes, then the odd.
 #[derive(Clone, Copy)]
@@ -165,10 +165,7 @@ impl<R: Register, P: Prime31> WordLanes for PackedMonty31<R, P> {
 
     #[inline(always)]
     fn circulant<const Q: usize>(state: &mut [Self], matrix: &Circulant<Q>) {
-        let products = circulant31(quarters!(state, 0), matrix, P::P);
-        for (element, &product) in state.iter_mut().zip(products.as_flattened()) {
-            element.0 = product;
-        }
+        map_parts!(state.0, circulant31(matrix, P::P));
     }
 }
 

@@ -94,6 +94,13 @@ impl<R: Longs> Longs for Pair<R> {
 }
 
 impl<R: Register> Register for Pair<R> {
+    type Part = R;
+
+    #[inline(always)]
+    fn part(&mut self, index: usize) -> &mut R {
+        if index == 0 { &mut self.0 } else { &mut self.1 }
+    }
+
     #[inline(always)]
     fn mul_add_f64(self, other: Self, addend: Self) -> Self {
         Self(self.0.mul_add_f64(other.0, addend.0), self.1.mul_add_f64(other.1, addend.1))

@@ -45,7 +45,11 @@ impl<M: Multiplier, P: Prime256> Residue<M, P> {
     #[inline(always)]
     fn reduce(multiplier: M, product: Wide) -> Self {
         let (value, _) = multiplier.reduce::<P>(product);
-        Self(if is_roomy::<P>() { value } else { Fp256::<P>::from_sum(value).0 }, multiplier, PhantomData)
+        Self(
+            if is_roomy::<P>() { value } else { Fp256::<P>::from_sum(value).0 },
+            multiplier,
+            PhantomData,
+        )
     }
 }
 

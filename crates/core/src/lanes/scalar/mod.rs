@@ -30,18 +30,11 @@ mod mersenne31;
 mod monty31;
 
 pub(crate) use self::fp256::{Fp256Sum, Multiplier};
+pub(crate) use self::goldilocks::GoldilocksSum;
+pub(crate) use self::mersenne31::Mersenne31Sum;
+pub(crate) use self::monty31::Monty31Sum;
 
-use super::Fields;
 use super::circulant::Circulant;
-use crate::field::monty31::Prime31;
-
-pub(crate) struct Scalar;
-
-impl<S> Fields<S> for Scalar {
-    type Monty31<P: Prime31> = monty31::Monty31Sum<P>;
-    type Mersenne31 = mersenne31::Mersenne31Sum;
-    type Goldilocks = goldilocks::GoldilocksSum;
-}
 
 /// The matrix times one integer from each element. Four times the result must fit.
 #[inline(always)]

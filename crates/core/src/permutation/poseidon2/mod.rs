@@ -1,6 +1,7 @@
 //! Poseidon2. A table holds the opening, the partial and the closing constants, the diagonal of the
 //! internal matrix and, for SP1, a factor for the sum in that matrix.
 
+mod across;
 mod external;
 mod internal;
 mod roles;
@@ -8,27 +9,43 @@ mod roles;
 pub(super) use self::external::{External, add_sum};
 
 use self::roles::Role;
-use super::Table;
 use super::power::Power;
+use super::{HADES_PHASES, Table};
+use crate::Backend;
 use crate::field::{BabyBear, Field, Goldilocks, KoalaBear, Mersenne31};
-use crate::lanes::drive::{MAX_WIDTH, Routine, WordRoutine};
+use crate::lanes::across::AcrossField;
+use crate::lanes::drive::{MAX_WIDTH, Phases, Routine, WordRoutine};
 use crate::lanes::{Lanes, WordField, WordLanes};
 use crate::published::diagonals::{self, Entry};
 
 /// Any instance.
 pub(super) struct Poseidon2<'a, F>(pub Table<'a, F>, pub External);
 
-impl<F: Field> Routine<F> for Poseidon2<'_, F> {
+impl<F: AcrossField> Routine<F> for Poseidon2<'_, F> {
+    const PHASES: &'static [&'static str] = HADES_PHASES;
+
     #[inline(always)]
-    fn apply<L: Lanes<Field = F>>(&self, state: &mut [L], _: &mut [L::Multiplicand]) {
+    fn apply<L: Lanes<Field = F>>(
+        &self,
+        state: &mut [L],
+        _: &mut [L::Multiplicand],
+        phases: Phases,
+    ) {
         let Self(table, external) = *self;
-        external.apply(state);
         for half in [0, 2] {
-            if half == 2 {
+            if half == 0 && phases.has(0) {
+                external.apply(state);
+            } else if half == 2 && phases.has(1) {
                 self.partial_rounds(state);
             }
-            external.full_rounds(state, table[half]);
+            if phases.has(half) {
+                external.full_rounds(state, table[half]);
+            }
         }
+    }
+
+    fn apply_alone(&self, backend: Backend, state: &mut [F]) -> bool {
+        state.len().is_multiple_of(8) && F::run_across(backend, self, state)
     }
 }
 
@@ -78,7 +95,7 @@ impl<F: Field> Poseidon2<'_, F> {
 pub(super) struct Plonky3<F: 'static>(pub Table<'static, F>);
 
 /// A field for which Plonky3 has a diagonal of width `T`.
-pub(super) trait Diagonal<const T: usize>: WordField {
+pub(super) trait Diagonal<const T: usize>: WordField + AcrossField {
     const ENTRIES: [Entry; T];
     const ROLES: [Role; MAX_WIDTH] = roles::roles(&Self::ENTRIES);
 }
@@ -100,16 +117,23 @@ diagonals! {
 
 impl<F: Diagonal<T>, const T: usize> WordRoutine<T> for Plonky3<F> {
     type Field = F;
-    const PAIRED: bool = true;
+    const PHASES: &'static [&'static str] = HADES_PHASES;
 
     #[inline(always)]
-    fn apply<L: WordLanes<Field = F>>(&self, state: &mut [L; T]) {
-        External::Plonky3.apply(state);
+    fn apply<L: WordLanes<Field = F>>(&self, state: &mut [L; T], phases: Phases) {
         for half in [0, 2] {
-            if half == 2 {
+            if half == 0 && phases.has(0) {
+                External::Plonky3.apply(state);
+            } else if half == 2 && phases.has(1) {
                 internal::partial_rounds(state, self.0[1]);
             }
-            External::Plonky3.full_rounds(state, &self.0[half][..4 * T]);
+            if phases.has(half) {
+                External::Plonky3.full_rounds(state, &self.0[half][..4 * T]);
+            }
         }
+    }
+
+    fn apply_alone(&self, backend: Backend, state: &mut [F]) -> bool {
+        F::run_across(backend, &Poseidon2(self.0, External::Plonky3), state)
     }
 }
