@@ -18,12 +18,15 @@ pub struct Field {
     pub name: &'static str,
     pub p: BigUint,
     exponent: u32,
+    root_exponent: BigUint,
 }
 
 impl Field {
     pub fn named(name: &str) -> Option<Field> {
         let (name, exponent, hex) = FIELDS.into_iter().find(|field| field.0 == name)?;
-        Some(Field { name, p: BigUint::parse_bytes(hex.as_bytes(), 16).unwrap(), exponent })
+        let p = BigUint::parse_bytes(hex.as_bytes(), 16).unwrap();
+        let root_exponent = BigUint::from(exponent).modinv(&(&p - 1u8)).unwrap();
+        Some(Field { name, p, exponent, root_exponent })
     }
 
     pub fn bits(&self) -> usize {
@@ -62,8 +65,7 @@ impl Field {
 
     /// The inverse of `power`.
     pub fn root(&self, x: &BigUint) -> BigUint {
-        let exponent = BigUint::from(self.exponent).modinv(&(&self.p - 1u8)).unwrap();
-        x.modpow(&exponent, &self.p)
+        x.modpow(&self.root_exponent, &self.p)
     }
 
     /// Each element as fixed-width little-endian bytes.

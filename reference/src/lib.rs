@@ -14,12 +14,13 @@
 //! );
 //! ```
 //!
-//! To add a hash, put its permutation in `primitive/`, its parameters in `instance/`, its modes in
-//! `modes/`, and a row that joins them in `catalogue.rs`.
+//! To add a hash, put its permutation in `primitive/` and its inverse in `rewind.rs`, its
+//! parameters in `instance/`, its modes in `modes/`, and a row that joins them in `catalogue.rs`.
 
 mod bytewise;
 mod catalogue;
 mod challenger;
+mod exported;
 mod field;
 mod instance;
 mod matrix;
@@ -28,13 +29,16 @@ mod model;
 mod modes;
 mod polynomial;
 mod primitive;
+mod rewind;
 mod sample;
 mod sponge;
 
 pub use catalogue::names;
 pub use challenger::Challenger;
+pub use exported::Exported;
 pub use instance::reinforced_concrete::bars_layer;
 pub use merkle::Tree;
 pub use model::{Model, model};
 pub use num_bigint::BigUint;
-pub use sample::{Sampler, edge_values};
+pub use rewind::Rewinder;
+pub use sample::{Sampler, edge_values, extreme_states};

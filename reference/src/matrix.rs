@@ -62,6 +62,13 @@ pub fn row_reduce(field: &Field, mut rows: Matrix) -> Matrix {
     rows
 }
 
+pub fn inverse(field: &Field, matrix: &[Vec<BigUint>]) -> Matrix {
+    let size = matrix.len();
+    let identity = square(size, |i, j| i == j);
+    let joined = matrix.iter().zip(&identity).map(|(left, right)| [&left[..], right].concat());
+    row_reduce(field, joined.collect()).iter().map(|row| row[size..].to_vec()).collect()
+}
+
 pub fn rank(field: &Field, rows: Matrix) -> usize {
     row_reduce(field, rows).len()
 }

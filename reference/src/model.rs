@@ -10,6 +10,7 @@ use crate::catalogue::{self, Entry};
 use crate::challenger::Challenger;
 use crate::field::Field;
 use crate::merkle::Tree;
+use crate::rewind::Rewinder;
 use crate::sponge::{Sponge, Tag};
 
 const FILE_CHUNK_LEN: usize = 1024;
@@ -56,6 +57,11 @@ impl Model {
     pub fn permute(&self, state: &[BigUint]) -> Vec<BigUint> {
         self.permutation().field.assert_canonical(state);
         self.permutation().permute(state)
+    }
+
+    /// The permutation, run backwards from any of its layers.
+    pub fn rewinder(&self) -> Rewinder<'_> {
+        self.permutation().permutation.rewinder()
     }
 
     /// The modes that [`hash`](Self::hash) takes.

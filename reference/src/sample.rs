@@ -15,6 +15,39 @@ pub fn edge_values(p: &BigUint) -> Vec<BigUint> {
     near.flat_map(|x| [&x * &r_inverse % p, x]).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
+/// States that push a linear layer to its bounds: one extreme value throughout, or two opposite
+/// ones in runs, which make the butterflies of a fast convolution add up or cancel.
+///
+/// The values are extreme as they stand, and in each Montgomery form that a kernel may hold.
+pub fn extreme_states(p: &BigUint, width: usize) -> Vec<Vec<BigUint>> {
+    let ones = |bits: u64| (BigUint::from(1u8) << bits) - 1u8;
+    let (bits, half) = (p.bits(), p / 2u8);
+    let opposites = [
+        [BigUint::ZERO, p - 1u8],
+        [half.clone(), half + 1u8],
+        [ones(bits / 2), p - 1u8 - (ones(bits / 2) & (p - 1u8))],
+        // All limbs but the top one are full, whatever their size.
+        [BigUint::from(1u8), (p >> (bits - 8) << (bits - 8)) - 1u8],
+    ];
+    let radix_bits: &[u32] = match bits {
+        0..=32 => &[0, 32],
+        33..=64 => &[0, 64],
+        _ => &[0, 256, 261],
+    };
+    let runs = BTreeSet::from([1, width.div_ceil(4), width / 2, width]);
+    let mut states = BTreeSet::new();
+    for &radix_bits in radix_bits {
+        let r_inverse = (BigUint::from(1u8) << radix_bits).modinv(p).expect("p is odd");
+        for pair in &opposites {
+            for (run, first) in runs.iter().flat_map(|run| [(run, 0), (run, 1)]) {
+                let value = |i: usize| &pair[(first + i / run) % 2] * &r_inverse % p;
+                states.insert((0..width).map(value).collect());
+            }
+        }
+    }
+    states.into_iter().collect()
+}
+
 /// SplitMix64. One seed gives the same samples on every machine.
 pub struct Sampler(u64);
 

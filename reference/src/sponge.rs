@@ -31,7 +31,7 @@ pub enum Layout {
 
 #[derive(Clone)]
 pub struct Sponge {
-    permutation: AnyPermutation,
+    pub permutation: AnyPermutation,
     pub field: Field,
     pub width: usize,
     /// Empty where a custom permutation is no wider than the capacity.

@@ -86,3 +86,15 @@ fn a_custom_instance_hashes_with_the_sponge() {
 fn a_sponge_needs_more_lanes_than_its_capacity() {
     model("poseidon-babybear-t8-rf8-rp13").unwrap().hash("sponge", &[]);
 }
+
+/// Otherwise a test that aims at an inner layer would miss it, and still pass.
+#[test]
+fn rewinding_every_layer_inverts_the_permutation() {
+    for name in names() {
+        let model = model(&name).unwrap();
+        let (Some(p), Some(width)) = (model.modulus(), model.width()) else { continue };
+        let (rewinder, state) = (model.rewinder(), Sampler::new(1).elements(p, width));
+        let rewound = rewinder.input_reaching(rewinder.depth(), &model.permute(&state));
+        assert_eq!(rewound, state, "{name}");
+    }
+}

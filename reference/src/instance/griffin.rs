@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::field::Field;
+use crate::matrix;
 use crate::primitive::griffin::{Griffin, ROUNDS};
 use crate::primitive::{AnyPermutation, shake};
 
@@ -13,5 +14,6 @@ pub fn zoo(field: &Field, width: usize) -> AnyPermutation {
     // The first pair serves in both fields, so there is no search.
     let discriminant = field.subtract(&alpha.pow(2), &(&beta * 4u8));
     assert_eq!(discriminant.modpow(&(&field.p / 2u8), &field.p), &field.p - 1u8);
-    Arc::new(Griffin { field: field.clone(), constants, alpha, beta })
+    let matrix = matrix::ones_plus_identity(width);
+    Arc::new(Griffin { field: field.clone(), constants, matrix, alpha, beta })
 }

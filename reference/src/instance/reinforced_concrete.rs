@@ -6,13 +6,15 @@ use num_bigint::BigUint;
 
 use super::stored;
 use crate::field::Field;
+use crate::matrix;
 use crate::primitive::reinforced_concrete::{Bars, CONCRETE_LAYERS, ReinforcedConcrete};
 use crate::primitive::{AnyPermutation, shake};
 
 pub fn zoo(field: &Field, width: usize) -> AnyPermutation {
     let elements = shake::labelled_elements("ReinforcedConcrete", field);
     let constants = elements.take(CONCRETE_LAYERS * width).collect();
-    Arc::new(ReinforcedConcrete { field: field.clone(), constants, bars: bars(field.name) })
+    let matrix = matrix::ones_plus_identity(width);
+    Arc::new(ReinforcedConcrete { field: field.clone(), constants, matrix, bars: bars(field.name) })
 }
 
 /// The Bars layer of Reinforced Concrete alone, over `bn254` or `bls12381`.

@@ -16,8 +16,9 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use crate::field::Field;
+use crate::rewind::Reversible;
 
-pub trait Permutation: Send + Sync {
+pub trait Permutation: Reversible + Send + Sync {
     fn permute(&self, input: &[BigUint]) -> Vec<BigUint>;
 }
 

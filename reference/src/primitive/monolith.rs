@@ -20,7 +20,7 @@ pub fn limb_sizes(field: &Field) -> Vec<u8> {
     (0..field.bits()).step_by(8).map(|low| (field.bits() - low).min(8) as u8).collect()
 }
 
-fn sbox(limb: u8, size: u8) -> u8 {
+pub fn sbox(limb: u8, size: u8) -> u8 {
     let (y, mask) = (u32::from(limb), (1 << size) - 1);
     let rotate = |x: u32, by: u8| (x << by | x >> (size - by)) & mask;
     let third = if size == 8 { rotate(y, 3) } else { mask };
@@ -28,6 +28,10 @@ fn sbox(limb: u8, size: u8) -> u8 {
 }
 
 impl Monolith {
+    pub fn barred_lanes(&self) -> usize {
+        if self.field.bits() == 64 { 4 } else { 8 }
+    }
+
     fn bar(&self, x: &BigUint) -> BigUint {
         let limbs = self.field.encode(std::slice::from_ref(x));
         let sized = limbs.into_iter().zip(limb_sizes(&self.field));
@@ -38,11 +42,10 @@ impl Monolith {
 impl Permutation for Monolith {
     fn permute(&self, input: &[BigUint]) -> Vec<BigUint> {
         let field = &self.field;
-        let barred_lanes = if field.bits() == 64 { 4 } else { 8 };
         let mut constants = self.constants.chunks(input.len());
         let mut state = matrix::apply(field, &self.matrix, input);
         for _ in 0..ROUNDS {
-            for x in &mut state[..barred_lanes] {
+            for x in &mut state[..self.barred_lanes()] {
                 *x = self.bar(x);
             }
             // Downwards, so that each square is of a lane that has not changed yet.

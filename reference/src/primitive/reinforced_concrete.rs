@@ -4,14 +4,17 @@ use num_bigint::BigUint;
 
 use super::Permutation;
 use crate::field::Field;
-use crate::matrix;
+use crate::matrix::{self, Matrix};
 
 pub const CONCRETE_LAYERS: usize = 8;
+/// How many of those come before Bars.
+pub const BARS_PLACE: usize = 4;
 
 pub struct ReinforcedConcrete {
     pub field: Field,
     /// Three for each Concrete layer.
     pub constants: Vec<BigUint>,
+    pub matrix: Matrix,
     pub bars: Bars,
 }
 
@@ -39,7 +42,7 @@ impl Bars {
 
 impl Permutation for ReinforcedConcrete {
     fn permute(&self, input: &[BigUint]) -> Vec<BigUint> {
-        let (field, mixing) = (&self.field, matrix::ones_plus_identity(3));
+        let field = &self.field;
         let bricks = |x: &[BigUint]| {
             let (a, b, c) = (&x[0], &x[1], &x[2]);
             vec![field.power(a), b * (a * a + a + 2u8), c * (b * b + b * 3u8 + 4u8)]
@@ -48,10 +51,10 @@ impl Permutation for ReinforcedConcrete {
         for (layer, constants) in self.constants.chunks(3).enumerate() {
             state = match layer {
                 0 => state,
-                4 => self.bars.layer(&state),
+                BARS_PLACE => self.bars.layer(&state),
                 _ => bricks(&state),
             };
-            state = field.add_vectors(&matrix::apply(field, &mixing, &state), constants);
+            state = field.add_vectors(&matrix::apply(field, &self.matrix, &state), constants);
         }
         state
     }

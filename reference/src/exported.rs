@@ -1,0 +1,92 @@
+//! A permutation from lists of constants that someone else supplies, as a circuit would have it.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+
+use crate::field::Field;
+use crate::primitive::griffin::Griffin;
+use crate::primitive::monolith::Monolith;
+use crate::primitive::poseidon::Poseidon;
+use crate::primitive::poseidon2::Poseidon2;
+use crate::primitive::reinforced_concrete::{Bars, ReinforcedConcrete};
+use crate::primitive::rescue::Rescue;
+use crate::primitive::tip5::Tip5;
+use crate::primitive::{Permutation, Shape};
+
+/// The lists that Seastack exports for one permutation.
+pub struct Exported {
+    /// One list for each time that constants are added.
+    pub round_constants: Vec<Vec<BigUint>>,
+    /// The rows of the linear layer.
+    pub matrix: Vec<Vec<BigUint>>,
+    /// What else the design has, by name.
+    pub others: BTreeMap<String, Vec<BigUint>>,
+    /// For Poseidon and Poseidon2: how many of the rounds are full.
+    pub full_rounds: usize,
+}
+
+impl Exported {
+    /// Evaluates the design that `name` starts with. The name also gives the field, and with it the
+    /// power of the S-box; no constant is derived.
+    pub fn permute(&self, name: &str, state: &[BigUint]) -> Vec<BigUint> {
+        let words: Vec<_> = name.split('-').collect();
+        let field = Field::named(words[1]).expect("no such field");
+        let (constants, matrix) = (self.round_constants.concat(), self.matrix.clone());
+        let partial_rounds = self.round_constants.len().saturating_sub(self.full_rounds);
+        let shape = Shape::new(&field, matrix.len(), self.full_rounds, partial_rounds);
+        match words[0] {
+            "poseidon" => {
+                self.assert_lists_of(|_| shape.width);
+                let partial_lane = if name.ends_with("starknet") { shape.width - 1 } else { 0 };
+                Poseidon { shape, constants, matrix, partial_lane }.permute(state)
+            }
+            "poseidon2" => {
+                self.assert_lists_of(|round| if shape.is_partial(round) { 1 } else { shape.width });
+                let factor = self.others.get("internal_sum_factor");
+                let internal_scale = factor.map_or(1u8.into(), |factor| factor[0].clone());
+                // The exported diagonal already includes the factor.
+                let unscale = field.inverse(&internal_scale);
+                let diagonal = self.others["internal_diagonal"].iter();
+                let diagonal = diagonal.map(|entry| entry * &unscale % &field.p).collect();
+                Poseidon2 { shape, constants, external: matrix, diagonal, internal_scale }
+                    .permute(state)
+            }
+            design => {
+                self.assert_lists_of(|_| shape.width);
+                self.with_full_rounds_only(design, field).permute(state)
+            }
+        }
+    }
+
+    fn with_full_rounds_only(&self, design: &str, field: Field) -> Box<dyn Permutation> {
+        let (constants, matrix) = (self.round_constants.concat(), self.matrix.clone());
+        match design {
+            "monolith" => Box::new(Monolith { field, constants, matrix }),
+            "tip5" | "tip4prime" => Box::new(Tip5 { field, constants, matrix }),
+            "rescueprime" => Box::new(Rescue { field, constants, matrix, sboxes_last: false }),
+            "rpo" => Box::new(Rescue { field, constants, matrix, sboxes_last: true }),
+            "griffin" => {
+                let [alpha, beta] = ["alpha", "beta"].map(|name| self.others[name][0].clone());
+                Box::new(Griffin { field, constants, matrix, alpha, beta })
+            }
+            "reinforcedconcrete" => {
+                let [bases, sbox] = ["bases", "sbox"]
+                    .map(|name| self.others[name].iter().map(|x| x.try_into().unwrap()).collect());
+                Box::new(ReinforcedConcrete {
+                    field,
+                    constants,
+                    matrix,
+                    bars: Bars { bases, sbox },
+                })
+            }
+            _ => panic!("no design is named {design}"),
+        }
+    }
+
+    fn assert_lists_of(&self, len: impl Fn(usize) -> usize) {
+        for (round, constants) in self.round_constants.iter().enumerate() {
+            assert_eq!(constants.len(), len(round), "the constants of round {round}");
+        }
+    }
+}
