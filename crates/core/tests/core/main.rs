@@ -1,4 +1,6 @@
-//! The core against big integers, the reference model and the `blake3` crate.
+//! The core against big integers, the reference model and the `blake3` and `sha3` crates.
+//!
+//! These tests also run under emulators, so they read no files and stay short.
 
 use seastack_core::field::Field;
 use seastack_core::{Backend, BackendError, U256};
@@ -18,10 +20,35 @@ macro_rules! for_each_field {
     }};
 }
 
+/// Calls a generic function with each permutation, and the model whose name its own spells.
+macro_rules! for_each_of {
+    ($check:ident: $($name:ident)*) => {{
+        $(
+            let name = stringify!($name).to_lowercase().replace('_', "-");
+            $check(&name, seastack_core::permutation::$name, seastack_reference::model(&name).unwrap());
+        )*
+    }};
+}
+
+/// One permutation for each field and each way to divide a state, which is all that a mode sees.
+macro_rules! for_each_layout {
+    ($check:ident) => {
+        for_each_of!($check:
+            POSEIDON2_KOALABEAR_T16_PLONKY3 POSEIDON2_BABYBEAR_T24_PLONKY3 MONOLITH_MERSENNE31_T16_ZOO
+            MONOLITH_GOLDILOCKS_T8_ZOO TIP5_GOLDILOCKS_T16_TWENTYFIRST RPO_GOLDILOCKS_T12_MIDEN019
+            POSEIDON_BN254_T4_CIRCOM POSEIDON2_BLS12381_T2_HORIZEN_NEW POSEIDON_STARK252_T3_STARKNET
+        )
+    };
+}
+
 mod blake3;
+mod custom;
 mod fields;
+mod keccak;
 mod lengths;
+mod modes;
 mod permutations;
+mod sponges;
 mod uint;
 
 /// Batches of up to this many leave every remainder of the widest group of lanes.

@@ -1,134 +1,151 @@
-use seastack_core::field::Field;
-use seastack_core::mode::{ByteSponge, Domain, pack_bytes, packed_len};
-use seastack_core::permutation::*;
-use seastack_core::{Backend, Mode};
-use seastack_reference::{BigUint, Model, Sampler, edge_values, model};
+use seastack_core::field::{Bls12381, Bn254, Field};
+use seastack_core::{Backend, Permutation, hazmat};
+use seastack_reference::{BigUint, Model, Sampler, bars_layer, edge_values, extreme_states};
 
 use crate::{BATCH, big, elements};
 
-/// Calls a generic function with each permutation, and the model whose name its own spells.
-macro_rules! for_each_permutation {
+/// One permutation for each kernel, field and width. Over the large fields a kernel takes its width
+/// as data, so there the widths are those at which it takes another path, and the widest.
+macro_rules! for_each_kernel {
     ($check:ident) => {
-        for_each_permutation!($check:
+        for_each_of!($check:
             POSEIDON2_KOALABEAR_T16_PLONKY3 POSEIDON2_KOALABEAR_T24_PLONKY3
             POSEIDON2_BABYBEAR_T16_PLONKY3 POSEIDON2_BABYBEAR_T24_PLONKY3
             POSEIDON2_MERSENNE31_T16_PLONKY3 POSEIDON2_MERSENNE31_T24_PLONKY3
             POSEIDON2_GOLDILOCKS_T8_PLONKY3 POSEIDON2_GOLDILOCKS_T12_PLONKY3
-            POSEIDON2_GOLDILOCKS_T16_PLONKY3
-            // circom's widths share their code. The catalogue's tests run them all.
+            POSEIDON2_GOLDILOCKS_T16_PLONKY3 POSEIDON2_KOALABEAR_T16_SP1
+            POSEIDON2_BABYBEAR_T16_HORIZEN POSEIDON2_BABYBEAR_T24_HORIZEN
+            POSEIDON2_GOLDILOCKS_T8_HORIZEN POSEIDON2_GOLDILOCKS_T12_HORIZEN
+            POSEIDON2_GOLDILOCKS_T16_HORIZEN
+            POSEIDON2_BN254_T2_GNARK POSEIDON2_BN254_T3_HORIZEN_OLD POSEIDON2_BN254_T4_HORIZEN_NEW
+            POSEIDON2_BN254_T16_GNARK
+            POSEIDON2_BLS12381_T2_HORIZEN_NEW POSEIDON2_BLS12381_T3_HORIZEN_NEW
+            POSEIDON2_BLS12381_T4_HORIZEN_OLD POSEIDON2_BLS12381_T8_HORIZEN_NEW
+
+            POSEIDON_KOALABEAR_T16_PLONKY3 POSEIDON_KOALABEAR_T24_PLONKY3
+            POSEIDON_GOLDILOCKS_T8_PLONKY3 POSEIDON_GOLDILOCKS_T12_PLONKY3
+            POSEIDON_GOLDILOCKS_T12_PLONKY2 POSEIDON_STARK252_T3_STARKNET
             POSEIDON_BN254_T2_CIRCOM POSEIDON_BN254_T3_CIRCOM POSEIDON_BN254_T17_CIRCOM
+
+            MONOLITH_GOLDILOCKS_T8_ZOO MONOLITH_GOLDILOCKS_T12_ZOO MONOLITH_MERSENNE31_T16_ZOO
+            MONOLITH_MERSENNE31_T24_ZOO MONOLITH_MERSENNE31_T24_PLONKY3
+            TIP5_GOLDILOCKS_T16_TWENTYFIRST TIP4PRIME_GOLDILOCKS_T12_TOPOSWARE
+            RPO_GOLDILOCKS_T12_MIDEN RESCUEPRIME_BN254_T3_ZOO RESCUEPRIME_BLS12381_T3_ZOO
+            GRIFFIN_BN254_T3_ZOO GRIFFIN_BLS12381_T3_ZOO
+            REINFORCEDCONCRETE_BN254_T3_ZOO REINFORCEDCONCRETE_BLS12381_T3_ZOO
         )
     };
-    ($check:ident: $($name:ident)*) => {{
-        $($check($name, model(&stringify!($name).to_lowercase().replace('_', "-")).unwrap());)*
-    }};
 }
 
-#[test]
-fn every_batch_of_states_matches_the_reference() {
-    fn check<F: Field>(permutation: Permutation<'_, F>, model: Model) {
-        let (p, width) = (model.modulus().unwrap(), permutation.width());
-        let mut states = Sampler::new(4).elements(p, BATCH * width);
-        states.extend(edge_values(p).into_iter().flat_map(|edge| vec![edge; width]));
-        let expected: Vec<_> = states.chunks(width).flat_map(|it| model.permute(it)).collect();
-        let (states, expected) = (elements::<F>(&states), elements::<F>(&expected));
-
-        let mut singly = states.clone();
-        singly.chunks_mut(width).for_each(|state| permutation.permute(state).unwrap());
-        assert_eq!(singly, expected, "{permutation:?}");
-        for backend in Backend::available() {
-            for count in (0..=BATCH).chain([states.len() / width]) {
-                let mut batch = states[..count * width].to_vec();
-                permutation.permute_many(backend, &mut batch).unwrap();
-                assert_eq!(
-                    batch,
-                    expected[..batch.len()],
-                    "{count} of {permutation:?} on {backend}"
-                );
+/// Permutes the states one by one, and as a batch, on every back end.
+fn check_outputs<F: Field>(
+    case: &str,
+    permutation: Permutation<'_, F>,
+    states: &[Vec<BigUint>],
+    expected: &[Vec<BigUint>],
+) {
+    let width = permutation.width();
+    for backend in Backend::available() {
+        for at_once in [1, states.len()] {
+            let mut found = elements::<F>(&states.concat());
+            for batch in found.chunks_mut(at_once * width) {
+                permutation.permute_many(backend, batch).unwrap();
+            }
+            for ((found, expected), state) in found.chunks(width).zip(expected).zip(states) {
+                assert_eq!(found, elements(expected), "{case}, {at_once} on {backend}: {state:?}");
             }
         }
     }
-    for_each_permutation!(check);
 }
 
-/// Too many states for the reference, so that a carry which is seldom lost has a chance to show.
+pub fn check_states<F: Field>(
+    name: &str,
+    permutation: Permutation<'_, F>,
+    model: &Model,
+    states: &[Vec<BigUint>],
+) {
+    let expected: Vec<_> = states.iter().map(|state| model.permute(state)).collect();
+    check_outputs(name, permutation, states, &expected);
+}
+
 #[test]
-fn back_ends_agree_on_many_states() {
-    fn check<F: Field>(permutation: Permutation<'_, F>, model: Model) {
-        let (width, count) = (permutation.width(), if F::BYTES <= 8 { 4096 } else { 64 });
-        let states = elements(&Sampler::new(5).elements(model.modulus().unwrap(), count * width));
+fn edge_values_match_the_reference() {
+    fn check<F: Field>(name: &str, permutation: Permutation<'_, F>, model: Model) {
+        let (p, width) = (model.modulus().unwrap(), permutation.width());
+        let mut values = edge_values(p);
+        values.extend(Sampler::new(4).elements(p, 4 * width));
+        let states: Vec<_> = values.chunks_exact(width).map(<[_]>::to_vec).collect();
+        check_states(name, permutation, &model, &states);
+    }
+    for_each_kernel!(check);
+}
+
+/// The kernels reduce lazily and convolve in doubles, within bounds that uniform values stay far
+/// from. In every design, the first four layers hold the first S-boxes and the matrix after them.
+#[test]
+fn extreme_states_inside_the_rounds_match_the_reference() {
+    fn check<F: Field>(name: &str, permutation: Permutation<'_, F>, model: Model) {
+        let (rewinder, mut sampler) = (model.rewinder(), Sampler::new(10));
+        let mut states = Vec::new();
+        for (index, target) in
+            extreme_states(&big(F::MODULUS), permutation.width()).iter().enumerate()
+        {
+            // The reference is too slow to take every state of a large field to every layer.
+            let depths = if F::BYTES <= 8 { 0..4 } else { index % 4..index % 4 + 1 };
+            let later = (index % 8 == 0).then(|| sampler.below(rewinder.depth()));
+            states.extend(depths.chain(later).map(|depth| rewinder.input_reaching(depth, target)));
+        }
+        check_states(name, permutation, &model, &states);
+    }
+    for_each_kernel!(check);
+}
+
+/// An output of 0 must not come out as p, nor a small one as itself plus p.
+#[test]
+fn extreme_outputs_are_fully_reduced() {
+    fn check<F: Field>(name: &str, permutation: Permutation<'_, F>, model: Model) {
+        let (p, width, rewinder) = (big(F::MODULUS), permutation.width(), model.rewinder());
+        let mut outputs = vec![vec![BigUint::ZERO; width], vec![&p - 1u8; width]];
+        outputs.extend(edge_values(&p).chunks_exact(width).take(6).map(<[_]>::to_vec));
+        let input = |output: &Vec<_>| rewinder.input_reaching(rewinder.depth(), output);
+        check_outputs(name, permutation, &outputs.iter().map(input).collect::<Vec<_>>(), &outputs);
+    }
+    for_each_kernel!(check);
+}
+
+#[test]
+fn every_batch_remainder_gives_what_single_states_give() {
+    fn check<F: Field>(name: &str, permutation: Permutation<'_, F>, model: Model) {
+        // The many states are for a carry that is seldom lost. Large fields have at most 8 lanes.
+        let (remainders, many) = if F::BYTES <= 8 { (BATCH, 1024) } else { (9, BATCH) };
+        let width = permutation.width();
+        let states = elements(&Sampler::new(5).elements(model.modulus().unwrap(), many * width));
         let mut expected = states.clone();
         expected.chunks_mut(width).for_each(|state| permutation.permute(state).unwrap());
         for backend in Backend::available() {
-            let mut batch = states.clone();
-            permutation.permute_many(backend, &mut batch).unwrap();
-            assert!(batch == expected, "{permutation:?} on {backend}");
-        }
-    }
-    for_each_permutation!(check);
-}
-
-#[test]
-fn every_mode_hashes_a_batch_as_it_hashes_each_row() {
-    fn check<F: Field>(permutation: Permutation<'_, F>, model: Model) {
-        let (rate, size) = (permutation.rate(), permutation.digest_len());
-        let values = Sampler::new(6).elements(model.modulus().unwrap(), BATCH * (2 * rate + 1));
-        let values: Vec<F> = elements(&values);
-        for (name, mode, widths) in [
-            ("padding-free", Mode::padding_free(permutation), &[0, rate, 2 * rate + 1][..]),
-            ("pad10", Mode::pad10(permutation), &[0, rate, rate + 1]),
-            ("sponge", Mode::sponge(permutation, Domain::Node), &[rate - 1, 2 * rate]),
-            ("truncated", Mode::truncated(permutation), &[2 * size]),
-            ("circom", Mode::circom(permutation), &[rate]),
-            ("circom_ex", Mode::circom_ex(permutation), &[permutation.width()]),
-        ] {
-            for &width in widths {
-                let mut expected = vec![F::ZERO; BATCH * mode.digest_len()];
-                for (row, digest) in expected.chunks_mut(mode.digest_len()).enumerate() {
-                    mode.hash(&values[row * width..][..width], digest).unwrap();
-                }
-                for backend in Backend::available() {
-                    for count in [0, 1, 3, 15, BATCH] {
-                        let mut found = vec![F::ONE; count * mode.digest_len()];
-                        mode.hash_rows(backend, &values[..count * width], width, &mut found)
-                            .unwrap();
-                        let case = format!("{count} x {width}, {name} {permutation:?}, {backend}");
-                        assert_eq!(found, expected[..found.len()], "{case}");
-                    }
-                }
+            for count in (0..=remainders).chain([many]) {
+                let mut batch = states[..count * width].to_vec();
+                permutation.permute_many(backend, &mut batch).unwrap();
+                assert!(batch == expected[..batch.len()], "{count} of {name} on {backend}");
             }
         }
     }
-    for_each_permutation!(check);
+    for_each_kernel!(check);
 }
 
+/// Next to p, the leading digits are as large as they can be, and must pass through unchanged.
 #[test]
-fn a_byte_sponge_hashes_the_packed_bytes_however_they_are_cut() {
-    fn check<F: Field>(permutation: Permutation<'_, F>, model: Model) {
-        let absorb = |pieces: &[&[u8]]| {
-            let mut sponge = ByteSponge::new(permutation, Domain::Bytes);
-            pieces.iter().for_each(|piece| sponge.update(piece));
-            sponge.finish().take(permutation.digest_len()).collect::<Vec<F>>()
-        };
-        let mut sampler = Sampler::new(7);
-        let bytes = sampler.bytes(300);
-        let mut expected = vec![F::ZERO; permutation.digest_len()];
-        for len in 0..=bytes.len() {
-            let mut packed = vec![F::ZERO; packed_len::<F>(len)];
-            pack_bytes(Backend::PORTABLE, &bytes[..len], &mut packed).unwrap();
-            Mode::sponge(permutation, Domain::Bytes).hash(&packed, &mut expected).unwrap();
-            assert_eq!(
-                absorb(&sampler.pieces(&bytes[..len], 40)),
-                expected,
-                "{len}, {permutation:?}"
-            );
+fn reinforced_concrete_bars_match_the_reference_at_their_boundaries() {
+    fn check<F: Field>(bar: fn(F) -> F) {
+        let p = &big(F::MODULUS);
+        let powers = (0..p.bits()).map(|exponent| BigUint::from(1u8) << exponent);
+        let small = (1..=1024u32).map(BigUint::from);
+        let values: Vec<_> = powers.chain(small).flat_map(|x| [p - &x, x - 1u8]).collect();
+        let expected = elements::<F>(&bars_layer(F::NAME, &values));
+        for (value, expected) in elements(&values).into_iter().zip(expected) {
+            assert_eq!(bar(value), expected, "{}: {value}", F::NAME);
         }
-        for (head, tail) in (0..=bytes.len()).map(|cut| bytes.split_at(cut)) {
-            assert_eq!(absorb(&[head, tail]), expected, "cut at {}, {permutation:?}", head.len());
-        }
-        let reference = model.hash_bytes(&bytes);
-        let reference = reference.chunks(F::BYTES).map(BigUint::from_bytes_le);
-        assert!(reference.eq(expected.iter().map(|x| big(x.to_uint()))), "{permutation:?}");
     }
-    for_each_permutation!(check);
+    check::<Bn254>(hazmat::reinforced_concrete_bar_bn254);
+    check::<Bls12381>(hazmat::reinforced_concrete_bar_bls12381);
 }
