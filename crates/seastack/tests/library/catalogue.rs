@@ -1,20 +1,20 @@
-//! Names, modes, and the form in which values go in and come out.
-
-use std::collections::HashSet;
+//! Names, and the form in which values go in and come out.
 
 use seastack::ErrorKind::InvalidInput;
 use seastack::field::{BabyBear, Field, KoalaBear, Mersenne31};
+use seastack::hazmat::allow_weak;
 use seastack::{Hash, Matrix, Tree, U256};
-use seastack_reference::{BigUint, Sampler};
+use seastack_reference::BigUint;
 
 use crate::{assert_refused, field_hashes, model, named, on_every_backend, uints};
 
 #[test]
 fn every_name_finds_its_hash_and_tells_the_truth() {
-    assert_eq!(
-        Hash::all().map(|hash| hash.name()).collect::<HashSet<_>>().len(),
-        Hash::all().count()
-    );
+    let (mut names, mut modelled) =
+        (Vec::from_iter(Hash::all().map(|hash| hash.name())), seastack_reference::names());
+    names.sort();
+    modelled.sort();
+    assert_eq!(names, modelled);
     assert_eq!(Hash::default().name(), "poseidon2-koalabear-t16-plonky3");
     for hash in Hash::all() {
         let (info, model) = (hash.info(), model(hash));
@@ -24,7 +24,9 @@ fn every_name_finds_its_hash_and_tells_the_truth() {
         let modulus = info.field.map(|field| field.modulus.to_string());
         assert_eq!(modulus, model.modulus().map(BigUint::to_string), "{hash}");
         assert_eq!(info.permutation.map(|permutation| permutation.width), model.width(), "{hash}");
-        assert_eq!(info.digest_bytes, model.hash_bytes(b"").len(), "{hash}");
+        assert_eq!(info.digest_bytes, model.commit_file(b"").len(), "{hash}");
+        assert_eq!(info.constant_time, !info.name.starts_with("reinforcedconcrete"), "{hash}");
+        assert_eq!(info.comparison_only, info.name.starts_with("griffin"), "{hash}");
     }
 }
 
@@ -32,7 +34,11 @@ fn every_name_finds_its_hash_and_tells_the_truth() {
 fn an_unknown_name_gets_the_nearest() {
     for (name, nearest) in [
         ("cirkom", "circom"),
-        ("poseidon2_babybear_t24", "poseidon2-babybear-t24-plonky3"),
+        ("poseidon2_mersenne31_t24", "poseidon2-mersenne31-t24-plonky3"),
+        (
+            "poseidon2_babybear_t24",
+            "poseidon2-babybear-t24-risc0, poseidon2-babybear-t24-plonky3, poseidon2-babybear-t24-horizen",
+        ),
         ("blake3-goldiloks", "blake3-goldilocks"),
     ] {
         assert_refused(Hash::named(name), InvalidInput, &format!("the nearest are {nearest}"));
@@ -50,53 +56,6 @@ fn only_the_short_name_circom_follows_the_number_of_inputs() {
     }
     assert_refused(named("circom").hash(&[7u8; 17]), InvalidInput, "1 to 16 elements, not 17");
     assert_refused(named("circom").hash(&[7u8; 0]), InvalidInput, "1 to 16 elements, not 0");
-}
-
-#[test]
-fn every_mode_matches_the_reference_around_the_rate() {
-    for (hash, p) in field_hashes() {
-        let (info, model) = (hash.info(), model(hash));
-        let rate = info.permutation.map_or(16, |permutation| permutation.rate);
-        let values = Sampler::new(2).elements(&p, 2 * rate + 1);
-        for mode in &info.modes {
-            for count in [0, 1, rate - 1, rate, rate + 1, 2 * rate, 2 * rate + 1] {
-                let input = &values[..count];
-                let found = hash.hash_in_mode(mode.name, &uints(input));
-                if !mode.inputs.contains(&count) {
-                    assert_refused(found, InvalidInput, &format!("not {count}"));
-                } else if mode.name == "hash_ex" {
-                    let expected = model.hash_ex(&input[0], &input[1..], count);
-                    assert_eq!(found.unwrap().elements(), Some(uints(&expected)), "{hash}");
-                } else {
-                    let expected = model.hash(mode.name, input);
-                    assert_eq!(
-                        found.unwrap().as_le_bytes(),
-                        expected,
-                        "{hash} {mode:?} of {count}"
-                    );
-                }
-            }
-        }
-    }
-}
-
-#[test]
-fn padded_modes_and_bytes_bind_the_length() {
-    for hash in Hash::all() {
-        let padded = hash.info().modes.into_iter().map(|mode| mode.name);
-        let padded: Vec<_> =
-            padded.filter(|name| ["sponge", "hash_pad10"].contains(name)).collect();
-        let mut seen = HashSet::new();
-        // The padding is a 1 and then zeros, so these are the inputs that could be confused.
-        for start in [&[5u8][..], &[5, 1]] {
-            for input in (0..20).map(|zeros| [start, &vec![0; zeros]].concat()) {
-                let digests = padded.iter().map(|mode| hash.hash_in_mode(mode, &input));
-                for digest in digests.chain([hash.hash_bytes(&input)]) {
-                    assert!(seen.insert(digest.unwrap()), "{hash} of {input:?}");
-                }
-            }
-        }
-    }
 }
 
 /// Neither Montgomery form nor the other byte order gets out.
@@ -118,10 +77,12 @@ fn digests_are_canonical() {
 #[test]
 fn nothing_from_p_up_is_reduced_or_trimmed() {
     for (hash, p) in field_hashes() {
-        let info = hash.info();
+        let (info, hash) = (hash.info(), allow_weak(hash));
         let beyond_a_word = (BigUint::from(1u8) << (8 * info.field.unwrap().element_bytes)) + 5u8;
-        for bad in [&p + 5u8, beyond_a_word, p].into_iter().filter(|bad| bad.bits() <= 256) {
-            let complaint = &format!("{bad} is not below");
+        for bad in [&p + 5u8, beyond_a_word, p.clone()].into_iter().filter(|bad| bad.bits() <= 256)
+        {
+            let complaint =
+                &format!("{bad} is not below the {} modulus {p}", info.field.unwrap().name);
             let ending_badly =
                 |count| uints(&[vec![BigUint::ZERO; count - 1], vec![bad.clone()]].concat());
             for mode in &info.modes {

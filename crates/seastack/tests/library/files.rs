@@ -43,20 +43,6 @@ fn commit_and_open(hash: Hash, data: &[u8]) -> Commitment {
 }
 
 #[test]
-fn hashes_of_bytes_match_the_reference() {
-    let data = Sampler::new(8).bytes(200);
-    for hash in Hash::all() {
-        for data in [0, 1, 29, 30, 31, 32, 63, 64, 200].map(|len| &data[..len]) {
-            let expected = model(hash).hash_bytes(data);
-            for hash in on_every_backend(hash) {
-                let found = hash.hash_bytes(data).unwrap();
-                assert_eq!(found.as_le_bytes(), expected, "{} bytes with {hash}", data.len());
-            }
-        }
-    }
-}
-
-#[test]
 fn a_long_stream_is_hashed_whole() {
     let data = Sampler::new(9).bytes(300_001);
     let digest = named("blake3").hash_reader(trickle(&data)).unwrap();
@@ -66,7 +52,7 @@ fn a_long_stream_is_hashed_whole() {
 #[test]
 fn small_files_match_the_reference() {
     let (data, kinds) = (Sampler::new(10).bytes(3000), one_of_each_kind());
-    for hash in Hash::all() {
+    for hash in hashes_and_customs() {
         let all = [0, 1025, 1, 1023, 1024, 3000];
         for &len in if kinds.contains(&hash) { &all[..] } else { &all[..2] } {
             let expected = model(hash).commit_file(&data[..len]);
@@ -82,7 +68,10 @@ fn small_files_match_the_reference() {
 fn back_ends_agree_on_every_remainder_of_chunks() {
     let data = Sampler::new(11).bytes(33 * CHUNK_BYTES);
     for hash in one_of_each_kind() {
-        for data in (1..=33).map(|chunks| &data[..chunks * CHUNK_BYTES]) {
+        let is_large = hash.info().field.is_some_and(|field| field.element_bytes > 8);
+        // A large field is slow, and has fewer lanes.
+        for data in (1..=if is_large { 5 } else { 33 }).map(|chunks| &data[..chunks * CHUNK_BYTES])
+        {
             let roots =
                 on_every_backend(hash).map(|hash| commit_bytes(hash, data).0.root().clone());
             assert_eq!(roots.collect::<HashSet<_>>().len(), 1, "{} bytes with {hash}", data.len());

@@ -165,6 +165,26 @@ fn a_proof_fits_no_other_commitment_and_no_other_hash() {
     }
 }
 
+/// Deriving an instance is slow, and its memory is kept, so a proof's author must not cause it. The
+/// names beyond the bounds show that none is derived: that would fail with another complaint.
+#[test]
+fn a_proof_that_names_a_huge_instance_is_turned_down_without_deriving_it() {
+    let claim = Claim::about_rows(named("noir"), &[(2, 1)], 0, &[0]);
+    for name in [
+        "poseidon2-bn254-t24-rf1022-rp1023",
+        "poseidon-bn254-t24-rf1022-rp1023",
+        "poseidon2-bn254-t4000000000-rf4000000000-rp4000000000",
+        "poseidon-bn254-t3-rf2-rp0",
+    ] {
+        let verdict = claim.verify_after(|it| it.proof["hash"] = json!(name));
+        assert_refused(
+            verdict,
+            InvalidProof,
+            &format!("the proof is for {name}, but the commitment"),
+        );
+    }
+}
+
 #[test]
 fn an_element_cannot_move_between_rows() {
     for (hash, _) in field_hashes() {

@@ -22,7 +22,7 @@ fn rate(hash: Hash) -> usize {
 }
 
 /// Hashes the first rows of `values`, for each of `heights`. A cap at the leaves shows them all.
-fn check_leaves(
+pub fn check_leaves(
     hash: Hash,
     values: &[BigUint],
     width: usize,
@@ -57,6 +57,7 @@ fn permutations_and_nodes_of_edge_values() {
     for (hash, p) in field_hashes() {
         let (model, Some(count)) = (model(hash), hash.info().digest_elements) else { continue };
         let mut edges = edge_values(&p).into_iter().cycle();
+        let (mut states, mut expected) = (Vec::new(), Vec::new());
         for _ in 0..3 {
             let state: Vec<_> = edges.by_ref().take(model.width().unwrap()).collect();
             let [left, right] = [0, count].map(|start| uints(&state[start..][..count]));
@@ -67,6 +68,12 @@ fn permutations_and_nodes_of_edge_values() {
                 assert_eq!(hash.permute(&uints(&state)).unwrap(), permuted, "{hash}");
                 assert_eq!(hash.compress(&left, &right).unwrap().as_le_bytes(), parent, "{hash}");
             }
+            states.extend(uints(&state));
+            expected.extend(permuted);
+        }
+        for hash in on_every_backend(hash) {
+            assert_eq!(hash.permute_many(&states).unwrap(), expected, "{hash}");
+            assert_eq!(hash.permute_many(&states[..0]).unwrap(), [], "{hash}");
         }
     }
 }
@@ -74,15 +81,16 @@ fn permutations_and_nodes_of_edge_values() {
 #[test]
 fn every_batch_remainder() {
     for (hash, p) in field_hashes() {
-        let width = rate(hash) + 1;
-        check_leaves(hash, &Sampler::new(3).elements(&p, 33 * width), width, 1..=33);
+        // Two whole groups of lanes, and one row more.
+        let (width, tallest) = (rate(hash) + 1, if p.bits() <= 64 { 33 } else { 9 });
+        check_leaves(hash, &Sampler::new(3).elements(&p, tallest * width), width, 1..=tallest);
     }
 }
 
 #[test]
 fn widths_around_the_rate() {
     for (hash, p) in field_hashes() {
-        // Only the small fields have vector lanes to fill.
+        // The large fields turn to vectors at three rows.
         let (rate, height) = (rate(hash), if p.bits() <= 64 { 19 } else { 3 });
         for width in [1, (rate - 1).max(1), rate, 2 * rate - 1, 2 * rate, 2 * rate + 1] {
             let values = Sampler::new(4).elements(&p, height * width);

@@ -3,18 +3,27 @@
 //! Tests walk [`Hash::all`], so a new entry of the catalogue is covered once it has a model.
 
 mod arrays;
+mod byte_modes;
 mod catalogue;
+mod challengers;
+mod constants;
 mod files;
 mod forging;
+mod incremental;
 mod kernels;
+mod modes;
 mod tree_files;
 mod trees;
+mod zero_suffixes;
 
+use std::collections::HashSet;
 use std::fmt::Debug;
 use std::fs;
 use std::path::PathBuf;
 
-use seastack::{Backend, Commitment, Committer, Digest, ErrorKind, Hash, Matrix, Result, U256};
+use seastack::{
+    Backend, Commitment, Committer, Digest, ErrorKind, Hash, HashInfo, Matrix, Result, U256,
+};
 use seastack_reference::{BigUint, Model, Sampler};
 use tempfile::TempDir;
 
@@ -29,16 +38,22 @@ fn named(name: &str) -> Hash {
     Hash::named(name).unwrap()
 }
 
-/// The hashes that take field elements, each with its modulus.
+/// The catalogue, and a custom instance of each design.
+fn hashes_and_customs() -> impl Iterator<Item = Hash> {
+    let customs = ["poseidon-goldilocks-t9-rf8-rp23", "poseidon2-stark252-t4-rf10-rp88"];
+    Hash::all().chain(customs.map(named))
+}
+
+/// Those of them that take field elements, each with its modulus.
 fn field_hashes() -> impl Iterator<Item = (Hash, BigUint)> {
-    Hash::all().filter_map(|hash| Some((hash, model(hash).modulus()?.clone())))
+    hashes_and_customs().filter_map(|hash| Some((hash, model(hash).modulus()?.clone())))
 }
 
 /// The first hash of each family and field, for what does not depend on a permutation's width.
 fn one_of_each_kind() -> Vec<Hash> {
-    let mut hashes: Vec<Hash> = Hash::all().collect();
-    hashes.dedup_by_key(|hash| (hash.info().family, hash.info().field));
-    hashes
+    let mut seen = HashSet::new();
+    let kind = |info: HashInfo| (info.family, info.field.map(|field| field.name));
+    Hash::all().filter(|hash| seen.insert(kind(hash.info()))).collect()
 }
 
 fn on_every_backend(hash: Hash) -> impl Iterator<Item = Hash> {
