@@ -90,6 +90,8 @@ fn what_is_opened_verifies() {
         ("data", "", "2 0", "valid: chunks 0, 2\n"),
         ("empty", "--hash blake3", "0", "valid: chunk 0\n"),
         ("--matrix m.csv", "--hash circom", "0x4", "valid: row 4\n"),
+        ("--matrix m.csv", "--hash poseidon-bn254-t5-rf8-rp60", "1", "valid: row 1\n"),
+        ("data", "--hash tip5", "1", "valid: chunk 1\n"),
         ("--matrix a.bin m.csv", "--width 2 --cap-height 1", "3,1 3", "valid: rows 1, 3\n"),
         ("--matrix a.bin m.csv b.bin", "--width 3,4", "4", "valid: row 4\n"),
     ] {

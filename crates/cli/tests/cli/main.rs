@@ -113,7 +113,9 @@ fn bad_usage_exits_with_2() {
         ("commit data --cap-height 1", "cannot be used with"),
         ("commit data --threads 0", "--threads"),
         ("hash 1 --text a", "cannot be used with"),
-        ("hash --text a --mode sponge", "cannot be used with"),
+        ("hash 1 --bytes 0x01", "cannot be used with"),
+        ("hash --text a --bytes 0x01", "cannot be used with"),
+        ("hash --file data --bytes 0x01", "cannot be used with"),
         ("open data --tree t", "--index"),
         ("verify proof", "--commitment"),
     ] {
