@@ -27,6 +27,7 @@
 pub mod audit;
 
 pub mod hazmat;
+pub mod identify;
 
 mod catalogue;
 mod digest;
