@@ -130,3 +130,10 @@ pub fn count(text: &str) -> Result<usize> {
     let small = text.parse::<U256>()?.to_u64().and_then(|value| usize::try_from(value).ok());
     small.context("it is too large")
 }
+
+/// Reads a string of bytes.
+pub fn parse_bytes(text: &str) -> Result<Vec<u8>> {
+    let digits = text.strip_prefix("0x").or(text.strip_prefix("0X"));
+    let bytes = digits.and_then(|digits| hex::decode(digits).ok());
+    bytes.context("write 0x and two hex digits for each byte")
+}

@@ -4,17 +4,19 @@ mod args;
 mod commands;
 mod files;
 mod progress;
+mod shell;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::commands::Command;
+use crate::commands::{Command, NotIdentified};
 
 /// Zero-knowledge hashes and Merkle commitments
 ///
-/// Exit status: 0 for success, 1 for a proof that does not verify, 2 for bad usage or input.
+/// Exit status: 0 for success, 1 for a proof that does not verify or a digest that is not
+/// identified, 2 for bad usage or input.
 #[derive(Parser)]
 #[command(name = "seastack", version)]
 struct Cli {
@@ -36,6 +38,7 @@ fn main() -> ExitCode {
     }
     let (label, status) = match error.downcast_ref::<seastack::Error>().map(seastack::Error::kind) {
         Some(seastack::ErrorKind::InvalidProof) => ("invalid proof", 1),
+        _ if error.is::<NotIdentified>() => ("not identified", 1),
         _ => ("error", 2),
     };
     tell(format_args!("{label}: {error:#}"));

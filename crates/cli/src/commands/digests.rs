@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use seastack::{Digest, Hasher, Sponge, U256};
 
-use crate::args::{HashChoice, Machine, count};
+use crate::args::{HashChoice, Machine, count, parse_bytes};
 use crate::files;
 use crate::progress::Progress;
 
@@ -154,12 +154,6 @@ impl Hash {
         }
         Ok(hasher.squeeze(outputs)?)
     }
-}
-
-fn parse_bytes(text: &str) -> Result<Vec<u8>> {
-    let digits = text.strip_prefix("0x").or(text.strip_prefix("0X"));
-    let bytes = digits.and_then(|digits| hex::decode(digits).ok());
-    bytes.context("write 0x and two hex digits for each byte")
 }
 
 fn watched(path: &Path) -> Result<Watched> {

@@ -4,12 +4,15 @@ mod audit;
 mod catalogue;
 mod commit;
 mod digests;
+mod identify;
 mod proofs;
 
 use std::io::Write;
 
 use anyhow::Result;
 use clap::Subcommand;
+
+pub use self::identify::NotIdentified;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -18,6 +21,7 @@ pub enum Command {
     Permute(digests::Permute),
     Hash(digests::Hash),
     Compress(digests::Compress),
+    Identify(identify::Identify),
     Commit(commit::Commit),
     Open(proofs::Open),
     Verify(proofs::Verify),
@@ -32,6 +36,7 @@ impl Command {
             Self::Permute(command) => command.run(out),
             Self::Hash(command) => command.run(out),
             Self::Compress(command) => command.run(out),
+            Self::Identify(command) => command.run(out),
             Self::Commit(command) => command.run(out),
             Self::Open(command) => command.run(out),
             Self::Verify(command) => command.run(out),

@@ -3,6 +3,7 @@
 mod audit;
 mod commitments;
 mod hashes;
+mod identify;
 mod outputs;
 
 use std::fs;
