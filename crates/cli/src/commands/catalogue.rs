@@ -181,6 +181,8 @@ fn to_json(info: &HashInfo) -> Value {
 fn with_constants(hash: Hash, mut object: Value) -> Result<Value> {
     let digits = 2 + 2 * hash.info().field.map_or(0, |field| field.element_bytes);
     let constants = hash.constants()?.map(|value: U256| format!("{value:#0digits$x}"));
+    object["sbox_degree"] = constants.sbox_degree.into();
+    object["partial_sbox_index"] = constants.partial_sbox_index.into();
     object["round_constants"] = constants.round_constants.into();
     object["matrix"] = constants.matrix.into();
     for (name, values) in constants.others {

@@ -30,6 +30,10 @@ pub struct Constants<F> {
     pub round_constants: Vec<Vec<F>>,
     /// The rows of the linear layer; for Poseidon2, of the external one.
     pub matrix: Vec<Vec<F>>,
+    /// The degree of the power map; for Monolith, that of Bricks.
+    pub sbox_degree: u32,
+    /// The element that a partial round's S-box acts on: the first, but for Starknet the last.
+    pub partial_sbox_index: usize,
     /// What else the design has, by name, such as Poseidon2's `internal_diagonal`.
     pub others: Vec<(&'static str, Vec<F>)>,
 }
@@ -41,6 +45,8 @@ impl<F: Copy> Constants<F> {
         Constants {
             round_constants: self.round_constants.iter().map(list).collect(),
             matrix: self.matrix.iter().map(list).collect(),
+            sbox_degree: self.sbox_degree,
+            partial_sbox_index: self.partial_sbox_index,
             others: self.others.iter().map(|(name, values)| (*name, list(values))).collect(),
         }
     }
@@ -57,7 +63,13 @@ impl<F: Field> Instance<F> {
     fn plain(round_constants: Vec<Vec<F>>, matrix: Matrix<F>) -> Self {
         let table = [negated(&round_constants), matrix.0.concat()].into();
         Self {
-            constants: Constants { round_constants, matrix: matrix.0, others: Vec::new() },
+            constants: Constants {
+                round_constants,
+                matrix: matrix.0,
+                sbox_degree: F::SBOX_DEGREE,
+                partial_sbox_index: 0,
+                others: Vec::new(),
+            },
             table,
         }
     }

@@ -43,7 +43,9 @@ pub(super) fn monolith<F: Field>(width: usize, by_designers: bool) -> Instance<F
         _ if by_designers => Matrix::circulant(width, &chosen::MONOLITH_32),
         _ => plonky3_cauchy(width, shake128(&label(b"\x10\x0fMDS"))),
     };
-    Instance::plain(draw(&mut stream, 5, width), matrix)
+    let mut instance = Instance::plain(draw(&mut stream, 5, width), matrix);
+    instance.constants.sbox_degree = 2;
+    instance
 }
 
 /// Each `y` has 29 bits, and its `x` is the lowest 22 of them. No two `x` are equal.

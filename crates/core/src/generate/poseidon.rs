@@ -7,7 +7,7 @@ use core::iter::{repeat_with, successors};
 use super::bounds::{self, ParameterError};
 use super::byte_hashes::sha256;
 use super::matrix::{Matrix, integer};
-use super::{Instance, chosen, draw, negated, recurrence};
+use super::{Constants, Instance, chosen, draw, negated, recurrence};
 use crate::field::Field;
 use crate::grain::Grain;
 use crate::published::circulants;
@@ -110,5 +110,9 @@ fn with_one_constant<F: Field>(
         moved[round + 1].iter_mut().zip(deferred).for_each(|(constant, term)| *constant += term);
     }
     let table = [&moved[..partial.start], &moved[partial.clone()], &moved[partial.end..]];
-    Instance { table: table.map(negated).into(), ..Instance::plain(constants, matrix) }
+    let plain = Instance::plain(constants, matrix).constants;
+    Instance {
+        table: table.map(negated).into(),
+        constants: Constants { partial_sbox_index: active, ..plain },
+    }
 }

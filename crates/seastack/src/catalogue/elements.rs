@@ -84,7 +84,7 @@ impl Hash {
         ensure!(
             !mode.weak || self.allows_weak,
             InvalidInput,
-            "the mode {name} is weaker than its digest suggests; to study it, pass --allow-weak, or in Rust call hazmat::allow_weak"
+            "the mode {name} is weaker than its digest suggests; to study it, use seastack hash --allow-weak, or in Rust call hazmat::allow_weak"
         );
         Ok((hash, index, mode))
     }

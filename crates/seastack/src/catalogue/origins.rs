@@ -54,6 +54,7 @@ const CANONICAL_BARS: &str = "Bars always gets the canonical value, as the paper
 const TWO_MATRICES: &str = "At width 24, Plonky3 and the designers have different matrices.";
 const GNARK_ROUNDS: &str =
     "gnark's default of 6 full and 50 partial rounds is below the bound of the Poseidon2 paper.";
+const GNARK_WRITES: &str = "The default byte mode pads each write on its own, so its digest depends on how the bytes are cut.";
 const ZOO: &str = "TU Graz's zkfriendlyhashzoo, commit ffa590e";
 
 #[rustfmt::skip]
@@ -105,9 +106,9 @@ mod sources {
     ]);
     pub static POSEIDON2_LOGOS: Origin = origin(&POSEIDON2, "nim-poseidon2, commit 9a14387", &[]);
     pub static POSEIDON2_GNARK: Origin = origin(&POSEIDON2, "gnark-crypto 0.22.0", &[
-        LENGTH, GNARK_ROUNDS,
-        "The default byte mode pads each write on its own, so its digest depends on how the bytes are cut.",
+        LENGTH, GNARK_ROUNDS, GNARK_WRITES,
     ]);
+    pub static POSEIDON2_GNARK_LONG: Origin = origin(&POSEIDON2, "gnark-crypto 0.22.0", &[LENGTH, GNARK_WRITES]);
     pub static POSEIDON2_GNARK_WIDE: Origin = origin(&POSEIDON2, "gnark-crypto 0.22.0", &[]);
     pub static POSEIDON2_GNARK_SHORT: Origin = origin(&POSEIDON2, "gnark-crypto 0.22.0", &[GNARK_ROUNDS]);
     pub static POSEIDON2_CUSTOM: Origin = origin(&POSEIDON2, "the Poseidon2 paper's procedure", &[]);
