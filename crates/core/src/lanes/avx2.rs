@@ -231,7 +231,12 @@ impl Register for Ymm {
 }
 
 impl Octet for Ymm {
+    const SUITS_GOLDILOCKS: bool = true;
+
     intrinsics! {
+        fn previous_long(self, before: Self) {
+            _mm256_alignr_epi8::<8>(self.0, _mm256_permute2x128_si256::<0x21>(before.0, self.0))
+        }
         fn next_in_four(self) { _mm256_shuffle_epi32::<0b00_11_10_01>(self.0) }
         fn swap_pairs(self) { _mm256_shuffle_epi32::<0b01_00_11_10>(self.0) }
         fn swap_fours(self) { _mm256_permute2x128_si256::<0x01>(self.0, self.0) }

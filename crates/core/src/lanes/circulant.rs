@@ -14,6 +14,8 @@ use core::ops::{Add, Sub};
 pub(crate) struct Circulant<const Q: usize> {
     blocks: [[[Coefficient; Q]; Q]; 5],
     pub row_sum: u64,
+    /// The first column twice over, as the bytes of doubles: each column is a run of them.
+    pub columns: [[[[u8; 8]; Q]; 4]; 2],
 }
 
 /// A type that stands for a matrix, so that its entries are constants in the kernel.
@@ -65,12 +67,14 @@ impl<const Q: usize> Circulant<Q> {
             position += 1;
         }
         let (mut row_sum, mut largest, mut i) = (0, 0, 0);
+        let mut column = [[[0; 8]; Q]; 4];
         while i < row.len() {
+            column[i / Q][i % Q] = (row[(4 * Q - i) % (4 * Q)] as f64).to_le_bytes();
             row_sum += row[i] as u64;
             largest = if row[i] > largest { row[i] } else { largest };
             i += 1;
         }
-        let matrix = Self { blocks, row_sum };
+        let matrix = Self { blocks, row_sum, columns: [column; 2] };
         assert!(!matrix.is_heavy() || (8 * largest as u64 <= row_sum && row_sum < 5 << 17));
         matrix
     }

@@ -3,34 +3,79 @@
 
 use super::Table;
 use super::poseidon::multiply;
-use crate::field::Field;
+use crate::Backend;
+use crate::field::{Field, Goldilocks, Mersenne31};
+use crate::lanes::across::{Octet, Quad, QuadRoutine, narrow_quads, run_quads};
 use crate::lanes::circulant::Fixed;
 use crate::lanes::drive::{Phases, WordRoutine};
 use crate::lanes::vector::Longs;
-use crate::lanes::{Multiplicand, WordField, WordLanes};
+use crate::lanes::{Lanes, Multiplicand, WordField, WordLanes};
 
 const ROUNDS: usize = 6;
 
 pub(super) struct Monolith<F: 'static, C>(pub Table<'static, F>, pub C);
 
 /// A way to apply the matrix.
-pub(super) trait Concrete {
-    fn apply<L: WordLanes, const T: usize>(&self, state: &mut [L; T], rows: &[L::Field]);
+pub(super) trait Concrete<F> {
+    fn apply<L: WordLanes<Field = F>, const T: usize>(&self, state: &mut [L; T], rows: &[F]);
+
+    /// The whole permutation of a lone state, if there is a quicker way.
+    fn apply_alone(&self, _constants: &[F], _: Backend, _: &mut [F]) -> bool {
+        false
+    }
 }
 
 pub(super) struct Small<M, const Q: usize>(pub M);
 
-impl<M: Fixed<Q>, const Q: usize> Concrete for Small<M, Q> {
+impl<M: Fixed<Q>, const Q: usize> Concrete<Mersenne31> for Small<M, Q> {
     #[inline(always)]
     fn apply<L: WordLanes, const T: usize>(&self, state: &mut [L; T], _: &[L::Field]) {
         L::circulant(state, M::MATRIX);
     }
 }
 
+impl<M: Fixed<Q>, const Q: usize> Concrete<Goldilocks> for Small<M, Q> {
+    #[inline(always)]
+    fn apply<L: WordLanes, const T: usize>(&self, state: &mut [L; T], _: &[L::Field]) {
+        L::circulant(state, M::MATRIX);
+    }
+
+    fn apply_alone(
+        &self,
+        constants: &[Goldilocks],
+        backend: Backend,
+        state: &mut [Goldilocks],
+    ) -> bool {
+        run_quads(backend, &Alone(self, constants), state)
+    }
+}
+
+/// Monolith-64 across registers, where Bars is on exactly the first.
+struct Alone<'a, C>(&'a C, &'a [Goldilocks]);
+
+impl<M: Fixed<Q>, const Q: usize> QuadRoutine<Q> for Alone<'_, Small<M, Q>> {
+    #[inline(always)]
+    fn apply_quads<R: Octet>(&self, simd: R::Simd, state: &mut [Quad<R>; Q]) {
+        let zeros = [[Goldilocks::ZERO; 4]; Q];
+        Quad::circulant_across(state, M::MATRIX);
+        for constants in [zeros.as_flattened()].into_iter().chain(self.1.chunks_exact(4 * Q)) {
+            let mut inputs = narrow_quads(simd, state, constants);
+            inputs[0] = Quad::from_stored(bar64(Quad::to_stored(inputs[0])));
+            let mut before = Quad::from_stored(R::splat64(simd, 0));
+            for i in 0..Q {
+                let previous = inputs[i].previous(before);
+                (state[i], before) =
+                    (Quad::widen(inputs[i]) + Quad::product(previous, previous), inputs[i]);
+            }
+            Quad::circulant_across(state, M::MATRIX);
+        }
+    }
+}
+
 /// For a matrix of full-size entries.
 pub(super) struct Dense;
 
-impl Concrete for Dense {
+impl<F: Field> Concrete<F> for Dense {
     #[inline(always)]
     fn apply<L: WordLanes, const T: usize>(&self, state: &mut [L; T], rows: &[L::Field]) {
         let mut terms = [state[0].narrow(Field::ZERO).settle(); T];
@@ -41,7 +86,7 @@ impl Concrete for Dense {
     }
 }
 
-impl<F: WordField, C: Concrete, const T: usize> WordRoutine<T> for Monolith<F, C> {
+impl<F: WordField, C: Concrete<F>, const T: usize> WordRoutine<T> for Monolith<F, C> {
     type Field = F;
     const PHASES: &'static [&'static str] = &["Bars", "Bricks", "Concrete"];
 
@@ -83,6 +128,10 @@ impl<F: WordField, C: Concrete, const T: usize> WordRoutine<T> for Monolith<F, C
                 }
             }
         }
+    }
+
+    fn apply_alone(&self, backend: Backend, state: &mut [F]) -> bool {
+        self.1.apply_alone(self.0[0], backend, state)
     }
 }
 

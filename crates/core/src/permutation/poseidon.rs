@@ -1,9 +1,11 @@
 //! Poseidon. A table starts with the opening, the partial and the closing constants.
 
 use super::matrices::Plonky16;
-use super::power::{Power, sbox_terms, sboxes};
+use super::power::{Power, sbox_terms, sboxes, sboxes_abreast};
 use super::{HADES_PHASES, Table};
+use crate::Backend;
 use crate::field::{Factor, Field, Goldilocks, KoalaBear, Stark252};
+use crate::lanes::across::{Octet, Quad, QuadRoutine, narrow_quads, run_quads};
 use crate::lanes::circulant::Fixed;
 use crate::lanes::drive::{Phases, Routine, WordRoutine};
 use crate::lanes::{Lanes, Multiplicand, WordLanes};
@@ -151,6 +153,34 @@ impl<M: Fixed<Q>, const Q: usize, const CORNER: u32, const T: usize> WordRoutine
                 L::circulant(state, M::MATRIX);
                 if CORNER != 0 {
                     state[0] = state[0] + first.times(Factor::Small(CORNER));
+                }
+            }
+        }
+    }
+
+    fn apply_alone(&self, backend: Backend, state: &mut [Goldilocks]) -> bool {
+        run_quads(backend, self, state)
+    }
+}
+
+impl<M: Fixed<Q>, const Q: usize, const CORNER: u32> QuadRoutine<Q> for Circulating<M, Q, CORNER> {
+    #[inline(always)]
+    fn apply_quads<R: Octet>(&self, simd: R::Simd, state: &mut [Quad<R>; Q]) {
+        for (phase, constants) in self.0.iter().enumerate() {
+            for constants in constants.chunks_exact(if phase == 1 { 1 } else { 4 * Q }) {
+                if phase == 1 {
+                    let power: Quad<R> = Power::start(state[0], constants[0]).advance().finish();
+                    for element in &mut *state {
+                        *element = element.lighten();
+                    }
+                    state[0] = power.first_then(state[0]);
+                } else {
+                    sboxes_abreast(narrow_quads(simd, state, constants), state);
+                }
+                let first = state[0];
+                Quad::circulant_across(state, M::MATRIX);
+                if CORNER != 0 {
+                    state[0] = (state[0] + first.times(Factor::Small(CORNER))).first_then(state[0]);
                 }
             }
         }

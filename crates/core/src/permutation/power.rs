@@ -61,7 +61,25 @@ pub(super) fn sboxes<L: Lanes>(state: &mut [L], constants: &[L::Field]) {
     state[state.len() - 1] = power.finish();
 }
 
-/// The same, into terms for a dot product.
+/// The S-box on each of a few registers, all in step.
+#[inline(always)]
+pub(super) fn sboxes_abreast<L: Lanes, const N: usize>(
+    inputs: [L::Multiplicand; N],
+    outputs: &mut [L; N],
+) {
+    let mut powers = [Power::<L>::of(inputs[0]); N];
+    for i in 1..N {
+        powers[i] = Power::of(inputs[i]);
+    }
+    for power in &mut powers {
+        *power = power.advance();
+    }
+    for i in 0..N {
+        outputs[i] = powers[i].finish();
+    }
+}
+
+/// [`sboxes`] into terms for a dot product.
 #[inline(always)]
 pub(super) fn sbox_terms<L: Lanes>(
     state: &[L],

@@ -3,9 +3,11 @@
 use super::Table;
 use super::matrices::Rpo12;
 use super::poseidon::multiply;
-use super::power::{Power, root, sboxes};
+use super::power::{Power, root, sboxes, sboxes_abreast};
+use crate::Backend;
 use crate::field::fp256::Prime256;
 use crate::field::{Field, Fp256, Goldilocks};
+use crate::lanes::across::{Octet, Quad, QuadRoutine, narrow_quads, run_quads};
 use crate::lanes::circulant::Fixed;
 use crate::lanes::drive::{Phases, Routine, WordRoutine};
 use crate::lanes::{Lanes, Multiplicand, WordLanes};
@@ -65,6 +67,27 @@ impl WordRoutine<12> for Rpo {
             }
         }
     }
+
+    fn apply_alone(&self, backend: Backend, state: &mut [Goldilocks]) -> bool {
+        run_quads(backend, self, state)
+    }
+}
+
+impl QuadRoutine<3> for Rpo {
+    #[inline(always)]
+    fn apply_quads<R: Octet>(&self, simd: R::Simd, state: &mut [Quad<R>; 3]) {
+        for (step, constants) in self.0[0].chunks_exact(12).enumerate() {
+            Quad::circulant_across(state, Rpo12::MATRIX);
+            let inputs = narrow_quads(simd, state, constants);
+            if step % 2 == 0 {
+                sboxes_abreast(inputs, state);
+                continue;
+            }
+            for (element, root) in state.iter_mut().zip(seventh_roots(inputs)) {
+                *element = Quad::widen(root);
+            }
+        }
+    }
 }
 
 /// An addition chain for the inverse of 7, which is `16 (2^32 + 3) a + 7` where `a` is ten ones in
@@ -82,7 +105,7 @@ const CHAIN: [(usize, u32, usize); 9] = [
 ];
 
 #[inline(always)]
-fn seventh_roots<M: Multiplicand>(x: [M; 12]) -> [M; 12] {
+fn seventh_roots<M: Multiplicand, const N: usize>(x: [M; N]) -> [M; N] {
     let mut powers = [x; CHAIN.len() + 1];
     for (step, &(base, squarings, factor)) in CHAIN.iter().enumerate() {
         let mut power = powers[base];
@@ -91,7 +114,7 @@ fn seventh_roots<M: Multiplicand>(x: [M; 12]) -> [M; 12] {
                 *element = element.square();
             }
         }
-        for i in 0..12 {
+        for i in 0..N {
             powers[step + 1][i] = power[i].mul(powers[factor][i]);
         }
     }

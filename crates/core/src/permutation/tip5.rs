@@ -1,12 +1,14 @@
 //! Tip5 and Tip4', with the table of bytes computed so that no address depends on the data.
 
 use super::Table;
-use super::power::sboxes;
+use super::power::{sboxes, sboxes_abreast};
+use crate::Backend;
 use crate::field::{Factor, Field, Goldilocks};
-use crate::lanes::WordLanes;
+use crate::lanes::across::{Octet, Quad, QuadRoutine, load, narrow_quads, run_quads};
 use crate::lanes::circulant::Fixed;
 use crate::lanes::drive::{Phases, WordRoutine};
 use crate::lanes::vector::Longs;
+use crate::lanes::{Lanes, WordLanes};
 
 /// The first elements go through the S-box on bytes, in Montgomery form.
 const SPLIT: usize = 4;
@@ -32,6 +34,33 @@ impl<M: Fixed<Q>, const Q: usize, const T: usize> WordRoutine<T> for Tip<M, Q> {
         }
         for i in 0..T {
             state[i] = L::widen(state[i].narrow(constants[i]));
+        }
+    }
+
+    fn apply_alone(&self, backend: Backend, state: &mut [Goldilocks]) -> bool {
+        run_quads(backend, self, state)
+    }
+}
+
+/// The S-box on bytes is on exactly the first register.
+impl<M: Fixed<Q>, const Q: usize> QuadRoutine<Q> for Tip<M, Q> {
+    #[inline(always)]
+    fn apply_quads<R: Octet>(&self, simd: R::Simd, state: &mut [Quad<R>; Q]) {
+        let zeros = [[Goldilocks::ZERO; 4]; Q];
+        let mut constants = zeros.as_flattened();
+        for next in self.0[0].chunks_exact(4 * Q) {
+            state[0] = state[0].times(Factor::TwoTo(64));
+            let inputs = narrow_quads(simd, state, constants);
+            let substituted = Quad::from_stored(substitute(Quad::to_stored(inputs[0])));
+            // The first register's power is never used, so it is never computed.
+            sboxes_abreast(inputs, state);
+            state[0] = Quad::widen(substituted).times(Factor::TwoTo(-64));
+            Quad::circulant_across(state, M::MATRIX);
+            constants = next;
+        }
+        let constants: [Quad<R>; Q] = load(simd, constants);
+        for i in 0..Q {
+            state[i] = state[i] - constants[i];
         }
     }
 }

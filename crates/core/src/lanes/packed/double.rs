@@ -2,6 +2,7 @@
 //!
 //! No value is ever subnormal, so the time does not depend on the data.
 
+use core::hint::black_box;
 use core::ops::{Add, Sub};
 
 use super::Register;
@@ -58,6 +59,33 @@ pub(super) fn circulant64<R: Register, const Q: usize>(
     for (x, double) in state.as_flattened_mut().iter_mut().zip(matrix.apply(doubles).as_flattened())
     {
         *x = double.to_integers(CENTRE * matrix.row_sum);
+    }
+    state
+}
+
+/// [`circulant64`] for one state that lies across registers of four longs.
+#[inline(always)]
+pub(super) fn circulant_across<R: Register, const Q: usize>(
+    mut state: [R; Q],
+    matrix: &Circulant<Q>,
+) -> [R; Q] {
+    let mut elements = [[[0; 8]; 4]; Q];
+    for i in 0..Q {
+        Double::from_integers(state[i], CENTRE).0.store(elements[i].as_flattened_mut());
+    }
+    // A load spreads an element over a register at no cost, which a shuffle would not.
+    let elements = black_box(&elements).as_flattened();
+    let columns = matrix.columns.as_flattened().as_flattened().as_flattened();
+    for i in 0..Q {
+        let mut sums = [Double(state[i].constant64(0)); 2];
+        for j in 0..4 * Q {
+            let element = state[i].constant64(u64::from_le_bytes(elements[j]));
+            let entries = R::load(element.simd(), &columns[8 * (4 * Q + 4 * i - j)..]);
+            let sum = &mut sums[j % 2].0;
+            *sum =
+                if j < 2 { element.mul_f64(entries) } else { element.mul_add_f64(entries, *sum) };
+        }
+        state[i] = (sums[0] + sums[1]).to_integers(CENTRE * matrix.row_sum);
     }
     state
 }

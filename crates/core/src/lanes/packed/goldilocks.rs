@@ -2,10 +2,11 @@
 
 use core::ops::{Add, Sub};
 
-use super::double::circulant64;
+use super::double::{circulant_across, circulant64};
 use super::{Register, map_parts};
 use crate::field::goldilocks::{EPSILON, P};
 use crate::field::{Factor, Goldilocks};
+use crate::lanes::across::Octet;
 use crate::lanes::circulant::Circulant;
 use crate::lanes::{Lanes, Load, Multiplicand, WordLanes, cast, max_weight};
 
@@ -98,6 +99,53 @@ impl<R: Register> PackedGoldilocks<R> {
         const { assert!(max_weight::<Goldilocks>() << 34 < 1 << 59) };
         let low = self.low.add64(self.low.constant64(BIAS.0 - (constant & EPSILON)));
         Self { low, high: self.high.add64(low.constant64(BIAS.1 - (constant >> 32))) }
+    }
+}
+
+/// For one state that lies across the lanes.
+impl<R: Octet> PackedGoldilocks<R> {
+    /// As [`WordLanes::circulant`].
+    #[inline(always)]
+    pub fn circulant_across<const Q: usize>(state: &mut [Self; Q], matrix: &Circulant<Q>) {
+        let (mut lows, mut highs) = ([state[0].low; Q], [state[0].high; Q]);
+        for i in 0..Q {
+            Self { low: lows[i], high: highs[i] } =
+                if matrix.is_heavy() { state[i].lighten() } else { state[i] };
+        }
+        (lows, highs) = (circulant_across(lows, matrix), circulant_across(highs, matrix));
+        for i in 0..Q {
+            state[i] = Self { low: lows[i], high: highs[i] };
+        }
+    }
+
+    /// Each element takes the one before it, and the first the last.
+    #[inline(always)]
+    pub fn previous(self) -> Self {
+        Self { low: self.low.previous_long(self.low), high: self.high.previous_long(self.high) }
+    }
+
+    /// Element `i` takes element `i ^ 2`.
+    #[inline(always)]
+    pub fn swap_halves(self) -> Self {
+        Self { low: self.low.swap_fours(), high: self.high.swap_fours() }
+    }
+
+    /// The first element of `self`, then the others of `rest`.
+    #[inline(always)]
+    pub fn first_then(self, rest: Self) -> Self {
+        let first = R::load(self.low.simd(), [[0xff; 8], [0; 8], [0; 8], [0; 8]].as_flattened());
+        Self {
+            low: first.and(self.low).xor(first.not_and(rest.low)),
+            high: first.and(self.high).xor(first.not_and(rest.high)),
+        }
+    }
+}
+
+impl<R: Octet> Residue<R> {
+    /// Each element takes the one before it, and the first the last of `before`.
+    #[inline(always)]
+    pub fn previous(self, before: Self) -> Self {
+        Self(self.0.previous_long(before.0))
     }
 }
 

@@ -1,9 +1,11 @@
-//! One state of a 31-bit field, in two or three registers.
+//! One state, across two to four registers.
+
+use core::hint::black_box;
 
 use super::{External, Poseidon2};
-use crate::field::Field;
-use crate::lanes::across::{Across, AcrossRoutine, Octet};
-use crate::permutation::power::Power;
+use crate::field::{Field, Goldilocks};
+use crate::lanes::across::{Across, AcrossRoutine, Octet, Quad, QuadRoutine, load, narrow_quads};
+use crate::permutation::power::{Power, sboxes_abreast};
 
 impl<F: Field> AcrossRoutine<F> for Poseidon2<'_, F> {
     #[inline(always)]
@@ -31,9 +33,11 @@ impl<F: Field> Poseidon2<'_, F> {
             }
             for constants in self.0[half].chunks_exact(8 * N) {
                 let constants: [L; N] = load(simd, constants);
-                for i in 0..N {
-                    state[i] = Power::of(state[i].narrow_by(constants[i])).advance().finish();
+                let mut inputs = [state[0].narrow_by(constants[0]); N];
+                for i in 1..N {
+                    inputs[i] = state[i].narrow_by(constants[i]);
                 }
+                sboxes_abreast(inputs, &mut state);
                 external(self.1, &mut state);
             }
         }
@@ -42,7 +46,7 @@ impl<F: Field> Poseidon2<'_, F> {
         }
     }
 
-    /// The first element is held apart, in every lane, and its place in the state counts for nothing.
+    /// The first element is held apart, in every lane, and its place in the state is zero.
     /// The sum of the others is then ready by the time that the S-box is.
     #[inline(always)]
     fn partial_rounds_across<R: Octet, L: Across<R, Field = F>, const N: usize>(
@@ -59,42 +63,32 @@ impl<F: Field> Poseidon2<'_, F> {
         let (others, any) = (R::load(simd, OTHERS.as_flattened()), state[0]);
         let mut first = total([any.with_words(others.not_and(any.words()))]);
         state[0] = any.with_words(others.and(any.words()));
-        let mut rest = total(*state);
-
-        let mut entries: [L; N] = load(simd, diagonal);
-        entries[0] = any.with_words(others.and(entries[0].words()));
-        let (is_usual, count) =
-            (diagonal[0] == -(F::ONE + F::ONE), F::reduce((8 * N as u64 - 1).into()));
+        let is_usual = diagonal[0] == -(F::ONE + F::ONE) && sum_factor.is_none();
         for &constant in self.0[1] {
-            let power: L = Power::start(first, constant).advance().finish();
+            let power = Power::start(first, constant);
+            let rest = total(*state);
+            let power: L = power.advance().finish();
+            // Were the entries prepared outside the loop, they would be multiplied as 64 bits.
+            let entries: [L; N] = load(simd, black_box(diagonal));
             for i in 0..N {
                 state[i] = L::product(state[i].narrow(F::ZERO), entries[i].narrow(F::ZERO));
             }
             let mut sum = rest + power;
-            if let Some(factor) = sum_factor {
-                sum = sum.rescale(factor[0]);
-            }
-            first = if is_usual && sum_factor.is_none() {
-                rest - power
+            if is_usual {
+                first = rest - power;
             } else {
-                power.rescale(diagonal[0]) + sum
-            };
-            rest = total(*state) + sum.rescale(count);
-            for element in &mut *state {
-                *element = *element + sum;
+                if let Some(factor) = sum_factor {
+                    sum = sum.rescale(factor[0]);
+                }
+                first = power.rescale(diagonal[0]) + sum;
+            }
+            state[0] = state[0] + any.with_words(others.and(sum.words()));
+            for i in 1..N {
+                state[i] = state[i] + sum;
             }
         }
-        state[0] = any.with_words(others.and(state[0].words()).xor(others.not_and(first.words())));
+        state[0] = any.with_words(state[0].words().xor(others.not_and(first.words())));
     }
-}
-
-#[inline(always)]
-fn load<R: Octet, L: Across<R>, const N: usize>(simd: R::Simd, elements: &[L::Field]) -> [L; N] {
-    let mut registers = [L::load(simd, elements); N];
-    for i in 1..N {
-        registers[i] = L::load(simd, &elements[8 * i..]);
-    }
-    registers
 }
 
 /// The sum of the blocks of four, in both halves.
@@ -136,5 +130,41 @@ fn external<R: Octet, L: Across<R>, const N: usize>(matrix: External, state: &mu
     let sums = block_sums(*state);
     for x in state {
         *x = *x + sums;
+    }
+}
+
+/// Half the full rounds of one of Plonky3's instances over Goldilocks. Its partial rounds wait on
+/// one S-box at a time, which scalar code finishes sooner.
+pub(super) struct FullRounds<'a> {
+    pub constants: &'a [Goldilocks],
+    pub is_first: bool,
+}
+
+impl<const N: usize> QuadRoutine<N> for FullRounds<'_> {
+    #[inline(always)]
+    fn apply_quads<R: Octet>(&self, simd: R::Simd, state: &mut [Quad<R>; N]) {
+        if self.is_first {
+            external_quads(state);
+        }
+        for constants in self.constants.chunks_exact(4 * N) {
+            sboxes_abreast(narrow_quads(simd, state, constants), state);
+            external_quads(state);
+        }
+    }
+}
+
+#[inline(always)]
+fn external_quads<R: Octet, const N: usize>(state: &mut [Quad<R>; N]) {
+    for x in &mut *state {
+        let (opposite, previous) = (x.swap_halves(), x.previous());
+        let next_and_own = previous.swap_halves() + *x;
+        *x = (next_and_own + next_and_own) + (opposite + previous) + previous.swap_halves();
+    }
+    let mut sum = state[0];
+    for i in 1..N {
+        sum = sum + state[i];
+    }
+    for x in state {
+        *x = *x + sum;
     }
 }

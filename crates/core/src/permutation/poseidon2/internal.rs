@@ -35,9 +35,12 @@ macro_rules! for_each_role {
 
 #[inline(always)]
 pub(super) fn partial_rounds<I: Diagonal<T>, L: WordLanes<Field = I>, const T: usize>(
-    state: &mut [L; T],
+    whole: &mut [L; T],
     constants: &[I],
 ) {
+    // The full rounds keep the state in memory. A copy spares these from storing it each round.
+    let mut copy = *whole;
+    let state = &mut copy;
     for_each_role!(I, |i, role| enter(state, i, role));
     let mut rest = None;
     for_each_role!(I, |i, _role| rest = Some(plus(rest, state[i])));
@@ -64,6 +67,7 @@ pub(super) fn partial_rounds<I: Diagonal<T>, L: WordLanes<Field = I>, const T: u
         }
     }
     for_each_role!(I, |i, role| step_and_leave(state, i, role, sum));
+    *whole = copy;
 }
 
 /// Ends a round for the first element, given the sum of the others. Returns the sum of all.

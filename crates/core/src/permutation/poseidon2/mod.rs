@@ -8,13 +8,15 @@ mod roles;
 
 pub(super) use self::external::{External, add_sum};
 
+use self::across::FullRounds;
 use self::roles::Role;
 use super::power::Power;
 use super::{HADES_PHASES, Table};
 use crate::Backend;
 use crate::field::{BabyBear, Field, Goldilocks, KoalaBear, Mersenne31};
-use crate::lanes::across::AcrossField;
-use crate::lanes::drive::{MAX_WIDTH, Phases, Routine, WordRoutine};
+use crate::lanes::across::{AcrossField, run_quads};
+use crate::lanes::columns::Columns;
+use crate::lanes::drive::{MAX_WIDTH, Phases, Routine, WordRoutine, drive_words};
 use crate::lanes::{Lanes, WordField, WordLanes};
 use crate::published::diagonals::{self, Entry};
 
@@ -98,12 +100,25 @@ pub(super) struct Plonky3<F: 'static>(pub Table<'static, F>);
 pub(super) trait Diagonal<const T: usize>: WordField + AcrossField {
     const ENTRIES: [Entry; T];
     const ROLES: [Role; MAX_WIDTH] = roles::roles(&Self::ENTRIES);
+
+    fn apply_alone(instance: &Plonky3<Self>, backend: Backend, state: &mut [Self]) -> bool {
+        Self::run_across(backend, &Poseidon2(instance.0, External::Plonky3), state)
+    }
 }
 
 macro_rules! diagonals {
-    ($($field:ident $width:literal $entries:ident),*) => {$(
+    ($($field:ident $width:literal $entries:ident $(in $quads:literal)?),*) => {$(
         impl Diagonal<$width> for $field {
             const ENTRIES: [Entry; $width] = diagonals::$entries;
+
+            $(fn apply_alone(instance: &Plonky3<Self>, backend: Backend, state: &mut [Self]) -> bool {
+                let half = |half| FullRounds { constants: instance.0[half], is_first: half == 0 };
+                run_quads::<_, $quads>(backend, &half(0), state) && {
+                    let alone = Columns::single(Backend::PORTABLE, state);
+                    drive_words::<_, $width>(instance, &mut Columns { phases: Phases(1 << 1), ..alone });
+                    run_quads::<_, $quads>(backend, &half(2), state)
+                }
+            })?
         }
     )*};
 }
@@ -112,7 +127,7 @@ diagonals! {
     KoalaBear 16 KOALABEAR_T16, KoalaBear 24 KOALABEAR_T24,
     BabyBear 16 BABYBEAR_T16, BabyBear 24 BABYBEAR_T24,
     Mersenne31 16 MERSENNE31_T16, Mersenne31 24 MERSENNE31_T24,
-    Goldilocks 8 GOLDILOCKS_T8, Goldilocks 12 GOLDILOCKS_T12, Goldilocks 16 GOLDILOCKS_T16
+    Goldilocks 8 GOLDILOCKS_T8 in 2, Goldilocks 12 GOLDILOCKS_T12 in 3, Goldilocks 16 GOLDILOCKS_T16 in 4
 }
 
 impl<F: Diagonal<T>, const T: usize> WordRoutine<T> for Plonky3<F> {
@@ -134,6 +149,6 @@ impl<F: Diagonal<T>, const T: usize> WordRoutine<T> for Plonky3<F> {
     }
 
     fn apply_alone(&self, backend: Backend, state: &mut [F]) -> bool {
-        F::run_across(backend, &Poseidon2(self.0, External::Plonky3), state)
+        F::apply_alone(self, backend, state)
     }
 }
