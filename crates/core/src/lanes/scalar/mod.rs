@@ -63,13 +63,21 @@ fn folded_dot<T: Copy, C: Copy>(
     p: u32,
     words: impl Fn(T, C) -> (u32, u32),
 ) -> i64 {
+    let product = |term, coefficient| {
+        let (a, b) = words(term, coefficient);
+        u64::from(a) * u64::from(b)
+    };
+    let fold = |sum: u64| (sum >> 32) * u64::from(p.wrapping_neg() % p) + u64::from(sum as u32);
+    let (fours, rest) = terms.as_chunks::<4>();
+    let (factors, rest_factors) = coefficients[..terms.len()].as_chunks::<4>();
     let mut sum = 0;
-    for (terms, coefficients) in terms.chunks(4).zip(coefficients.chunks(4)) {
-        for (&term, &coefficient) in terms.iter().zip(coefficients) {
-            let (a, b) = words(term, coefficient);
-            sum += u64::from(a) * u64::from(b);
-        }
-        sum = (sum >> 32) * u64::from(p.wrapping_neg() % p) + u64::from(sum as u32);
+    for (&[a, b, c, d], &[e, f, g, h]) in fours.iter().zip(factors) {
+        sum = fold(product(a, e) + product(b, f) + product(c, g) + product(d, h) + sum);
     }
-    sum.cast_signed()
+    for i in 0..3 {
+        if let (Some(&term), Some(&factor)) = (rest.get(i), rest_factors.get(i)) {
+            sum += product(term, factor);
+        }
+    }
+    fold(sum).cast_signed()
 }
