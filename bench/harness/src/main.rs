@@ -1,6 +1,7 @@
 //! Makes the two sides take turns, checks that they agree, and prints the ratios.
 
 mod cases;
+mod chart;
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -38,6 +39,10 @@ struct Options {
     #[arg(long)]
     json: bool,
 
+    /// Also draw the ratios as SVG in this file, relative to `bench/`
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+
     #[arg(long, hide = true)]
     ours: PathBuf,
 
@@ -63,24 +68,37 @@ fn main() -> Result<()> {
     });
     ensure!(!cases.is_empty(), "no case matches");
 
-    if options.json {
-        let all =
-            cases.into_iter().map(|case| compare(&options, case)).collect::<Result<Vec<_>>>()?;
-        println!("{}", serde_json::to_string_pretty(&all)?);
-        return Ok(());
+    if !options.json {
+        print_row(["hash", "work", "threads", "peer", "its time", "ours", "ratio"]);
     }
-    println!(
-        "{:33} {:18} {:>7}  {:16} {:>10} {:>10} {:>6}",
-        "hash", "work", "threads", "peer", "its time", "ours", "ratio"
-    );
+    let mut all = Vec::new();
     for case in cases {
-        let Comparison { case, peer_seconds, seastack_seconds, ratio } = compare(&options, case)?;
-        let (work, peer, ours) =
-            (cases::describe(case.work), duration(peer_seconds), duration(seastack_seconds));
-        let Case { hash, threads, peer: name, .. } = case;
-        println!("{hash:33} {work:18} {threads:7}  {name:16} {peer:>10} {ours:>10} {ratio:6.2}");
+        let comparison = compare(&options, case)?;
+        if !options.json {
+            comparison.print();
+        }
+        all.push(comparison);
+    }
+    if options.json {
+        println!("{}", serde_json::to_string_pretty(&all)?);
+    }
+    if let Some(path) = &options.chart {
+        std::fs::write(path, chart::svg(&all)?).with_context(|| path.display().to_string())?;
     }
     Ok(())
+}
+
+impl Comparison {
+    fn print(&self) {
+        let Case { hash, work, peer, threads } = &self.case;
+        let (theirs, ours) = (duration(self.peer_seconds), duration(self.seastack_seconds));
+        let (work, ratio) = (cases::describe(*work), format!("{:.2}", self.ratio));
+        print_row([hash, &work, &threads.to_string(), peer, &theirs, &ours, &ratio]);
+    }
+}
+
+fn print_row([hash, work, threads, peer, theirs, ours, ratio]: [&str; 7]) {
+    println!("{hash:33} {work:18} {threads:>7}  {peer:16} {theirs:>10} {ours:>10} {ratio:>6}");
 }
 
 /// Each case gets fresh processes, so that none inherits another's heap.
