@@ -32,7 +32,8 @@ impl LengthError {
     /// Checks that `found` items make a whole number of pieces of `size`, and counts those.
     #[inline]
     pub(crate) fn pieces(what: &'static str, found: usize, size: usize) -> Result<usize, Self> {
-        Self::check(what, found, found.next_multiple_of(size)).map(|()| found / size)
+        let whole = found.checked_next_multiple_of(size).unwrap_or(found - found % size);
+        Self::check(what, found, whole).map(|()| found / size)
     }
 }
 

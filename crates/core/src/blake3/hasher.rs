@@ -7,7 +7,7 @@ use crate::Backend;
 use crate::lanes::GROUP;
 
 /// Incremental [`Blake3`].
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Blake3Hasher {
     hash: Blake3,
     backend: Backend,
@@ -81,5 +81,12 @@ impl Blake3Hasher {
         let mut parent = [[0; 32]];
         self.hash.parents(&[left, right], root).hash(self.backend, &mut parent);
         parent[0]
+    }
+}
+
+impl core::fmt::Debug for Blake3Hasher {
+    /// Leaves the input out.
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Blake3Hasher").finish_non_exhaustive()
     }
 }

@@ -4,7 +4,7 @@ use super::permutation::permute;
 use super::{Keccak, RATE};
 
 /// Incremental [`Keccak`].
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct KeccakHasher {
     hash: Keccak,
     state: [u64; 25],
@@ -45,5 +45,12 @@ impl KeccakHasher {
             permute(&mut state);
         }
         state
+    }
+}
+
+impl core::fmt::Debug for KeccakHasher {
+    /// Leaves the input out.
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("KeccakHasher").finish_non_exhaustive()
     }
 }

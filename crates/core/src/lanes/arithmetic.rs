@@ -39,7 +39,8 @@ pub(crate) trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> {
         Self::scale(self.narrow(Field::ZERO), factor)
     }
 
-    /// The sum of 1 to 48 [settled](Multiplicand::settle) terms, each times its coefficient.
+    /// The sum of 1 to 48 [settled](Multiplicand::settle) terms, each times its coefficient. Unlike
+    /// the others, this result weighs 8.
     #[inline(always)]
     fn dot(terms: &[Self::Multiplicand], coefficients: &[Self::Field]) -> Self {
         let mut sum = Self::scale(terms[0], coefficients[0]);

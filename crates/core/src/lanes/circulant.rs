@@ -75,7 +75,9 @@ impl<const Q: usize> Circulant<Q> {
             i += 1;
         }
         let matrix = Self { blocks, row_sum, columns: [column; 2] };
-        assert!(!matrix.is_heavy() || (8 * largest as u64 <= row_sum && row_sum < 5 << 17));
+        assert!(
+            !matrix.is_heavy() || (Q <= 4 && 8 * largest as u64 <= row_sum && row_sum < 5 << 17)
+        );
         matrix
     }
 

@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use super::across::AcrossField;
 use super::columns::Columns;
-use super::{Backend, Kernel, Lanes, Load, Simd, WordField, WordLanes};
+use super::{Backend, Kernel, Lanes, Load, Multiplicand, Simd, WordField, WordLanes};
 use crate::field::fp256::Prime256;
 use crate::field::{Field, Fp256};
 
@@ -105,7 +105,7 @@ impl<'a, 'b, F: Field, R: Routine<F>> Job<'a, 'b, F, R> {
         let Self { routine, states } = self;
         let filler = L::load(simd, states.values);
         let state = &mut [filler; MAX_WIDTH][..states.width()];
-        let scratch = &mut [filler.narrow(F::ZERO); SCRATCH];
+        let scratch = &mut [filler.narrow(F::ZERO).settle(); SCRATCH];
         for lane in (0..states.count).step_by(L::COUNT) {
             load(simd, states, lane, state);
             routine.apply(state, scratch, states.phases);

@@ -76,7 +76,7 @@ fn digit<F: Field>(bytes: &[u8], start: usize) -> F {
 }
 
 /// [`pack_bytes`], a byte at a time.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Packer<F> {
     /// The bytes that the next digit touches, followed by zeros.
     pending: [u8; OVERREAD],
@@ -112,5 +112,12 @@ impl<F: Field> Packer<F> {
         let mut closed = self.pending;
         closed[self.len] = 1;
         digit(&closed, self.start)
+    }
+}
+
+impl<F> core::fmt::Debug for Packer<F> {
+    /// Leaves the input out.
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Packer").finish_non_exhaustive()
     }
 }

@@ -7,7 +7,7 @@ use core::fmt;
 use super::poseidon::Poseidon;
 use super::poseidon2::{External, Poseidon2};
 use super::{Constants, Layout, ParameterError, Permutation, Rounds};
-use crate::field::Field;
+use crate::field::{self, Field};
 use crate::generate::{self, Instance};
 use crate::lanes::columns::Columns;
 use crate::lanes::drive::Drive;
@@ -50,7 +50,7 @@ pub struct Custom<F> {
 }
 
 #[allow(private_bounds, reason = "every field has lanes, but they are no part of the interface")]
-impl<F: Drive> Custom<F> {
+impl<F: Compiled> Custom<F> {
     /// Poseidon with a Cauchy matrix.
     pub fn poseidon(
         width: usize,
@@ -58,7 +58,7 @@ impl<F: Drive> Custom<F> {
         partial_rounds: usize,
     ) -> Result<Self, ParameterError> {
         let Instance { constants, table } = generate::poseidon(width, full_rounds, partial_rounds)?;
-        let rounds = Box::new(Owned { table, external: None });
+        let rounds = F::boxed(Owned { table, external: None });
         Ok(Self { rounds, constants, counts: (full_rounds, partial_rounds) })
     }
 
@@ -70,7 +70,7 @@ impl<F: Drive> Custom<F> {
     ) -> Result<Self, ParameterError> {
         let Instance { constants, table } =
             generate::poseidon2(width, full_rounds, partial_rounds)?;
-        let rounds = Box::new(Owned { table, external: Some(External::Paper) });
+        let rounds = F::boxed(Owned { table, external: Some(External::Paper) });
         Ok(Self { rounds, constants, counts: (full_rounds, partial_rounds) })
     }
 }
@@ -98,6 +98,23 @@ struct Owned<F> {
     /// Only Poseidon2 has one.
     external: Option<External>,
 }
+
+/// Has the kernels compiled here, where most already are, and not again in each user's crate.
+trait Compiled: Drive {
+    fn boxed(rounds: Owned<Self>) -> Box<dyn Rounds<Self> + Send>;
+}
+
+macro_rules! compiled {
+    ($($field:ident)*) => {$(
+        impl Compiled for field::$field {
+            #[inline(never)]
+            fn boxed(rounds: Owned<Self>) -> Box<dyn Rounds<Self> + Send> {
+                Box::new(rounds)
+            }
+        }
+    )*};
+}
+compiled!(KoalaBear BabyBear Mersenne31 Goldilocks Bn254 Bls12381 Stark252);
 
 impl<F: Drive> Rounds<F> for Owned<F> {
     fn permute(&self, states: &mut Columns<'_, F>) {

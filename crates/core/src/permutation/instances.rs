@@ -34,15 +34,36 @@ macro_rules! design {
     (concrete($bars:ident)) => { (&ReinforcedConcrete(TABLE, &bars::$bars), (7, 0), USUAL) };
 }
 
+/// Defines `T`, `TABLE` and `USUAL` for `design!`.
+macro_rules! parameters {
+    ($field:ident, $width:literal, $table:literal) => {
+        type Element = $field;
+        const T: usize = $width;
+        const TABLE: Table<'static, $field> =
+            &include!(concat!(env!("OUT_DIR"), "/", $table, ".rs"));
+        const USUAL: Layout = Layout::usual::<$field>(T);
+    };
+}
+
+/// A static has its kernels compiled once, here. Unit tests need none, so they get a constant.
+macro_rules! compiled {
+    ($(#[$doc:meta])* $name:ident: $field:ident = $value:expr) => {
+        $(#[$doc])*
+        #[cfg(not(test))]
+        pub static $name: Permutation<'static, $field> = $value;
+
+        $(#[$doc])*
+        #[cfg(test)]
+        pub const $name: Permutation<'static, $field> = $value;
+    };
+}
+
 macro_rules! instances {
     ($($name:ident: $field:ident, $width:literal = $table:literal => $design:ident $arguments:tt;)*) => {
-        $(
+        $(compiled!(
             #[doc = concat!("The permutation `", $table, "`.")]
-            pub static $name: Permutation<'static, $field> = {
-                type Element = $field;
-                const T: usize = $width;
-                const TABLE: Table<'static, $field> = &include!(concat!(env!("OUT_DIR"), "/", $table, ".rs"));
-                const USUAL: Layout = Layout::usual::<$field>(T);
+            $name: $field = {
+                parameters!($field, $width, $table);
                 const DESIGN: (&dyn super::Rounds<$field>, (usize, usize), Layout) = design!($design $arguments);
                 Permutation {
                     rounds: DESIGN.0,
@@ -51,12 +72,16 @@ macro_rules! instances {
                     #[cfg(feature = "generate")]
                     source: super::custom::Source::Named($table),
                 }
-            };
-        )*
+            }
+        );)*
 
-        #[cfg(test)]
-        pub(super) fn weigh_all() {
-            $($name.rounds.weigh($width);)*
+        #[test]
+        fn no_value_outgrows_its_lanes() {
+            $({
+                parameters!($field, $width, $table);
+                let (rounds, _, layout) = design!($design $arguments);
+                super::weights::Weigh::<$field>::weigh(rounds, layout.width);
+            })*
         }
     };
 }
@@ -142,11 +167,13 @@ instances! {
     REINFORCEDCONCRETE_BLS12381_T3_ZOO: Bls12381, 3 = "reinforcedconcrete-bls12381-t3-zoo" => concrete(BLS12381);
 }
 
-/// RPO as Miden had it up to its release 0.19, with the capacity first.
-pub static RPO_GOLDILOCKS_T12_MIDEN019: Permutation<'static, Goldilocks> = Permutation {
-    layout: RPO_GOLDILOCKS_T12_MIDEN.layout.capacity_first(),
-    ..RPO_GOLDILOCKS_T12_MIDEN
-};
+compiled!(
+    /// RPO as Miden had it up to its release 0.19, with the capacity first.
+    RPO_GOLDILOCKS_T12_MIDEN019: Goldilocks = Permutation {
+        layout: RPO_GOLDILOCKS_T12_MIDEN.layout.capacity_first(),
+        ..RPO_GOLDILOCKS_T12_MIDEN
+    }
+);
 
 // Origins that share a permutation and differ in their modes.
 #[rustfmt::skip]

@@ -55,10 +55,6 @@ pub(crate) trait Rounds<F>: Sync {
     fn phases(&self) -> &'static [&'static str] {
         &[]
     }
-
-    /// Runs on lanes that fail when a value grows too heavy.
-    #[cfg(test)]
-    fn weigh(&self, _width: usize) {}
 }
 
 /// The [`Rounds`] of a [`Routine`].
@@ -72,11 +68,6 @@ impl<F: Drive, R: Routine<F> + Sync> Rounds<F> for AnyWidth<R> {
     fn phases(&self) -> &'static [&'static str] {
         R::PHASES
     }
-
-    #[cfg(test)]
-    fn weigh(&self, width: usize) {
-        weights::follow(&self.0, width);
-    }
 }
 
 /// The [`Rounds`] of a [`WordRoutine`].
@@ -89,11 +80,6 @@ impl<R: WordRoutine<T> + Sync, const T: usize> Rounds<R::Field> for Width<T, R> 
 
     fn phases(&self) -> &'static [&'static str] {
         R::PHASES
-    }
-
-    #[cfg(test)]
-    fn weigh(&self, _: usize) {
-        weights::follow_words(&self.0);
     }
 }
 

@@ -1,6 +1,8 @@
 //! Monolith, with Bars computed bitwise so that no address depends on the data. A table holds the
 //! round constants and the matrix.
 
+use core::marker::PhantomData;
+
 use super::Table;
 use super::poseidon::multiply;
 use crate::Backend;
@@ -46,19 +48,19 @@ impl<M: Fixed<Q>, const Q: usize> Concrete<Goldilocks> for Small<M, Q> {
         backend: Backend,
         state: &mut [Goldilocks],
     ) -> bool {
-        run_quads(backend, &Alone(self, constants), state)
+        run_quads(backend, &Alone::<M>(constants, PhantomData), state)
     }
 }
 
 /// Monolith-64 across registers, where Bars is on exactly the first.
-struct Alone<'a, C>(&'a C, &'a [Goldilocks]);
+struct Alone<'a, M>(&'a [Goldilocks], PhantomData<M>);
 
-impl<M: Fixed<Q>, const Q: usize> QuadRoutine<Q> for Alone<'_, Small<M, Q>> {
+impl<M: Fixed<Q>, const Q: usize> QuadRoutine<Q> for Alone<'_, M> {
     #[inline(always)]
     fn apply_quads<R: Octet>(&self, simd: R::Simd, state: &mut [Quad<R>; Q]) {
         let zeros = [[Goldilocks::ZERO; 4]; Q];
         Quad::circulant_across(state, M::MATRIX);
-        for constants in [zeros.as_flattened()].into_iter().chain(self.1.chunks_exact(4 * Q)) {
+        for constants in [zeros.as_flattened()].into_iter().chain(self.0.chunks_exact(4 * Q)) {
             let mut inputs = narrow_quads(simd, state, constants);
             inputs[0] = Quad::from_stored(bar64(Quad::to_stored(inputs[0])));
             let mut before = Quad::from_stored(R::splat64(simd, 0));

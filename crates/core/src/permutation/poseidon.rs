@@ -99,7 +99,7 @@ impl WordRoutine<16> for KoalaBear16 {
     #[inline(always)]
     fn apply<L: WordLanes<Field = KoalaBear>>(&self, state: &mut [L; 16], phases: Phases) {
         let table = self.0;
-        let mut scratch = [state[0].narrow(Field::ZERO); 32 + 2 * 20];
+        let mut scratch = [state[0].narrow(Field::ZERO).settle(); 32 + 2 * 20];
         for round in 0..8 {
             let half = round / 4 * 2;
             let constants = &table[half][round % 4 * 16..][..16];

@@ -3,6 +3,8 @@
 use core::marker::PhantomData;
 use core::ops::{Add, Sub};
 
+use super::reinforced_concrete::ReinforcedConcrete;
+use super::{AnyWidth, Width};
 use crate::field::{Factor, Field};
 use crate::lanes::circulant::Circulant;
 use crate::lanes::drive::{MAX_WIDTH, Phases, Routine, SCRATCH, WordRoutine};
@@ -55,7 +57,7 @@ impl<F: Field> Lanes for Weight<F> {
 
     fn dot(terms: &[()], coefficients: &[F]) -> Self {
         assert!((1..=48).contains(&terms.len()) && terms.len() == coefficients.len());
-        weight(1)
+        weight(8)
     }
 }
 
@@ -84,17 +86,25 @@ impl<F: Field> WordLanes for Weight<F> {
     }
 }
 
-pub(super) fn follow<F: Field>(routine: &impl Routine<F>, width: usize) {
-    routine.apply(&mut [weight(1); MAX_WIDTH][..width], &mut [(); SCRATCH], Phases::ALL);
+pub(super) trait Weigh<F> {
+    fn weigh(&self, width: usize);
 }
 
-pub(super) fn follow_words<const T: usize>(routine: &impl WordRoutine<T>) {
-    routine.apply(&mut [weight(1); T], Phases::ALL);
+impl<F: Field, R: Routine<F>> Weigh<F> for AnyWidth<R> {
+    fn weigh(&self, width: usize) {
+        self.0.apply(&mut [weight(1); MAX_WIDTH][..width], &mut [(); SCRATCH], Phases::ALL);
+    }
 }
 
-#[test]
-fn no_value_outgrows_its_lanes() {
-    super::instances::weigh_all();
+impl<R: WordRoutine<T>, const T: usize> Weigh<R::Field> for Width<T, R> {
+    fn weigh(&self, _: usize) {
+        self.0.apply(&mut [weight(1); T], Phases::ALL);
+    }
+}
+
+/// It reduces every value fully.
+impl<F> Weigh<F> for ReinforcedConcrete<F> {
+    fn weigh(&self, _: usize) {}
 }
 
 #[test]

@@ -48,6 +48,7 @@ mod keccak;
 mod lengths;
 mod modes;
 mod permutations;
+mod phases;
 mod sponges;
 mod uint;
 

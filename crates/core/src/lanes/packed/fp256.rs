@@ -20,7 +20,7 @@ pub(crate) trait VectorMultiplier: Copy {
 
     fn simd(self) -> <Self::Register as Bits>::Simd;
 
-    /// Adds `a * b` to two neighbouring limbs, divided between them in any way.
+    /// Adds `a * b` to two neighbouring limbs, of which the first gets the product modulo `2^BITS` at least.
     fn accumulate(
         self,
         sum: [Self::Register; 2],
