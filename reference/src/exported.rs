@@ -24,24 +24,35 @@ pub struct Exported {
     pub others: BTreeMap<String, Vec<BigUint>>,
     /// For Poseidon and Poseidon2: how many of the rounds are full.
     pub full_rounds: usize,
+    /// The degree of the power map, or of Monolith's Bricks.
+    pub sbox_degree: u32,
+    /// The element that a partial round's S-box acts on.
+    pub partial_sbox_index: usize,
 }
 
 impl Exported {
-    /// Evaluates the design that `name` starts with. The name also gives the field, and with it the
-    /// power of the S-box; no constant is derived.
+    /// Evaluates the design that `name` starts with. The name also gives the field; no constant is
+    /// derived.
     pub fn permute(&self, name: &str, state: &[BigUint]) -> Vec<BigUint> {
         let words: Vec<_> = name.split('-').collect();
         let field = Field::named(words[1]).expect("no such field");
+        let field = if words[0] == "monolith" {
+            assert_eq!(self.sbox_degree, 2, "Bricks squares");
+            field
+        } else {
+            field.with_exponent(self.sbox_degree)
+        };
         let (constants, matrix) = (self.round_constants.concat(), self.matrix.clone());
         let partial_rounds = self.round_constants.len().saturating_sub(self.full_rounds);
         let shape = Shape::new(&field, matrix.len(), self.full_rounds, partial_rounds);
         match words[0] {
             "poseidon" => {
                 self.assert_lists_of(|_| shape.width);
-                let partial_lane = if name.ends_with("starknet") { shape.width - 1 } else { 0 };
+                let partial_lane = self.partial_sbox_index;
                 Poseidon { shape, constants, matrix, partial_lane }.permute(state)
             }
             "poseidon2" => {
+                assert_eq!(self.partial_sbox_index, 0, "Poseidon2 fixes the place");
                 self.assert_lists_of(|round| if shape.is_partial(round) { 1 } else { shape.width });
                 let factor = self.others.get("internal_sum_factor");
                 let internal_scale = factor.map_or(1u8.into(), |factor| factor[0].clone());

@@ -24,9 +24,17 @@ pub struct Field {
 impl Field {
     pub fn named(name: &str) -> Option<Field> {
         let (name, exponent, hex) = FIELDS.into_iter().find(|field| field.0 == name)?;
-        let p = BigUint::parse_bytes(hex.as_bytes(), 16).unwrap();
+        Some(Field::new(name, BigUint::parse_bytes(hex.as_bytes(), 16).unwrap(), exponent))
+    }
+
+    /// The same field with another power map.
+    pub fn with_exponent(self, exponent: u32) -> Field {
+        Field::new(self.name, self.p, exponent)
+    }
+
+    fn new(name: &'static str, p: BigUint, exponent: u32) -> Field {
         let root_exponent = BigUint::from(exponent).modinv(&(&p - 1u8)).unwrap();
-        Some(Field { name, p, exponent, root_exponent })
+        Field { name, p, exponent, root_exponent }
     }
 
     pub fn bits(&self) -> usize {

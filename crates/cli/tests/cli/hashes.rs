@@ -213,6 +213,7 @@ fn the_printed_constants_give_the_printed_permutation() {
     let shell = Shell::new();
     for (hash, others) in [
         ("circom", &[][..]),
+        ("starknet", &[]),
         ("sp1", &["internal_diagonal", "internal_sum_factor"]),
         ("poseidon2-goldilocks-t20-rf8-rp24", &["internal_diagonal"]),
         ("griffin-bn254-t3-zoo", &["alpha", "beta"]),
@@ -225,6 +226,8 @@ fn the_printed_constants_give_the_printed_permutation() {
             matrix: lists("matrix"),
             others: others.iter().map(|&key| (key.to_owned(), list(&json[key]))).collect(),
             full_rounds: json["full_rounds"].as_u64().unwrap() as usize,
+            sbox_degree: json["sbox_degree"].as_u64().unwrap() as u32,
+            partial_sbox_index: json["partial_sbox_index"].as_u64().unwrap() as usize,
         };
         let (numbers, state) = counting(json["width"].as_u64().unwrap() as u32);
         let expected = exported.permute(json["name"].as_str().unwrap(), &state);

@@ -21,6 +21,8 @@ fn the_exported_constants_alone_give_the_permutation() {
             matrix: lists.matrix,
             others: lists.others.into_iter().map(|(name, list)| (name.to_owned(), list)).collect(),
             full_rounds: permutation.full_rounds,
+            sbox_degree: lists.sbox_degree,
+            partial_sbox_index: lists.partial_sbox_index,
         };
         if hash.info().family.starts_with("Poseidon") {
             let rounds = permutation.full_rounds + permutation.partial_rounds;
