@@ -80,6 +80,11 @@ macro_rules! ensure {
 
 pub(crate) use {ensure, error};
 
+/// A number and its noun, such as `1 byte` or `2 bytes`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Quotes a user's text for a message: short, and with control characters escaped.
 pub(crate) fn quoted(text: &str) -> String {
     const MOST_CHARACTERS: usize = 100;

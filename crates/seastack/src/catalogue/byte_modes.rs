@@ -5,7 +5,7 @@ use seastack_core::{Backend, Mode, Permutation, U256};
 
 use super::algebraic::digest;
 use super::info::FieldInfo;
-use crate::error::ensure;
+use crate::error::{counted, ensure};
 use crate::matrix::Element;
 use crate::{Digest, Result};
 
@@ -89,7 +89,8 @@ fn solana<const BIG_ENDIAN: bool, const SHORTEST: usize>(
         ensure!(
             (SHORTEST..=32).contains(&len),
             InvalidInput,
-            "string {number} has {len} bytes, but Solana takes {accepted}; the mode sponge takes any number"
+            "string {number} has {}, but Solana takes {accepted}; the mode sponge takes any number",
+            counted(len, "byte")
         );
     }
     let read = if BIG_ENDIAN { big_endian } else { little_endian };

@@ -8,7 +8,7 @@ use seastack_core::U256;
 
 use super::entries::{ENTRIES, FOLLOWS_INPUTS};
 use super::{Hash, ModeInfo, find_mode};
-use crate::error::{ensure, error};
+use crate::error::{counted, ensure, error};
 use crate::matrix::batch_rows;
 use crate::{Digest, Matrix, Result};
 
@@ -25,7 +25,7 @@ impl Hash {
         ensure!(
             count.is_multiple_of(width),
             InvalidInput,
-            "{count} elements do not make whole states of {self}, which have {width}"
+            "whole states of {self} have a multiple of {width} elements, not {count}"
         );
         let (mut bytes, state_bytes) = (self.encode(states)?, width * self.field()?.element_bytes);
         in_batches(&mut bytes, batch_rows(state_bytes) * state_bytes, |_, states| {
@@ -112,12 +112,12 @@ impl Hash {
             (least, most) = (least.min(*range.start()), most.max(*range.end()));
         }
         let expected = match most {
-            _ if least == most => format!("exactly {least}"),
-            usize::MAX => format!("at least {least}"),
-            _ => format!("{least} to {most}"),
+            _ if least == most => format!("exactly {}", counted(least, "element")),
+            usize::MAX => format!("at least {}", counted(least, "element")),
+            _ => format!("{least} to {most} elements"),
         };
         let name = if self.follows_inputs { FOLLOWS_INPUTS } else { self.name() };
-        Err(error!(InvalidInput, "{name} {verb} {expected} elements, not {count}"))
+        Err(error!(InvalidInput, "{name} {verb} {expected}, not {count}"))
     }
 }
 

@@ -27,7 +27,7 @@ use self::custom::CustomName;
 use self::engine::{Engine, Traits};
 use self::entries::{ALIASES, ENTRIES, Entry, FOLLOWS_INPUTS};
 use self::names::find_mode;
-use crate::error::{ensure, error};
+use crate::error::{counted, ensure, error};
 use crate::{Digest, Error, Result};
 
 /// An entry of the catalogue: one function with its constants, padding and modes.
@@ -137,7 +137,8 @@ impl Hash {
         ensure!(
             found == expected,
             InvalidInput,
-            "a digest of {self} has {expected} elements, not {found}"
+            "a digest of {self} has {}, not {found}",
+            counted(expected, "element")
         );
         Ok(self.digest(&self.encode(elements)?))
     }

@@ -84,6 +84,7 @@ fn refused_strings_are_told_what_is_accepted() {
             &[word, &word[1..]][..],
             "string 2 has 31 bytes, but Solana takes exactly 32",
         ),
+        (solana, "big_endian", &[&[0]], "string 1 has 1 byte, but"),
         (
             solana,
             "big_endian_legacy",

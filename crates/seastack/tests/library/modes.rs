@@ -168,7 +168,7 @@ fn a_wrong_count_is_told_what_is_accepted() {
     for (result, complaint) in [
         (hash("starknet", "hash", 3), "hashes exactly 2 elements, not 3"),
         (hash("solana", "hash", 13), "hashes 1 to 12 elements, not 13"),
-        (hash("iden3", "hash", 0), "hashes at least 1 element"),
+        (hash("iden3", "hash", 0), "hashes at least 1 element, not 0"),
         (hash("leanmultisig", "hash", 8), "hashes at least 16 elements, not 8"),
         (hash("leanmultisig", "hash", 20), "hashes a multiple of 8 elements, not 20"),
         (hash("tip5", "hash_10", 9), "hashes exactly 10 elements, not 9"),
@@ -176,7 +176,7 @@ fn a_wrong_count_is_told_what_is_accepted() {
         (hash("blake3", "hash", 1), "takes bytes; for field elements use a hash such as blake3-"),
         (named("circom").permute(&ones(1)).map(drop), "permutes 2 to 17 elements, not 1"),
         (named("tip5").permute(&ones(32)).map(drop), "permutes exactly 16 elements, not 32"),
-        (named("tip5").permute_many(&ones(33)).map(drop), "33 elements do not make whole states"),
+        (named("tip5").permute_many(&ones(33)).map(drop), "a multiple of 16 elements, not 33"),
         (named("keccakf-babybear").permute_many(&ones(25)).map(drop), "has no permutation"),
     ] {
         assert_refused(result, InvalidInput, complaint);
