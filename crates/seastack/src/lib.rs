@@ -44,6 +44,8 @@ pub use seastack_core::{Backend, BackendError, LengthError, ParseUintError, U256
 pub use seastack_core::{challenger, field, mode, permutation};
 
 pub use self::digest::Digest;
+#[doc(hidden)]
+pub use catalogue::workload;
 pub use catalogue::{ByteModeInfo, FieldInfo, Hash, HashInfo, ModeInfo, PermutationInfo};
 pub use error::{Error, ErrorKind, Result};
 pub use incremental::{Hasher, Sponge};

@@ -4,14 +4,15 @@ use seastack_core::challenger::DuplexChallenger;
 use seastack_core::field::Field;
 use seastack_core::mode::{ByteSponge, Domain, Sponge, Squeezer, pack_bytes, packed_len};
 use seastack_core::permutation::Constants;
-use seastack_core::{Backend, Mode, Permutation, U256, encode_le};
+use seastack_core::{Backend, Mode, Permutation, U256, encode_le, hazmat};
 
 use super::engine::{Absorber, Engine, Input, Traits};
 use super::info::{ByteModeInfo, FieldInfo, ModeInfo, PermutationInfo};
 use super::styles::{Recipe, Style};
+use super::workload::{self, Seeded, Task, Workload};
 use crate::matrix::{Element, batch_rows, decode, for_each_batch};
 use crate::transcript::Transcript;
-use crate::{Digest, Matrix, Result};
+use crate::{Digest, Hash, Matrix, Result, Value};
 
 pub(super) struct Algebraic<F: Element> {
     pub permutation: &'static Permutation<'static, F>,
@@ -61,7 +62,7 @@ pub(super) fn digest<F: Element>(
     Ok(Digest::new(bytes, Some(F::BYTES)))
 }
 
-impl<F: Element> Engine for Algebraic<F> {
+impl<F: Element + Value> Engine for Algebraic<F> {
     fn traits(&self) -> Traits {
         let permutation = self.permutation;
         Traits {
@@ -203,6 +204,25 @@ impl<F: Element> Engine for Algebraic<F> {
             hash_rows(&mode, backend, pairs, width, &mut scratch, parents)?;
         }
         Ok(())
+    }
+
+    fn phases(&self) -> &'static [&'static str] {
+        hazmat::phases(*self.permutation)
+    }
+
+    fn workload(&self, hash: Hash, task: Task<'_>, data: Seeded) -> Result<Workload> {
+        let (permutation, backend) = (*self.permutation, hash.backend);
+        match task {
+            Task::Chain => workload::chain(permutation, backend, data),
+            Task::Batch => workload::batch(permutation, backend, data),
+            Task::Phase(phase) => workload::phase(permutation, phase, backend, data),
+            Task::Rows { mode, width } => {
+                workload::rows(self.mode(hash.mode(mode)?.0), width, backend, data)
+            }
+            Task::Commit { leaves, leaf_bytes } => {
+                workload::matrix_commitment::<F>(hash, leaves, leaf_bytes, data)
+            }
+        }
     }
 }
 

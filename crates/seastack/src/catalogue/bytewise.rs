@@ -10,10 +10,11 @@ use sha2::{Digest as _, Sha256};
 
 use super::engine::{Absorber, Engine, Input, Traits};
 use super::info::{ByteModeInfo, FieldInfo, ModeInfo};
+use super::workload::{self, Seeded, Task, Workload};
 use crate::error::error;
 use crate::matrix::{Element, batch_rows, decode, for_each_batch};
 use crate::transcript::Transcript;
-use crate::{Digest, Matrix, Result};
+use crate::{Digest, Hash, Matrix, Result, Value};
 
 const FILE_LEAF: &[u8; 32] = b"seastack file commitment v1 leaf";
 const FILE_ROOT: &[u8; 32] = b"seastack file commitment v1 root";
@@ -113,9 +114,16 @@ pub(super) trait Serializer: Sync {
         first: usize,
         digests: &mut [u8],
     ) -> Result<()>;
+    fn commitment(
+        &self,
+        hash: Hash,
+        leaves: usize,
+        leaf_bytes: usize,
+        data: Seeded,
+    ) -> Result<Workload>;
 }
 
-impl<F: Element> Serializer for PhantomData<F> {
+impl<F: Element + Value> Serializer for PhantomData<F> {
     fn field(&self) -> FieldInfo {
         FieldInfo::of::<F>()
     }
@@ -145,6 +153,16 @@ impl<F: Element> Serializer for PhantomData<F> {
         for_each_batch::<F>(backend, matrices, first, digests, 32, |rows, width, digests| {
             hash.hash_rows(backend, rows, width, digests)
         })
+    }
+
+    fn commitment(
+        &self,
+        hash: Hash,
+        leaves: usize,
+        leaf_bytes: usize,
+        data: Seeded,
+    ) -> Result<Workload> {
+        workload::matrix_commitment::<F>(hash, leaves, leaf_bytes, data)
     }
 }
 
@@ -263,6 +281,20 @@ impl Engine for Bytewise {
 
     fn hash_nodes(&self, backend: Backend, children: &[u8], parents: &mut [u8]) -> Result<()> {
         self.hash.hash_many(backend, children, 64, parents)
+    }
+
+    fn workload(&self, hash: Hash, task: Task<'_>, data: Seeded) -> Result<Workload> {
+        match task {
+            Task::Chain => workload::block_chain(hash, data),
+            Task::Batch => workload::block_batch(hash, data),
+            Task::Commit { leaves, leaf_bytes } => match self.elements {
+                Some(serializer) => serializer.commitment(hash, leaves, leaf_bytes, data),
+                None => workload::file_commitment(hash, leaves, data),
+            },
+            Task::Phase(_) | Task::Rows { .. } => {
+                Err(error!(InvalidInput, "{hash} has no permutation of field elements"))
+            }
+        }
     }
 }
 

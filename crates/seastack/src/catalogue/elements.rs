@@ -63,7 +63,7 @@ impl Hash {
         width.ok_or_else(|| error!(InvalidInput, "{self} has no permutation of field elements"))
     }
 
-    fn mode(&self, name: &str) -> Result<(usize, ModeInfo)> {
+    pub(super) fn mode(&self, name: &str) -> Result<(usize, ModeInfo)> {
         self.field()?;
         let mut modes = self.engine().modes();
         let index =

@@ -5,8 +5,9 @@ use seastack_core::permutation::Constants;
 use seastack_core::{Backend, U256};
 
 use super::info::{ByteModeInfo, FieldInfo, ModeInfo, PermutationInfo};
+use super::workload::{Seeded, Task, Workload};
 use crate::transcript::Transcript;
-use crate::{Digest, Matrix, Result};
+use crate::{Digest, Hash, Matrix, Result};
 
 /// Elements and digests cross this boundary as canonical little-endian bytes, so trees, files and
 /// proofs are the same code for every hash. Callers check lengths and ranges first.
@@ -60,6 +61,14 @@ pub(crate) trait Engine: Sync {
 
     /// Joins each pair of digests.
     fn hash_nodes(&self, backend: Backend, children: &[u8], parents: &mut [u8]) -> Result<()>;
+
+    /// The parts of the permutation that can be timed alone.
+    fn phases(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Work to time, on typed elements. `hash` is this engine's own.
+    fn workload(&self, hash: Hash, task: Task<'_>, data: Seeded) -> Result<Workload>;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

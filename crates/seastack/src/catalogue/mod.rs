@@ -13,6 +13,7 @@ mod names;
 mod origins;
 mod right_to_left;
 mod styles;
+pub mod workload;
 
 use std::fmt;
 use std::str::FromStr;
