@@ -20,8 +20,8 @@ pub struct HashChoice {
 #[derive(Args)]
 pub struct Machine {
     /// The number of threads [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = Threads::parse)]
+    threads: Option<Threads>,
 
     /// auto, portable, avx2, avx512, neon or cuda; one that the machine lacks is an error
     #[arg(long, value_name = "B", default_value = "auto")]
@@ -31,11 +31,24 @@ pub struct Machine {
 impl Machine {
     /// Sets up the threads, and puts `hash` on the back end.
     pub fn prepare(&self, hash: Hash) -> Result<Hash> {
-        if let Some(threads) = self.threads {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
-            pool.build_global().with_context(|| format!("cannot start {threads} threads"))?;
-        }
+        self.threads.map_or(Ok(()), Threads::start)?;
         Ok(hash.with_backend(self.backend))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Threads(usize);
+
+impl Threads {
+    pub fn parse(text: &str) -> Result<Self> {
+        let threads = count(text)?;
+        ensure!((1..=4096).contains(&threads), "it must be 1 to 4096");
+        Ok(Self(threads))
+    }
+
+    pub fn start(self) -> Result<()> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.0);
+        pool.build_global().with_context(|| format!("cannot start {} threads", self.0))
     }
 }
 

@@ -12,6 +12,7 @@ const DELAY: Duration = Duration::from_millis(300);
 pub struct Progress {
     activity: &'static str,
     total: Option<u64>,
+    counts_bytes: bool,
     done: AtomicU64,
     /// When the bar is due, if there is a terminal to draw it on.
     due: Option<Instant>,
@@ -25,15 +26,22 @@ impl Progress {
         Self {
             activity,
             total: total.filter(|&total| total > 0),
+            counts_bytes: true,
             done: AtomicU64::new(0),
             due,
             bar: OnceLock::new(),
         }
     }
 
-    pub fn advance(&self, bytes: u64) {
+    pub fn of_steps(activity: &'static str, total: u64) -> Self {
+        let mut progress = Self::new(activity, Some(total));
+        progress.counts_bytes = false;
+        progress
+    }
+
+    pub fn advance(&self, amount: u64) {
         let Some(due) = self.due else { return };
-        let done = self.done.fetch_add(bytes, Ordering::Relaxed) + bytes;
+        let done = self.done.fetch_add(amount, Ordering::Relaxed) + amount;
         if Instant::now() >= due {
             self.bar.get_or_init(|| self.new_bar()).set_position(done);
         }
@@ -41,6 +49,9 @@ impl Progress {
 
     fn new_bar(&self) -> ProgressBar {
         let (bar, template) = match self.total {
+            Some(total) if !self.counts_bytes => {
+                (ProgressBar::new(total), "{msg} {wide_bar} {percent}%, {elapsed}")
+            }
             Some(total) => {
                 (ProgressBar::new(total), "{msg} {wide_bar} {bytes}/{total_bytes}, {eta} left")
             }

@@ -1,6 +1,7 @@
 //! One module for each group of commands.
 
 mod audit;
+mod bench;
 mod catalogue;
 mod commit;
 mod digests;
@@ -26,6 +27,7 @@ pub enum Command {
     Open(proofs::Open),
     Verify(proofs::Verify),
     Audit(audit::Audit),
+    Bench(bench::Bench),
 }
 
 impl Command {
@@ -41,6 +43,7 @@ impl Command {
             Self::Open(command) => command.run(out),
             Self::Verify(command) => command.run(out),
             Self::Audit(command) => command.run(out),
+            Self::Bench(command) => command.run(out),
         }
     }
 }

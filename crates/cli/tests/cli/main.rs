@@ -1,6 +1,7 @@
 //! The `seastack` command as a user runs it.
 
 mod audit;
+mod bench;
 mod commitments;
 mod hashes;
 mod identify;
