@@ -16,10 +16,6 @@ fn every_hash_can_do_its_work_on_every_back_end() {
             tasks.push(Task::Batch);
             tasks.extend((0..workload::phases(hash).len()).map(|index| Task::Phase(Some(index))));
         }
-        // Alone, these partial rounds read unsettled scratch space, which trips an overflow check.
-        if hash.name().starts_with("poseidon-koalabear") && hash.backend() == Backend::PORTABLE {
-            tasks.retain(|task| !matches!(task, Task::Phase(Some(1))));
-        }
         for task in tasks {
             Workload::new(hash, task, 1).unwrap().run().unwrap();
         }

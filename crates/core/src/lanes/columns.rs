@@ -105,6 +105,9 @@ impl<'a, F: Field> Columns<'a, F> {
 
     /// Writes `width` elements of each state, from `first` on, as consecutive rows.
     pub fn write(&self, first: usize, width: usize, rows: &mut [F]) {
+        if self.stride == 1 {
+            return rows[..width].copy_from_slice(&self.values[first..][..width]);
+        }
         self.backend.run(Write { columns: self, first, width, rows });
     }
 
@@ -112,7 +115,7 @@ impl<'a, F: Field> Columns<'a, F> {
     #[inline(always)]
     fn vector_width<S: Simd>(&self, width: usize) -> usize {
         let whole =
-            F::BYTES == 4 && S::Words::COUNT > 1 && self.count.is_multiple_of(S::Words::COUNT);
+            F::BYTES == 4 && S::Words::COUNT > 1 && self.count == GROUP;
         if whole { width / 8 * 8 } else { 0 }
     }
 }
@@ -129,26 +132,34 @@ impl<F: Field> Kernel for Read<'_, '_, F> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let Self { columns, first, rows } = self;
-        let (stride, vector_width) = (columns.stride, columns.vector_width::<S>(rows.width));
-        let target = &mut columns.values[first * stride..];
+        let (count, vector_width) = (columns.count, columns.vector_width::<S>(rows.width));
+        let target = &mut columns.values.as_chunks_mut::<GROUP>().0[first..][..rows.width];
         // Ask for as much of the next group's rows as is taken from this group's.
         let (bytes, row_bytes) = (cast::bytes(rows.values), rows.stride * F::BYTES);
-        for lane in stride..stride + columns.count {
+        for lane in GROUP..2 * GROUP {
             simd.prefetch(bytes, lane * row_bytes);
         }
-        for column in (0..vector_width).step_by(8) {
-            for lane in (0..columns.count).step_by(S::Words::COUNT) {
-                let source = cast::bytes(&rows.values[lane * rows.stride + column..]);
+        let (by_vector, singly) = target.split_at_mut(vector_width);
+        for (index, target) in by_vector.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+            for lane in (0..GROUP).step_by(S::Words::COUNT) {
+                let source = cast::bytes(&rows.values[lane * rows.stride + 8 * index..]);
                 let vectors = S::Words::load_columns(simd, source, 4 * rows.stride);
-                for (j, vector) in vectors.into_iter().enumerate() {
-                    vector.store(cast::bytes_mut(&mut target[(column + j) * stride + lane..]));
+                for j in 0..8 {
+                    vectors[j].store(cast::bytes_mut(&mut target[j][lane..]));
                 }
             }
         }
-        for column in vector_width..rows.width {
-            for (lane, element) in target[column * stride..][..columns.count].iter_mut().enumerate()
-            {
-                *element = rows.values[lane * rows.stride + column];
+        for (index, target) in singly.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            for lane in 0..count.min(GROUP) {
+                let row = &rows.values[lane * rows.stride + vector_width + 4 * index..][..4];
+                for j in 0..4 {
+                    target[j][lane] = row[j];
+                }
+            }
+        }
+        for column in rows.width / 4 * 4..rows.width {
+            for lane in 0..count.min(GROUP) {
+                target[column][lane] = rows.values[lane * rows.stride + column];
             }
         }
     }
@@ -167,22 +178,30 @@ impl<F: Field> Kernel for Write<'_, '_, F> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let Self { columns, first, width, rows } = self;
-        let (stride, vector_width) = (columns.stride, columns.vector_width::<S>(width));
-        let source = &columns.values[first * stride..];
-        for column in (0..vector_width).step_by(8) {
-            for lane in (0..columns.count).step_by(S::Words::COUNT) {
+        let (count, vector_width) = (columns.count, columns.vector_width::<S>(width));
+        let source = &columns.values.as_chunks::<GROUP>().0[first..][..width];
+        let (by_vector, singly) = source.split_at(vector_width);
+        for (index, source) in by_vector.as_chunks::<8>().0.iter().enumerate() {
+            for lane in (0..GROUP).step_by(S::Words::COUNT) {
                 let mut vectors = [S::Words::splat(simd, 0); 8];
-                for (j, vector) in vectors.iter_mut().enumerate() {
-                    *vector =
-                        Bits::load(simd, cast::bytes(&source[(column + j) * stride + lane..]));
+                for j in 0..8 {
+                    vectors[j] = Bits::load(simd, cast::bytes(&source[j][lane..]));
                 }
-                let target = cast::bytes_mut(&mut rows[lane * width + column..]);
+                let target = cast::bytes_mut(&mut rows[lane * width + 8 * index..]);
                 Words::store_columns(vectors, target, 4 * width);
             }
         }
-        for column in vector_width..width {
-            for (lane, &element) in source[column * stride..][..columns.count].iter().enumerate() {
-                rows[lane * width + column] = element;
+        for (index, source) in singly.as_chunks::<4>().0.iter().enumerate() {
+            for lane in 0..count.min(GROUP) {
+                let row = &mut rows[lane * width + vector_width + 4 * index..][..4];
+                for j in 0..4 {
+                    row[j] = source[j][lane];
+                }
+            }
+        }
+        for column in width / 4 * 4..width {
+            for lane in 0..count.min(GROUP) {
+                rows[lane * width + column] = source[column][lane];
             }
         }
     }
