@@ -114,8 +114,7 @@ impl<'a, F: Field> Columns<'a, F> {
     /// How many of `width` columns whole vectors of words can move.
     #[inline(always)]
     fn vector_width<S: Simd>(&self, width: usize) -> usize {
-        let whole =
-            F::BYTES == 4 && S::Words::COUNT > 1 && self.count == GROUP;
+        let whole = F::BYTES == 4 && S::Words::COUNT > 1 && self.count == GROUP;
         if whole { width / 8 * 8 } else { 0 }
     }
 }

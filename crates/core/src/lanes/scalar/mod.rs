@@ -55,7 +55,7 @@ fn circulant<L: Copy, const Q: usize>(
 }
 
 /// A residue modulo a 31-bit `p` of a sum of products of words up to `p`. It is at most
-/// `2^32 (2^32 mod p + 1)`, which for each field leaves room for four more products.
+/// `2^32 (2^32 mod p + 1) <= 2^60`, as is the share of each four terms, so 48 terms fit.
 #[inline(always)]
 fn folded_dot<T: Copy, C: Copy>(
     terms: &[T],
@@ -70,14 +70,14 @@ fn folded_dot<T: Copy, C: Copy>(
     let fold = |sum: u64| (sum >> 32) * u64::from(p.wrapping_neg() % p) + u64::from(sum as u32);
     let (fours, rest) = terms.as_chunks::<4>();
     let (factors, rest_factors) = coefficients[..terms.len()].as_chunks::<4>();
-    let mut sum = 0;
+    let (mut sum, mut last) = (0, 0);
     for (&[a, b, c, d], &[e, f, g, h]) in fours.iter().zip(factors) {
-        sum = fold(product(a, e) + product(b, f) + product(c, g) + product(d, h) + sum);
+        sum += fold(product(a, e) + product(b, f) + product(c, g) + product(d, h));
     }
     for i in 0..3 {
         if let (Some(&term), Some(&factor)) = (rest.get(i), rest_factors.get(i)) {
-            sum += product(term, factor);
+            last += product(term, factor);
         }
     }
-    fold(sum).cast_signed()
+    fold(sum + fold(last)).cast_signed()
 }
