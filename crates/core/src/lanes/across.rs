@@ -39,6 +39,9 @@ pub(crate) trait Across<R: Octet>: WordLanes + Load<R::Simd> {
     fn words(self) -> R;
     fn with_words(self, words: R) -> Self;
 
+    /// For a value that is the same in every lane, which halves the work of its products.
+    fn uniform(a: Self::Multiplicand) -> Self::Multiplicand;
+
     /// [`narrow`](Lanes::narrow) with a constant for each lane.
     #[inline(always)]
     fn narrow_by(self, constants: Self) -> Self::Multiplicand {
@@ -58,6 +61,12 @@ macro_rules! across {
             fn with_words(mut self, words: R) -> Self {
                 self.0 = words;
                 self
+            }
+
+            #[inline(always)]
+            fn uniform(mut a: Self::Multiplicand) -> Self::Multiplicand {
+                a.0.1 = a.0.0;
+                a
             }
         }
 

@@ -235,11 +235,12 @@ impl Octet for Ymm {
 
     intrinsics! {
         fn previous_long(self, before: Self) {
-            _mm256_alignr_epi8::<8>(self.0, _mm256_permute2x128_si256::<0x21>(before.0, self.0))
+            _mm256_alignr_epi8::<8>(self.0, Self(_mm256_permute2x128_si256::<0x21>(before.opaque().0, self.0)).opaque().0)
         }
         fn next_in_four(self) { _mm256_shuffle_epi32::<0b00_11_10_01>(self.0) }
         fn swap_pairs(self) { _mm256_shuffle_epi32::<0b01_00_11_10>(self.0) }
-        fn swap_fours(self) { _mm256_permute2x128_si256::<0x01>(self.0, self.0) }
+        // Seeing one register twice, the compiler picks `vpermq`, which takes twice as long on AMD.
+        fn swap_fours(self) { _mm256_permute2x128_si256::<0x21>(self.0, self.opaque().0) }
     }
 }
 

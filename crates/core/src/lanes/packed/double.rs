@@ -33,8 +33,13 @@ impl<R: Register> Double<R> {
     /// To signed 64-bit lanes, plus `offset`.
     #[inline(always)]
     fn to_integers(self, offset: u64) -> R {
-        let bits = (self + self.constant(MAGIC)).0;
-        bits.add64(bits.constant64(offset.wrapping_sub(MAGIC.to_bits())))
+        (self + self.constant(MAGIC)).unmask(offset)
+    }
+
+    /// The same for a value to which [`MAGIC`] has been added.
+    #[inline(always)]
+    fn unmask(self, offset: u64) -> R {
+        self.0.add64(self.0.constant64(offset.wrapping_sub(MAGIC.to_bits())))
     }
 
     /// A residue of magnitude about `p / 2` at most, in each low word.
@@ -77,15 +82,19 @@ pub(super) fn circulant_across<R: Register, const Q: usize>(
     let elements = black_box(&elements).as_flattened();
     let columns = matrix.columns.as_flattened().as_flattened().as_flattened();
     for i in 0..Q {
-        let mut sums = [Double(state[i].constant64(0)); 2];
+        // Here every value is an integer, so the sum can start from the magic number.
+        let mut sums = [Double(state[i].constant64(MAGIC.to_bits())); 4];
         for j in 0..4 * Q {
             let element = state[i].constant64(u64::from_le_bytes(elements[j]));
             let entries = R::load(element.simd(), &columns[8 * (4 * Q + 4 * i - j)..]);
-            let sum = &mut sums[j % 2].0;
-            *sum =
-                if j < 2 { element.mul_f64(entries) } else { element.mul_add_f64(entries, *sum) };
+            let sum = &mut sums[j % 4].0;
+            *sum = if matches!(j, 1..4) {
+                element.mul_f64(entries)
+            } else {
+                element.mul_add_f64(entries, *sum)
+            };
         }
-        state[i] = (sums[0] + sums[1]).to_integers(CENTRE * matrix.row_sum);
+        state[i] = ((sums[0] + sums[1]) + (sums[2] + sums[3])).unmask(CENTRE * matrix.row_sum);
     }
     state
 }

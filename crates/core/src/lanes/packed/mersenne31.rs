@@ -14,7 +14,7 @@ pub(crate) struct PackedMersenne31<R>(pub(in crate::lanes) R);
 
 /// Values in `[-p, p]`, in the low words of 64-bit lanes: the even lanes, then the odd.
 #[derive(Clone, Copy)]
-pub(crate) struct Signed<R>(Pair<R>);
+pub(crate) struct Signed<R>(pub(in crate::lanes) Pair<R>);
 
 impl<R: Register> Multiplicand for Signed<R> {
     /// The result is `high + low - p` for the product's two halves of 31 bits.

@@ -15,7 +15,7 @@ pub(crate) struct PackedMonty31<R, P>(pub(in crate::lanes) R, PhantomData<P>);
 
 /// Montgomery forms in `[-p, p)`, in the low words of 64-bit lanes: the even lanes, then the odd.
 #[derive(Clone, Copy)]
-pub(crate) struct Signed<R, P>(Pair<R>, PhantomData<P>);
+pub(crate) struct Signed<R, P>(pub(in crate::lanes) Pair<R>, PhantomData<P>);
 
 impl<R: Register, P: Prime31> Signed<R, P> {
     #[inline(always)]

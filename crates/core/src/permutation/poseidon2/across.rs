@@ -65,7 +65,7 @@ impl<F: Field> Poseidon2<'_, F> {
         state[0] = any.with_words(others.and(any.words()));
         let is_usual = diagonal[0] == -(F::ONE + F::ONE) && sum_factor.is_none();
         for &constant in self.0[1] {
-            let power = Power::start(first, constant);
+            let power = Power::of(L::uniform(first.narrow(constant)));
             let rest = total(*state);
             let power: L = power.advance().finish();
             // Were the entries prepared outside the loop, they would be multiplied as 64 bits.
@@ -157,8 +157,9 @@ impl<const N: usize> QuadRoutine<N> for FullRounds<'_> {
 fn external_quads<R: Octet, const N: usize>(state: &mut [Quad<R>; N]) {
     for x in &mut *state {
         let (opposite, previous) = (x.swap_halves(), x.previous());
-        let next_and_own = previous.swap_halves() + *x;
-        *x = (next_and_own + next_and_own) + (opposite + previous) + previous.swap_halves();
+        let next = opposite.previous();
+        let next_and_own = next + *x;
+        *x = (next_and_own + next_and_own) + (opposite + previous + next);
     }
     let mut sum = state[0];
     for i in 1..N {
