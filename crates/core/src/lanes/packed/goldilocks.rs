@@ -14,8 +14,8 @@ use crate::lanes::{Lanes, Load, Multiplicand, WordLanes, cast, max_weight};
 /// two instructions and no carry.
 #[derive(Clone, Copy)]
 pub(crate) struct PackedGoldilocks<R> {
-    low: R,
-    high: R,
+    pub(in crate::lanes) low: R,
+    pub(in crate::lanes) high: R,
 }
 
 /// Any 64-bit values.
@@ -25,7 +25,7 @@ pub(crate) struct Residue<R>(R);
 /// Limbs near 2^60 that spell a multiple of `p = (B + 1) + (B - 2) B`.
 const BIAS: (u64, u64) = ((EPSILON + 2) << 28, (EPSILON - 1) << 28);
 
-/// Flipping this bit turns a signed comparison into an unsigned one.
+/// Flipping this bit turns a signed number into an unsigned one, in the same order.
 const SIGN: u64 = 1 << 63;
 
 #[inline(always)]
@@ -38,10 +38,10 @@ fn high_word<R: Register>(x: R) -> R {
     x.shift_right64(32)
 }
 
-/// What a carry is worth where `a > b` as signed numbers, otherwise zero.
+/// What a carry is worth where `a > b` before they were [flipped](Register::FLIP), otherwise zero.
 #[inline(always)]
 fn epsilon_if_greater<R: Register>(a: R, b: R) -> R {
-    high_word(a.greater_signed64(b))
+    high_word(a.greater_flipped64(b))
 }
 
 #[inline(always)]
@@ -66,12 +66,12 @@ impl<R: Register> Residue<R> {
     /// Reduces `lower + upper * 2^64`.
     #[inline(always)]
     fn reduce(lower: R, upper: R) -> Self {
-        let lower = lower.xor(lower.constant64(SIGN));
+        let lower = lower.xor(lower.constant64(R::FLIP));
         let difference = lower.sub64(high_word(upper));
         let difference = difference.sub64(epsilon_if_greater(difference, lower));
         // The addend is at most p - B, so making up for its carry cannot carry again.
         let sum = difference.add64(upper.mul64(upper.constant64(EPSILON).opaque()));
-        Self(sum.add64(epsilon_if_greater(difference, sum)).xor(sum.constant64(SIGN)))
+        Self(sum.add64(epsilon_if_greater(difference, sum)).xor(sum.constant64(R::FLIP)))
     }
 }
 
@@ -95,7 +95,7 @@ impl<R: Register> Multiplicand for Residue<R> {
 impl<R: Register> PackedGoldilocks<R> {
     /// `self - constant` with both limbs in `[0, 2^61)`.
     #[inline(always)]
-    fn positive(self, constant: u64) -> Self {
+    pub(in crate::lanes) fn positive(self, constant: u64) -> Self {
         const { assert!(max_weight::<Goldilocks>() << 34 < 1 << 59) };
         let low = self.low.add64(self.low.constant64(BIAS.0 - (constant & EPSILON)));
         Self { low, high: self.high.add64(low.constant64(BIAS.1 - (constant >> 32))) }
@@ -173,9 +173,9 @@ impl<R: Register> Lanes for PackedGoldilocks<R> {
     fn narrow(self, constant: Goldilocks) -> Residue<R> {
         let Self { low, high } = self.positive(constant.0);
         let small = low.add64(high.high64().mul64(high.constant64(EPSILON).opaque()));
-        let large = high.shift_left64(32).xor(high.constant64(SIGN));
+        let large = high.shift_left64(32).xor(high.constant64(R::FLIP));
         let sum = large.add64(small);
-        Residue(sum.add64(epsilon_if_greater(large, sum)).xor(sum.constant64(SIGN)))
+        Residue(sum.add64(epsilon_if_greater(large, sum)).xor(sum.constant64(R::FLIP)))
     }
 
     #[inline(always)]
@@ -214,7 +214,7 @@ impl<R: Register> WordLanes for PackedGoldilocks<R> {
 
     #[inline(always)]
     fn to_stored(Residue(x): Residue<R>) -> R {
-        x.add64(epsilon_if_greater(x.xor(x.constant64(SIGN)), x.constant64((P - 1) ^ SIGN)))
+        x.add64(epsilon_if_greater(x.xor(x.constant64(R::FLIP)), x.constant64((P - 1) ^ R::FLIP)))
     }
 
     #[inline(always)]

@@ -53,6 +53,16 @@ pub(crate) trait Register: Words + Longs {
     /// `self * other + addend`, rounded once or twice.
     fn mul_add_f64(self, other: Self, addend: Self) -> Self;
 
+    /// What to xor into both sides of [`greater_flipped64`](Self::greater_flipped64): zero for an
+    /// instruction set that can compare unsigned longs.
+    const FLIP: u64 = 1 << 63;
+
+    /// All ones where `self ^ FLIP > other ^ FLIP` as unsigned numbers, otherwise zero.
+    #[inline(always)]
+    fn greater_flipped64(self, other: Self) -> Self {
+        self.greater_signed64(other)
+    }
+
     /// `word` in every lane, for one that is known only at run time.
     #[inline(always)]
     fn broadcast(self, word: u32) -> Self {

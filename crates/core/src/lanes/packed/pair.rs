@@ -95,6 +95,7 @@ impl<R: Longs> Longs for Pair<R> {
 
 impl<R: Register> Register for Pair<R> {
     type Part = R;
+    const FLIP: u64 = R::FLIP;
 
     #[inline(always)]
     fn part(&mut self, index: usize) -> &mut R {
@@ -108,6 +109,6 @@ impl<R: Register> Register for Pair<R> {
 
     on_both!(unary: opaque, high64, low64);
     on_both!(binary: sub, min, sub64, mul64, mul_signed64, greater_signed64, blend64);
-    on_both!(binary: add_f64, sub_f64, mul_f64);
+    on_both!(binary: add_f64, sub_f64, mul_f64, greater_flipped64);
     on_both!(shifts: shift_left, shift_right);
 }
