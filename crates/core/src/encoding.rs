@@ -72,6 +72,7 @@ struct Decode<'a, F> {
 impl<F: Field> Kernel for Decode<'_, F> {
     /// Whether every value was below p.
     type Output = bool;
+    const WIDE: bool = false;
 
     #[inline(always)]
     fn run<S: Simd>(self, _: S) -> bool {
@@ -92,6 +93,7 @@ struct Encode<'a, F> {
 
 impl<F: Field> Kernel for Encode<'_, F> {
     type Output = ();
+    const WIDE: bool = false;
 
     #[inline(always)]
     fn run<S: Simd>(self, _: S) {

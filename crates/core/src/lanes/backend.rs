@@ -7,29 +7,41 @@ use super::Kernel;
 use super::across::OctetKernel;
 #[cfg(target_arch = "x86_64")]
 use super::avx2::{Avx2, Ymm};
-use super::drive::{Job, Routine};
-use super::integer::Portable;
 #[cfg(target_arch = "x86_64")]
-use super::packed::PackedFp256;
-use super::scalar::Fp256Sum;
-use crate::field::Fp256;
-use crate::field::fp256::Prime256;
+use super::avx512::Avx512;
+use super::integer::Portable;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+use super::{
+    neon::{Neon, Qreg},
+    packed::Pair,
+};
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use super::{
+    packed::Pair,
+    wasm::{Simd128, V128},
+};
 
 /// An instruction set that this CPU has. All back ends give the same results.
 ///
 /// Parse one from its name, or take [`Backend::best`], which is also the default.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Backend(Kind);
+pub struct Backend(pub(super) Kind);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+pub(super) enum Kind {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon,
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128,
 }
 
 /// The names of back ends that some machine or build may have.
-const NAMES: [&str; 5] = ["portable", "avx2", "avx512", "neon", "cuda"];
+const NAMES: [&str; 6] = ["portable", "avx2", "avx512", "neon", "simd128", "cuda"];
 
 impl Backend {
     /// Plain integer arithmetic, which every CPU has.
@@ -48,6 +60,12 @@ impl Backend {
             Some(Kind::Portable),
             #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(Kind::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Kind::Avx512),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Some(Kind::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Some(Kind::Simd128),
         ]
         .into_iter()
         .flatten()
@@ -60,6 +78,12 @@ impl Backend {
             Kind::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512(_) => "avx512",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Kind::Neon => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Kind::Simd128 => "simd128",
         }
     }
 
@@ -75,6 +99,18 @@ impl Backend {
             Kind::Portable => Portable.run(kernel),
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2(avx2) => avx2.run(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512(avx512) => {
+                if const { K::WIDE } {
+                    avx512.run(kernel)
+                } else {
+                    avx512.avx2().run(kernel)
+                }
+            }
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Kind::Neon => Neon.run(kernel),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Kind::Simd128 => Simd128.run(kernel),
         }
     }
 
@@ -85,28 +121,15 @@ impl Backend {
             Kind::Portable => return false,
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2(avx2) => avx2.run(kernel.on::<Ymm>(avx2)),
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512(avx512) => avx512.avx2().run(kernel.on::<Ymm>(avx512.avx2())),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Kind::Neon => Neon.run(kernel.on::<Pair<Qreg>>(Neon)),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Kind::Simd128 => Simd128.run(kernel.on::<Pair<V128>>(Simd128)),
         }
         #[allow(unreachable_code, reason = "some targets have only the portable back end")]
         true
-    }
-
-    /// Permutes `count` states of a large field, on the multiplier that suits them.
-    pub(super) fn run_large<P: Prime256, R: Routine<Fp256<P>>>(
-        self,
-        count: usize,
-        job: Job<'_, '_, Fp256<P>, R>,
-    ) {
-        match (self.0, count) {
-            #[cfg(target_arch = "x86_64")]
-            (Kind::Avx2(avx2), 3..) => avx2.run(job.on::<_, PackedFp256<_, P, 9>>(avx2)),
-            // With vector instructions on, the compiler would spoil the chains of carries.
-            #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(seastack_limb32)))]
-            (kind, _) if kind != Kind::Portable && super::adx::Adx::detect().is_some() => {
-                let adx = super::adx::Adx::detect().expect("it was just detected");
-                Portable.run(job.on::<_, Fp256Sum<_, P>>(adx));
-            }
-            _ => Portable.run(job.on::<_, Fp256Sum<_, P>>(Portable)),
-        }
     }
 }
 

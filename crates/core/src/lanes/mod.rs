@@ -16,6 +16,9 @@ mod arithmetic;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx512;
 mod backend;
 #[allow(unsafe_code)]
 pub(crate) mod cast;
@@ -26,10 +29,33 @@ pub(crate) mod columns;
 mod cpuid;
 pub(crate) mod drive;
 pub(crate) mod integer;
+mod large;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+#[allow(unsafe_code)]
+mod neon;
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, unused_imports, reason = "no vectors"))]
 mod packed;
+#[cfg(any(
+    all(target_arch = "aarch64", target_feature = "neon"),
+    all(target_arch = "wasm32", target_feature = "simd128")
+))]
+mod quartet;
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_imports, reason = "for ADX"))]
 mod scalar;
+#[cfg(any(
+    all(target_arch = "aarch64", target_feature = "neon"),
+    all(target_arch = "wasm32", target_feature = "simd128")
+))]
+mod split;
 pub(crate) mod vector;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[allow(unsafe_code)]
+mod wasm;
+#[cfg(any(
+    all(target_arch = "aarch64", target_feature = "neon"),
+    all(target_arch = "wasm32", target_feature = "simd128")
+))]
+mod whole;
 
 pub(crate) use self::arithmetic::{Lanes, Load, Multiplicand, WordLanes, max_weight};
 pub use self::backend::{Backend, BackendError};
@@ -39,7 +65,16 @@ use crate::field::monty31::Prime31;
 use crate::field::{Field, Goldilocks, Mersenne31, Monty31};
 
 /// The most lanes that any back end of this target has. Batches are cut into groups of this size.
-pub(crate) const GROUP: usize = if cfg!(target_arch = "x86_64") { 16 } else { 1 };
+pub(crate) const GROUP: usize = if cfg!(target_arch = "x86_64") {
+    16
+} else if cfg!(any(
+    all(target_arch = "aarch64", target_feature = "neon"),
+    all(target_arch = "wasm32", target_feature = "simd128")
+)) {
+    8
+} else {
+    1
+};
 
 /// An instruction set. A value of the type proves that the CPU has it.
 pub(crate) trait Simd: Copy {
@@ -57,6 +92,9 @@ pub(crate) trait Simd: Copy {
 /// Work that can run on any instruction set.
 pub(crate) trait Kernel {
     type Output;
+    /// Whether registers of more than 256 bits can help. If not, no code is compiled for them.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "no such registers"))]
+    const WIDE: bool = true;
     /// Must be `#[inline(always)]`.
     fn run<S: Simd>(self, simd: S) -> Self::Output;
 }

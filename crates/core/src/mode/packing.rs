@@ -36,6 +36,7 @@ struct Pack<'a, F> {
 
 impl<F: Field> Kernel for Pack<'_, F> {
     type Output = ();
+    const WIDE: bool = false;
 
     /// Eight digits fill `b` bytes, so within such a run every shift is a constant.
     #[inline(always)]

@@ -1,0 +1,308 @@
+//! AVX-512F, and IFMA for the large fields.
+//!
+//! An [`Avx512`] comes only from [`Avx512::detect`], and a [`Zmm`] only from an `Avx512` or another
+//! `Zmm`, so holding either proves that the CPU has AVX-512F. Only [`Ifma`] needs more.
+
+use core::arch::x86_64::*;
+
+use super::avx2::Avx2;
+use super::cpuid::{self, Feature};
+use super::packed::{
+    PackedGoldilocks, PackedMersenne31, PackedMonty31, Pair, Register, VectorMultiplier,
+};
+use super::vector::{Bits, Longs, Words};
+use super::{Kernel, Simd};
+use crate::field::monty31::Prime31;
+
+/// Holds the narrower token, for work that would not fill these registers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Avx512(Avx2);
+
+impl Avx512 {
+    #[inline]
+    pub(super) fn detect() -> Option<Self> {
+        Avx2::detect().filter(|_| cpuid::has(Feature::Avx512)).map(Self)
+    }
+
+    #[inline(always)]
+    pub(super) fn avx2(self) -> Avx2 {
+        self.0
+    }
+
+    #[inline]
+    pub(super) fn ifma(self) -> Option<Ifma> {
+        cpuid::has(Feature::Ifma).then_some(Ifma(self))
+    }
+
+    #[inline]
+    pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        // SAFETY: `self` proves AVX-512F.
+        unsafe { run_avx512(self, kernel) }
+    }
+}
+
+#[target_feature(enable = "avx512f")]
+fn run_avx512<K: Kernel>(avx512: Avx512, kernel: K) -> K::Output {
+    kernel.run(avx512)
+}
+
+impl Simd for Avx512 {
+    type Words = Zmm;
+    type Longs = Zmm;
+    type Monty31<P: Prime31> = PackedMonty31<Zmm, P>;
+    type Mersenne31 = PackedMersenne31<Zmm>;
+    type Goldilocks = PackedGoldilocks<Pair<Zmm>>;
+
+    #[inline(always)]
+    fn prefetch(self, bytes: &[u8], offset: usize) {
+        self.0.prefetch(bytes, offset);
+    }
+}
+
+/// Comes only from [`Avx512::ifma`].
+#[derive(Clone, Copy)]
+pub(crate) struct Ifma(Avx512);
+
+impl Ifma {
+    #[inline]
+    pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        // SAFETY: `self` proves IFMA and AVX-512F.
+        unsafe { run_ifma(self.0, kernel) }
+    }
+}
+
+#[target_feature(enable = "avx512f,avx512ifma")]
+fn run_ifma<K: Kernel>(avx512: Avx512, kernel: K) -> K::Output {
+    kernel.run(avx512)
+}
+
+impl VectorMultiplier for Ifma {
+    type Register = Zmm;
+    const BITS: u32 = 52;
+
+    #[inline(always)]
+    fn simd(self) -> Avx512 {
+        self.0
+    }
+
+    /// Reads only the low 52 bits of each factor, and adds less than 2^52 to each limb.
+    #[inline(always)]
+    fn accumulate(self, [low, high]: [Zmm; 2], a: Zmm, b: Zmm) -> [Zmm; 2] {
+        // SAFETY: `self` proves IFMA.
+        unsafe {
+            [
+                Zmm(_mm512_madd52lo_epu64(low.0, a.0, b.0), self.0),
+                Zmm(_mm512_madd52hi_epu64(high.0, a.0, b.0), self.0),
+            ]
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Zmm(__m512i, Avx512);
+
+/// Defines methods whose bodies are intrinsics on registers.
+macro_rules! intrinsics {
+    ($(fn $method:ident($self:ident $($parameters:tt)*) $body:block)*) => {$(
+        #[inline(always)]
+        fn $method($self $($parameters)*) -> Self {
+            // SAFETY: `self` proves AVX-512F, and no memory is touched.
+            Self(unsafe { $body }, $self.1)
+        }
+    )*};
+}
+
+impl Bits for Zmm {
+    type Simd = Avx512;
+
+    #[inline(always)]
+    fn simd(self) -> Avx512 {
+        self.1
+    }
+
+    #[inline(always)]
+    fn load(simd: Avx512, bytes: &[u8]) -> Self {
+        // SAFETY: the token proves AVX-512F, and the slice has the 64 bytes.
+        Self(unsafe { _mm512_loadu_si512(bytes[..64].as_ptr().cast()) }, simd)
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8]) {
+        // SAFETY: `self` proves AVX-512F, and the slice has the 64 bytes.
+        unsafe { _mm512_storeu_si512(bytes[..64].as_mut_ptr().cast(), self.0) }
+    }
+
+    intrinsics! {
+        fn xor(self, other: Self) { _mm512_xor_si512(self.0, other.0) }
+        fn and(self, other: Self) { _mm512_and_si512(self.0, other.0) }
+        fn not_and(self, other: Self) { _mm512_andnot_si512(self.0, other.0) }
+    }
+}
+
+// Shift counts are constants after inlining, and become immediates.
+impl Longs for Zmm {
+    #[inline(always)]
+    fn splat64(simd: Avx512, value: u64) -> Self {
+        // SAFETY: the token proves AVX-512F.
+        Self(unsafe { _mm512_set1_epi64(value.cast_signed()) }, simd)
+    }
+
+    intrinsics! {
+        fn add64(self, other: Self) { _mm512_add_epi64(self.0, other.0) }
+        fn shift_left64(self, bits: u32) { _mm512_sllv_epi64(self.0, self.constant64(bits.into()).0) }
+        fn shift_right64(self, bits: u32) { _mm512_srlv_epi64(self.0, self.constant64(bits.into()).0) }
+        fn rotate_left64(self, bits: u32) { _mm512_rolv_epi64(self.0, self.constant64(bits.into()).0) }
+        fn mul(self, other: Self) { _mm512_mullo_epi32(self.0, other.0) }
+    }
+}
+
+// For the transposition, register `i` holds the row `upper_row(i)`, then the fourth after it.
+impl Words for Zmm {
+    #[inline(always)]
+    fn splat(simd: Avx512, word: u32) -> Self {
+        // SAFETY: the token proves AVX-512F.
+        Self(unsafe { _mm512_set1_epi32(word.cast_signed()) }, simd)
+    }
+
+    #[inline(always)]
+    fn load_columns(simd: Avx512, bytes: &[u8], stride: usize) -> [Self; 8] {
+        let start = bytes[..sixteen_rows(stride)].as_ptr();
+        let mut rows = [Self::splat(simd, 0); 8];
+        for (i, rows) in rows.iter_mut().enumerate() {
+            // SAFETY: the token proves AVX-512F. The further load ends at most at `15 * stride + 32`.
+            rows.0 = unsafe {
+                let upper = _mm256_loadu_si256(start.add(upper_row(i) * stride).cast());
+                let lower = _mm256_loadu_si256(start.add((upper_row(i) + 4) * stride).cast());
+                _mm512_inserti64x4::<1>(_mm512_castsi256_si512(upper), lower)
+            };
+        }
+        let mut columns = transpose_fours(rows);
+        for j in 0..4 {
+            let (a, b) = (columns[j].0, columns[j + 4].0);
+            // SAFETY: the token proves AVX-512F.
+            unsafe {
+                columns[j].0 = _mm512_shuffle_i32x4::<0b10_00_10_00>(a, b);
+                columns[j + 4].0 = _mm512_shuffle_i32x4::<0b11_01_11_01>(a, b);
+            }
+        }
+        columns
+    }
+
+    #[inline(always)]
+    fn store_columns(mut columns: [Self; 8], bytes: &mut [u8], stride: usize) {
+        let start = bytes[..sixteen_rows(stride)].as_mut_ptr();
+        for j in 0..4 {
+            let (a, b) = (columns[j].0, columns[j + 4].0);
+            // SAFETY: the registers prove AVX-512F.
+            unsafe {
+                let first = _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11);
+                let second = _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15);
+                columns[j].0 = _mm512_permutex2var_epi64(a, first, b);
+                columns[j + 4].0 = _mm512_permutex2var_epi64(a, second, b);
+            }
+        }
+        let rows = transpose_fours(columns);
+        for i in 0..8 {
+            // SAFETY: as in `load_columns`.
+            unsafe {
+                let upper = _mm512_castsi512_si256(rows[i].0);
+                let lower = _mm512_extracti64x4_epi64::<1>(rows[i].0);
+                _mm256_storeu_si256(start.add(upper_row(i) * stride).cast(), upper);
+                _mm256_storeu_si256(start.add((upper_row(i) + 4) * stride).cast(), lower);
+            }
+        }
+    }
+
+    intrinsics! {
+        fn add(self, other: Self) { _mm512_add_epi32(self.0, other.0) }
+        fn rotate_right(self, bits: u32) { _mm512_rorv_epi32(self.0, self.constant(bits).0) }
+    }
+}
+
+#[inline(always)]
+fn upper_row(register: usize) -> usize {
+    register % 4 + register / 4 * 8
+}
+
+/// The length of sixteen rows of 32 bytes that start `stride` apart; too long for any slice if that
+/// overflows.
+#[inline(always)]
+fn sixteen_rows(stride: usize) -> usize {
+    stride.saturating_mul(15).saturating_add(32)
+}
+
+/// Transposes each 4 by 4 block of an 8 by 16 matrix of words where it stands.
+#[inline(always)]
+fn transpose_fours(mut rows: [Zmm; 8]) -> [Zmm; 8] {
+    for [a, b, c, d] in rows.as_chunks_mut().0 {
+        // SAFETY: the registers prove AVX-512F.
+        unsafe {
+            let (ab_low, ab_high) =
+                (_mm512_unpacklo_epi32(a.0, b.0), _mm512_unpackhi_epi32(a.0, b.0));
+            let (cd_low, cd_high) =
+                (_mm512_unpacklo_epi32(c.0, d.0), _mm512_unpackhi_epi32(c.0, d.0));
+            (a.0, b.0) =
+                (_mm512_unpacklo_epi64(ab_low, cd_low), _mm512_unpackhi_epi64(ab_low, cd_low));
+            (c.0, d.0) =
+                (_mm512_unpacklo_epi64(ab_high, cd_high), _mm512_unpackhi_epi64(ab_high, cd_high));
+        }
+    }
+    rows
+}
+
+impl Zmm {
+    #[inline(always)]
+    fn doubles(self) -> __m512d {
+        // SAFETY: `self` proves AVX-512F.
+        unsafe { _mm512_castsi512_pd(self.0) }
+    }
+}
+
+impl Register for Zmm {
+    type Part = Self;
+    const FLIP: u64 = 0;
+
+    #[inline(always)]
+    fn part(&mut self, _: usize) -> &mut Self {
+        self
+    }
+
+    intrinsics! {
+        fn opaque(self) { opaque(self.0) }
+        fn sub(self, other: Self) { _mm512_sub_epi32(self.0, other.0) }
+        fn min(self, other: Self) { _mm512_min_epu32(self.0, other.0) }
+        fn shift_left(self, bits: u32) { _mm512_sllv_epi32(self.0, self.constant(bits).0) }
+        fn shift_right(self, bits: u32) { _mm512_srlv_epi32(self.0, self.constant(bits).0) }
+
+        fn sub64(self, other: Self) { _mm512_sub_epi64(self.0, other.0) }
+        fn mul64(self, other: Self) { _mm512_mul_epu32(self.0, other.0) }
+        fn mul_signed64(self, other: Self) { _mm512_mul_epi32(self.0, other.0) }
+        fn greater_signed64(self, other: Self) {
+            _mm512_maskz_set1_epi64(_mm512_cmpgt_epi64_mask(self.0, other.0), -1)
+        }
+        fn greater_flipped64(self, other: Self) {
+            _mm512_maskz_set1_epi64(_mm512_cmpgt_epu64_mask(self.0, other.0), -1)
+        }
+        fn high64(self) { _mm512_shuffle_epi32::<0b11_11_01_01>(self.0) }
+        fn low64(self) { _mm512_shuffle_epi32::<0b10_10_00_00>(self.0) }
+        fn blend64(self, high: Self) { _mm512_mask_blend_epi32(0xaaaa, self.0, high.0) }
+
+        fn add_f64(self, other: Self) { _mm512_castpd_si512(_mm512_add_pd(self.doubles(), other.doubles())) }
+        fn sub_f64(self, other: Self) { _mm512_castpd_si512(_mm512_sub_pd(self.doubles(), other.doubles())) }
+        fn mul_f64(self, other: Self) { _mm512_castpd_si512(_mm512_mul_pd(self.doubles(), other.doubles())) }
+        fn mul_add_f64(self, other: Self, addend: Self) {
+            _mm512_castpd_si512(_mm512_fmadd_pd(self.doubles(), other.doubles(), addend.doubles()))
+        }
+    }
+}
+
+/// Hides a value from the optimiser, at no cost.
+#[target_feature(enable = "avx512f")]
+#[inline]
+fn opaque(mut value: __m512i) -> __m512i {
+    // SAFETY: there are no instructions.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(zmm_reg) value, options(pure, nomem, nostack, preserves_flags))
+    };
+    value
+}
