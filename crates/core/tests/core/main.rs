@@ -1,10 +1,14 @@
 //! The core against big integers, the reference model and the `blake3` and `sha3` crates.
-//!
-//! These tests also run under emulators, so they read no files and stay short.
+
+#[macro_use]
+#[path = "../common/mod.rs"]
+mod common;
 
 use seastack_core::field::Field;
 use seastack_core::{Backend, BackendError, U256};
 use seastack_reference::BigUint;
+
+use self::common::{BATCH, uint};
 
 /// Calls a generic function for each field.
 macro_rules! for_each_field {
@@ -20,20 +24,10 @@ macro_rules! for_each_field {
     }};
 }
 
-/// Calls a generic function with each permutation, and the model whose name its own spells.
-macro_rules! for_each_of {
-    ($check:ident: $($name:ident)*) => {{
-        $(
-            let name = stringify!($name).to_lowercase().replace('_', "-");
-            $check(&name, seastack_core::permutation::$name, seastack_reference::model(&name).unwrap());
-        )*
-    }};
-}
-
 /// One permutation for each field and each way to divide a state, which is all that a mode sees.
 macro_rules! for_each_layout {
     ($check:ident) => {
-        for_each_of!($check:
+        for_each_of!([$check]
             POSEIDON2_KOALABEAR_T16_PLONKY3 POSEIDON2_BABYBEAR_T24_PLONKY3 MONOLITH_MERSENNE31_T16_ZOO
             MONOLITH_GOLDILOCKS_T8_ZOO TIP5_GOLDILOCKS_T16_TWENTYFIRST RPO_GOLDILOCKS_T12_MIDEN019
             POSEIDON_BN254_T4_CIRCOM POSEIDON2_BLS12381_T2_HORIZEN_NEW POSEIDON_STARK252_T3_STARKNET
@@ -52,15 +46,8 @@ mod phases;
 mod sponges;
 mod uint;
 
-/// Batches of up to this many leave every remainder of the widest group of lanes.
-const BATCH: usize = 33;
-
 fn big(value: U256) -> BigUint {
     BigUint::from_bytes_le(&value.to_le_bytes())
-}
-
-fn uint(value: &BigUint) -> U256 {
-    U256::from_le_slice(&value.to_bytes_le()).unwrap()
 }
 
 fn elements<F: Field>(values: &[BigUint]) -> Vec<F> {
@@ -74,12 +61,21 @@ fn the_available_back_ends_are_those_of_the_cpu() {
     assert_eq!(names[0], "portable");
     assert_eq!(names.last(), Some(&Backend::best().name()));
     #[cfg(target_arch = "x86_64")]
-    assert_eq!(names.contains(&"avx2"), is_x86_feature_detected!("avx2"));
+    {
+        assert_eq!(names.contains(&"avx2"), is_x86_feature_detected!("avx2"));
+        assert_eq!(names.contains(&"avx512"), is_x86_feature_detected!("avx512f"));
+        let multiplier = Backend::best().large_field_multiplier();
+        assert_eq!(multiplier == "ifma", is_x86_feature_detected!("avx512ifma"));
+    }
+    assert_eq!(
+        names.contains(&"neon"),
+        cfg!(all(target_arch = "aarch64", target_feature = "neon"))
+    );
 }
 
 #[test]
 fn a_name_gives_its_back_end_or_an_error() {
-    for name in ["portable", "avx2", "avx512", "neon", "cuda"] {
+    for name in ["portable", "avx2", "avx512", "neon", "simd128", "cuda"] {
         let expected = Backend::available().find(|backend| backend.name() == name);
         assert_eq!(name.to_uppercase().parse(), expected.ok_or(BackendError::Unavailable(name)));
     }

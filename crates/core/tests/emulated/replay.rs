@@ -1,0 +1,74 @@
+//! Runs each kernel on the tape's inputs.
+
+use seastack_core::field::Field;
+use seastack_core::{Backend, Blake3, Blake3Hasher, Keccak, Permutation, decode_le};
+
+use crate::common::BATCH;
+use crate::tape::take;
+use crate::{LENGTHS, LONG};
+
+/// The widest group of lanes.
+const GROUP: usize = 16;
+
+/// Every remainder of a group, and some after whole groups.
+fn counts() -> impl Iterator<Item = usize> {
+    (1..=GROUP).chain([GROUP + 3, BATCH])
+}
+
+pub fn everything(backend: Backend, mut tape: &[u8]) {
+    macro_rules! replay {
+        ($name:expr, $permutation:expr, $_model:expr) => {
+            permutation(backend, &mut tape, $name, $permutation)
+        };
+    }
+    for_each_kernel!(replay!);
+    byte_hashes(backend, &mut tape);
+    assert!(tape.is_empty(), "part of the tape was not checked");
+}
+
+fn permutation<F: Field>(
+    backend: Backend,
+    tape: &mut &[u8],
+    name: &str,
+    kernel: Permutation<'_, F>,
+) {
+    assert_eq!(take(tape), name.as_bytes(), "the tape is from another version");
+    let [inputs, expected] = [take(tape), take(tape)].map(|bytes| {
+        let mut elements = vec![F::ZERO; bytes.len() / F::BYTES];
+        decode_le(backend, bytes, &mut elements).unwrap();
+        elements
+    });
+    let (width, all) = (kernel.width(), inputs.len() / kernel.width());
+    // Each batch starts at another state, so that the paths for few states meet many.
+    let batches = counts().map(|count| (count * 7 % (all - count), count));
+    let singles = (0..all).step_by(if F::BYTES <= 8 { 1 } else { 8 }).map(|first| (first, 1));
+    let groups = (0..all).step_by(GROUP).map(|first| (first.min(all - GROUP), GROUP));
+    for (first, count) in batches.chain(singles).chain(groups) {
+        // These go to the ADX multiplier, which the native tests cover and Bochs 2.7 gets wrong.
+        if backend.name() == "avx512" && F::BYTES > 8 && matches!(count % GROUP, 1 | 2) {
+            continue;
+        }
+        let range = first * width..(first + count) * width;
+        let mut states = inputs[range.clone()].to_vec();
+        kernel.permute_many(backend, &mut states).unwrap();
+        assert!(states == expected[range], "{count} of {name} from {first} on {backend}");
+    }
+}
+
+fn byte_hashes(backend: Backend, tape: &mut &[u8]) {
+    let bytes = take(tape);
+    for len in LENGTHS {
+        let (blake3, keccak) = (take(tape), take(tape));
+        for count in counts() {
+            let (inputs, mut digests) = (&bytes[..count * len], vec![[1; 32]; count]);
+            let case = format!("{count} x {len} bytes on {backend}");
+            Blake3::PLAIN.hash_many(backend, inputs, len, &mut digests).unwrap();
+            assert!(digests.as_flattened() == &blake3[..32 * count], "BLAKE3 of {case}");
+            Keccak::KECCAK_256.hash_many(backend, inputs, len, &mut digests).unwrap();
+            assert!(digests.as_flattened() == &keccak[..32 * count], "Keccak of {case}");
+        }
+    }
+    let mut hasher = Blake3Hasher::new(Blake3::PLAIN, backend);
+    hasher.update(&bytes[..LONG]);
+    assert_eq!(hasher.finish(), take(tape), "BLAKE3 of one long input on {backend}");
+}
