@@ -1,0 +1,47 @@
+# What the checks of other instruction sets share. Sourced, from the root of the repository.
+
+# Rust with the standard libraries of other targets. This is also the minimum version.
+minimum_rust=1.94.0
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/seastack
+toolchain=$cache/rust-$minimum_rust
+guest=$cache/guest
+target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+
+fail() {
+    echo "$0: $*" >&2
+    exit 1
+}
+
+# Cargo of the minimum version, in a folder of its own so that neither spoils the other's builds.
+minimum_cargo() {
+    [[ -x $toolchain/bin/cargo ]] || fail "run .ci/install first"
+    PATH=$toolchain/bin:$PATH CARGO_TARGET_DIR=$target/minimum cargo "$@"
+}
+
+# Usage: build_test CARGO [ARGUMENT...]. Builds the emulated test, and prints its path.
+build_test() {
+    "$@" --locked -p seastack-core --test emulated --no-run --message-format json-render-diagnostics |
+        sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' | grep .
+}
+
+# The same in release mode for the target $1. There the reference is linked, but never runs.
+cross_build_test() {
+    build_test minimum_cargo test --release --target "$1" \
+        --config 'profile.release.package."*".opt-level=0' \
+        --config 'profile.release.package.seastack-reference.opt-level=0'
+}
+
+# Sets $native to this machine's build of the test, and $tape to the cases that it records.
+record_tape() {
+    native=$(build_test cargo test)
+    tape=$target/emulated.tape
+    if [[ ! $tape -nt $native ]]; then
+        SEASTACK_TAPE=$tape.new "$native" --ignored --exact record
+        mv "$tape.new" "$tape"
+    fi
+}
+
+# Usage: expect OUTPUT BACKEND MULTIPLIER. The test prints this only once all its cases have passed.
+expect() {
+    grep -qx "$2 with $3 matches the reference" <<<"$1" || fail "$2 with $3 did not pass"
+}
