@@ -9,6 +9,14 @@
 
 #![no_std]
 #![allow(clippy::needless_range_loop, reason = "kernels index several arrays in step")]
+#![cfg_attr(
+    not(any(
+        target_arch = "x86_64",
+        all(target_arch = "aarch64", target_feature = "neon"),
+        all(target_arch = "wasm32", target_feature = "simd128")
+    )),
+    allow(dead_code, reason = "without vectors, nothing calls the vector kernels")
+)]
 
 #[cfg(target_endian = "big")]
 compile_error!("Seastack supports only little-endian targets");
