@@ -114,6 +114,7 @@ impl<M: Multiplier, P: Prime256> Lanes for Fp256Sum<M, P> {
         let bias = black_box(&Self::BIAS);
         let addend = Self(*bias, self.1, PhantomData) - Self::new(self.1, constant.0, 0);
         let Self(mut value, ..) = self + addend;
+        #[allow(clippy::unnecessary_cast, reason = "a limb may have 32 bits or 64")]
         let top = (value[COUNT] << 16 | value[COUNT - 1] >> (Limb::BITS - 16)) as u32;
         let quotient = (u64::from(top).wrapping_mul(P::RECIPROCAL) >> 43) as Limb;
         let (minus_p, _) = limbs::subtract([0; COUNT], Fp256::<P>::P);
