@@ -38,6 +38,12 @@ const INSTANCES: &str = include_str!("../src/permutation/instances.rs");
 
 fn main() {
     println!("cargo::rerun-if-changed=build");
+    // Operating systems and firmware are built without SSE, and have not saved the vector registers.
+    println!("cargo::rustc-check-cfg=cfg(x86_vectors)");
+    let target = |name| std::env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
+    if target("ARCH") == "x86_64" && target("FEATURE").split(',').any(|feature| feature == "sse2") {
+        println!("cargo::rustc-cfg=x86_vectors");
+    }
     for name in INSTANCES.lines().filter_map(|line| line.split_once("\" => ")?.0.rsplit('"').next())
     {
         match name.split('-').nth(1) {

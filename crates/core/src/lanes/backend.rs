@@ -5,9 +5,9 @@ use core::str::FromStr;
 
 use super::Kernel;
 use super::across::OctetKernel;
-#[cfg(target_arch = "x86_64")]
+#[cfg(x86_vectors)]
 use super::avx2::{Avx2, Ymm};
-#[cfg(target_arch = "x86_64")]
+#[cfg(x86_vectors)]
 use super::avx512::Avx512;
 use super::integer::Portable;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
@@ -30,9 +30,9 @@ pub struct Backend(pub(super) Kind);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Portable,
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(x86_vectors)]
     Avx2(Avx2),
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(x86_vectors)]
     Avx512(Avx512),
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     Neon,
@@ -58,9 +58,9 @@ impl Backend {
     pub fn available() -> impl Iterator<Item = Self> {
         [
             Some(Kind::Portable),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Avx2::detect().map(Kind::Avx2),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Avx512::detect().map(Kind::Avx512),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Some(Kind::Neon),
@@ -76,9 +76,9 @@ impl Backend {
     pub fn name(self) -> &'static str {
         match self.0 {
             Kind::Portable => "portable",
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Kind::Avx2(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Kind::Avx512(_) => "avx512",
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Kind::Neon => "neon",
@@ -97,9 +97,9 @@ impl Backend {
     pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self.0 {
             Kind::Portable => Portable.run(kernel),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Kind::Avx2(avx2) => avx2.run(kernel),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Kind::Avx512(avx512) => {
                 if const { K::WIDE } {
                     avx512.run(kernel)
@@ -119,9 +119,9 @@ impl Backend {
     pub(super) fn run_octets(self, #[allow(unused_variables)] kernel: impl OctetKernel) -> bool {
         match self.0 {
             Kind::Portable => return false,
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Kind::Avx2(avx2) => avx2.run(kernel.on::<Ymm>(avx2)),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Kind::Avx512(avx512) => avx512.avx2().run(kernel.on::<Ymm>(avx512.avx2())),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Kind::Neon => Neon.run(kernel.on::<Pair<Qreg>>(Neon)),

@@ -1,12 +1,12 @@
 //! The choice of multiplier for the large fields.
 
-#[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(seastack_limb32)))]
+#[cfg(all(x86_vectors, target_pointer_width = "64", not(seastack_limb32)))]
 use super::adx::Adx;
 use super::backend::{Backend, Kind};
 use super::drive::{Job, Routine};
 use super::integer::Portable;
 use super::scalar::Fp256Sum;
-#[cfg(target_arch = "x86_64")]
+#[cfg(x86_vectors)]
 use super::{avx2::Avx2, avx512::Ifma, packed::PackedFp256};
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 use super::{neon::Neon, packed::PackedFp256};
@@ -17,11 +17,11 @@ use crate::field::fp256::Prime256;
 
 enum Choice {
     Portable,
-    #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(seastack_limb32)))]
+    #[cfg(all(x86_vectors, target_pointer_width = "64", not(seastack_limb32)))]
     Adx(Adx),
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(x86_vectors)]
     Avx2(Avx2),
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(x86_vectors)]
     Ifma(Ifma),
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     Neon,
@@ -34,11 +34,11 @@ impl Backend {
     pub fn large_field_multiplier(self) -> &'static str {
         match self.choose(usize::MAX) {
             Choice::Portable => "portable",
-            #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(seastack_limb32)))]
+            #[cfg(all(x86_vectors, target_pointer_width = "64", not(seastack_limb32)))]
             Choice::Adx(_) => "adx",
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Choice::Avx2(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Choice::Ifma(_) => "ifma",
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Choice::Neon => "neon",
@@ -51,9 +51,9 @@ impl Backend {
     fn choose(self, count: usize) -> Choice {
         match (self.0, count) {
             (Kind::Portable, _) => Choice::Portable,
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             (Kind::Avx2(avx2), 3..) => Choice::Avx2(avx2),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             (Kind::Avx512(avx512), 3..) => {
                 avx512.ifma().map_or(Choice::Avx2(avx512.avx2()), Choice::Ifma)
             }
@@ -61,7 +61,7 @@ impl Backend {
             (Kind::Neon, 2..) => Choice::Neon,
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             (Kind::Simd128, 2..) => Choice::Simd128,
-            #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(seastack_limb32)))]
+            #[cfg(all(x86_vectors, target_pointer_width = "64", not(seastack_limb32)))]
             _ => Adx::detect().map_or(Choice::Portable, Choice::Adx),
             #[allow(unreachable_patterns, reason = "it depends on the target")]
             _ => Choice::Portable,
@@ -77,11 +77,11 @@ impl Backend {
         match self.choose(count) {
             Choice::Portable => Portable.run(job.on::<_, Fp256Sum<_, P>>(Portable)),
             // With vector instructions on, the compiler would spoil the chains of carries.
-            #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(seastack_limb32)))]
+            #[cfg(all(x86_vectors, target_pointer_width = "64", not(seastack_limb32)))]
             Choice::Adx(adx) => Portable.run(job.on::<_, Fp256Sum<_, P>>(adx)),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Choice::Avx2(avx2) => avx2.run(job.on::<_, PackedFp256<_, P, 9>>(avx2)),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(x86_vectors)]
             Choice::Ifma(ifma) => ifma.run(job.on::<_, PackedFp256<_, P, 5>>(ifma)),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Choice::Neon => Neon.run(job.on::<_, PackedFp256<_, P, 9>>(Neon)),

@@ -9,14 +9,14 @@
 //! loops: no closures, no `array::map`.
 
 pub(crate) mod across;
-#[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(seastack_limb32)))]
+#[cfg(all(x86_vectors, target_pointer_width = "64", not(seastack_limb32)))]
 #[allow(unsafe_code)]
 mod adx;
 mod arithmetic;
-#[cfg(target_arch = "x86_64")]
+#[cfg(x86_vectors)]
 #[allow(unsafe_code)]
 mod avx2;
-#[cfg(target_arch = "x86_64")]
+#[cfg(x86_vectors)]
 #[allow(unsafe_code)]
 mod avx512;
 mod backend;
@@ -24,7 +24,7 @@ mod backend;
 pub(crate) mod cast;
 pub(crate) mod circulant;
 pub(crate) mod columns;
-#[cfg(target_arch = "x86_64")]
+#[cfg(x86_vectors)]
 #[allow(unsafe_code)]
 mod cpuid;
 pub(crate) mod drive;
@@ -33,14 +33,14 @@ mod large;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 #[allow(unsafe_code)]
 mod neon;
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, unused_imports, reason = "no vectors"))]
+#[cfg_attr(not(x86_vectors), allow(dead_code, unused_imports, reason = "no vectors"))]
 mod packed;
 #[cfg(any(
     all(target_arch = "aarch64", target_feature = "neon"),
     all(target_arch = "wasm32", target_feature = "simd128")
 ))]
 mod quartet;
-#[cfg_attr(not(target_arch = "x86_64"), allow(unused_imports, reason = "for ADX"))]
+#[cfg_attr(not(x86_vectors), allow(unused_imports, reason = "for ADX"))]
 mod scalar;
 #[cfg(any(
     all(target_arch = "aarch64", target_feature = "neon"),
@@ -65,7 +65,7 @@ use crate::field::monty31::Prime31;
 use crate::field::{Field, Goldilocks, Mersenne31, Monty31};
 
 /// The most lanes that any back end of this target has. Batches are cut into groups of this size.
-pub(crate) const GROUP: usize = if cfg!(target_arch = "x86_64") {
+pub(crate) const GROUP: usize = if cfg!(x86_vectors) {
     16
 } else if cfg!(any(
     all(target_arch = "aarch64", target_feature = "neon"),
@@ -93,7 +93,7 @@ pub(crate) trait Simd: Copy {
 pub(crate) trait Kernel {
     type Output;
     /// Whether registers of more than 256 bits can help. If not, no code is compiled for them.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "no such registers"))]
+    #[cfg_attr(not(x86_vectors), allow(dead_code, reason = "no such registers"))]
     const WIDE: bool = true;
     /// Must be `#[inline(always)]`.
     fn run<S: Simd>(self, simd: S) -> Self::Output;

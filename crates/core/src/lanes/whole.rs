@@ -21,7 +21,8 @@ pub(crate) trait Reduce: Across<Pair<Self::Half>, Stored = Pair<Self::Half>> {
 
     fn word(element: Self::Field) -> u32;
 
-    /// From four signed longs of magnitude at most `p^2` to words in `[-p, p]`.
+    /// From four signed longs of magnitude at most `p^2` to words in `[-p, p]`. Only Mersenne31
+    /// reaches `p` itself.
     fn reduce(products: Pair<Self::Half>) -> Self::Half;
 
     /// Multiplies words in `[-p, p]`.

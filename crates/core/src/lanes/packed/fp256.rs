@@ -319,7 +319,7 @@ impl<M: VectorMultiplier, P: Prime256, const N: usize> Load<M> for PackedFp256<M
                 longs[start / 64] |= limb as u64;
                 longs[start / 64 + 1] |= (limb >> 64) as u64;
             }
-            // The value is below 2.02 p, which fits 256 bits.
+            // The value is below 2.03 p, which fits 256 bits.
             let nearly = Fp256::<P>::from_sum(limbs::from_longs(longs.as_chunks().0[0]));
             *element = Fp256::from_sum(nearly.0);
         }

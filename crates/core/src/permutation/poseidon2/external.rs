@@ -14,24 +14,23 @@ pub(in crate::permutation) enum External {
 }
 
 impl External {
-    /// Applies M4 to each block of four, then adds the sum of the blocks to each.
+    /// Adds the sum of the blocks of four to each, then applies M4 to it.
     #[inline(always)]
     pub fn apply<L: Lanes>(self, state: &mut [L]) {
         let (blocks, narrow) = state.as_chunks_mut::<4>();
         if blocks.is_empty() {
             return add_sum(narrow);
         }
-        blocks[0] = self.m4(blocks[0]);
         if blocks.len() == 1 && self == Self::Paper {
+            blocks[0] = self.m4(blocks[0]);
             return;
         }
         let mut sums = blocks[0];
-        for block in &mut blocks[1..] {
-            *block = self.m4(*block);
-            sums = add(sums, *block);
+        for &block in &blocks[1..] {
+            sums = add(sums, block);
         }
         for block in blocks {
-            *block = add(*block, sums);
+            *block = self.m4(add(*block, sums));
         }
     }
 
