@@ -32,7 +32,15 @@ impl Avx2 {
 
 #[target_feature(enable = "avx2,fma")]
 fn run_avx2<K: Kernel>(avx2: Avx2, kernel: K) -> K::Output {
+    align_stack::<__m256i>();
     kernel.run(avx2)
+}
+
+/// The compiler aligns a frame only for variables, not for spilled registers. A spill that straddles
+/// two pages can double a kernel's time, depending on where the stack happens to be.
+#[inline(always)]
+pub(super) fn align_stack<Register>() {
+    core::hint::black_box(&mut core::mem::MaybeUninit::<Register>::uninit());
 }
 
 impl Simd for Avx2 {

@@ -43,6 +43,7 @@ impl Avx512 {
 
 #[target_feature(enable = "avx512f")]
 fn run_avx512<K: Kernel>(avx512: Avx512, kernel: K) -> K::Output {
+    super::avx2::align_stack::<__m512i>();
     kernel.run(avx512)
 }
 
