@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::Leaves;
+use super::memory::Memory;
 use crate::{Hash, Result};
 
 /// A subtree is worth a task of its own from about this much work.
@@ -16,7 +15,7 @@ const TASK_NODES: usize = 16;
 /// Consecutive levels of a tree, lowest first, in one allocation.
 #[derive(Default)]
 pub(crate) struct Levels {
-    bytes: Vec<u8>,
+    bytes: Memory,
     /// Where each level lies in `bytes`.
     spans: Vec<Range<usize>>,
 }
@@ -32,7 +31,7 @@ impl Levels {
             self.spans.push(start..end);
         }
         if self.bytes.len() != end {
-            self.bytes = zeros(end);
+            self.bytes = Memory::zeros(end);
         }
         let mut rest = &mut self.bytes[..];
         self.spans.iter().filter_map(|span| rest.split_off_mut(..span.len())).collect()
@@ -45,19 +44,6 @@ impl Levels {
     pub fn as_bytes(&self) -> &[u8] {
         &self.bytes
     }
-}
-
-/// A large block is fresh pages, which are zeroed as the threads that fill them touch them. A
-/// smaller one is often used memory, and zeroing that on one thread takes a tenth of a BLAKE3 tree.
-fn zeros(len: usize) -> Vec<u8> {
-    const PIECE: usize = 1 << 10;
-    if !(1 << 20..32 << 20).contains(&len) || rayon::current_num_threads() == 1 {
-        return vec![0; len];
-    }
-    let pieces: Vec<_> = (0..len.div_ceil(PIECE)).into_par_iter().map(|_| [0; PIECE]).collect();
-    let mut bytes = pieces.into_flattened();
-    bytes.truncate(len);
-    bytes
 }
 
 pub(crate) struct Builder<'a> {

@@ -7,6 +7,7 @@
 mod build;
 mod commitment;
 mod leaves;
+mod memory;
 mod path;
 mod proof;
 mod shape;

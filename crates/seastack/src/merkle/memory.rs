@@ -1,0 +1,74 @@
+//! Memory for the nodes of a tree. With a quick hash, getting it is much of the work.
+
+use std::ops::{Deref, DerefMut};
+
+use rayon::prelude::*;
+
+/// From this size, allocators hand out fresh pages. Below it, they mostly reuse old ones.
+const LARGE: usize = 32 << 20;
+
+pub(super) enum Memory {
+    Heap(Vec<u8>),
+    #[cfg(target_os = "linux")]
+    Pages(memmap2::MmapMut),
+}
+
+impl Memory {
+    pub fn zeros(len: usize) -> Self {
+        // Fresh pages are zeroed as the threads that fill them touch them, a fault for each.
+        #[cfg(target_os = "linux")]
+        if len >= LARGE
+            && let Ok(pages) = memmap2::MmapMut::map_anon(len)
+        {
+            // Without huge pages the tree is only slower.
+            let _ = pages.advise(memmap2::Advice::HugePage);
+            return Self::Pages(pages);
+        }
+        if !(1 << 20..LARGE).contains(&len) || rayon::current_num_threads() == 1 {
+            return Self::Heap(vec![0; len]);
+        }
+        // The allocator would zero used memory on one thread.
+        const PIECE: usize = 1 << 10;
+        let pieces: Vec<_> = (0..len.div_ceil(PIECE)).into_par_iter().map(|_| [0; PIECE]).collect();
+        let mut bytes = pieces.into_flattened();
+        bytes.truncate(len);
+        Self::Heap(bytes)
+    }
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self::Heap(Vec::new())
+    }
+}
+
+impl Deref for Memory {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Heap(bytes) => bytes,
+            #[cfg(target_os = "linux")]
+            Self::Pages(pages) => pages,
+        }
+    }
+}
+
+impl DerefMut for Memory {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        match self {
+            Self::Heap(bytes) => bytes,
+            #[cfg(target_os = "linux")]
+            Self::Pages(pages) => pages,
+        }
+    }
+}
+
+#[test]
+fn every_kind_has_the_length_asked_for_and_is_zero() {
+    for len in [0, 33, (1 << 20) + 1, LARGE + 1] {
+        let mut memory = Memory::zeros(len);
+        assert!(memory.len() == len && memory.iter().all(|&byte| byte == 0), "{len}");
+        memory.fill(1);
+    }
+}
