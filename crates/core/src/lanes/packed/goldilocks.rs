@@ -38,10 +38,13 @@ fn high_word<R: Register>(x: R) -> R {
     x.shift_right64(32)
 }
 
-/// What a carry is worth where `a > b` before they were [flipped](Register::FLIP), otherwise zero.
+/// A residue of `a + b`, given `a` [flipped](Register::FLIP). One of the two must be at most p, so
+/// that making up for a carry cannot carry again.
 #[inline(always)]
-fn epsilon_if_greater<R: Register>(a: R, b: R) -> R {
-    high_word(a.greater_flipped64(b))
+fn add_flipped<R: Register>(a: R, b: R) -> R {
+    let sum = a.add64(b);
+    // One addend both makes up for the carry and flips the sum back.
+    sum.add64(a.greater_flipped64(sum).blend64(a.constant64(R::FLIP)))
 }
 
 #[inline(always)]
@@ -66,12 +69,11 @@ impl<R: Register> Residue<R> {
     /// Reduces `lower + upper * 2^64`.
     #[inline(always)]
     fn reduce(lower: R, upper: R) -> Self {
-        let lower = lower.xor(lower.constant64(R::FLIP));
-        let difference = lower.sub64(high_word(upper));
-        let difference = difference.sub64(epsilon_if_greater(difference, lower));
-        // The addend is at most p - B, so making up for its carry cannot carry again.
-        let sum = difference.add64(upper.mul64(upper.constant64(EPSILON).opaque()));
-        Self(sum.add64(epsilon_if_greater(difference, sum)).xor(sum.constant64(R::FLIP)))
+        // The third word `w` is worth `w (B - 1) = (w - 1) B + (B - w)`, or p if it is zero. Either
+        // is at least B - 1, so taking off the fourth word borrows nothing.
+        let less_one = upper.low64().sub(upper.constant(1)).min(upper.constant64(u64::MAX - 1));
+        let third = less_one.xor(upper.constant64(R::FLIP | EPSILON));
+        Self(add_flipped(third.sub64(high_word(upper)), lower))
     }
 }
 
@@ -172,10 +174,10 @@ impl<R: Register> Lanes for PackedGoldilocks<R> {
     #[inline(always)]
     fn narrow(self, constant: Goldilocks) -> Residue<R> {
         let Self { low, high } = self.positive(constant.0);
-        let small = low.add64(high.high64().mul64(high.constant64(EPSILON).opaque()));
-        let large = high.shift_left64(32).xor(high.constant64(R::FLIP));
-        let sum = large.add64(small);
-        Residue(sum.add64(epsilon_if_greater(large, sum)).xor(sum.constant64(R::FLIP)))
+        // This is below 2^62. Flipped by an addition, it shares one with the bias.
+        let small = low.add64(low.constant64(R::FLIP));
+        let small = small.add64(high.high64().mul64(high.constant64(EPSILON).opaque()));
+        Residue(add_flipped(small, high.shift_left64(32)))
     }
 
     #[inline(always)]
@@ -214,7 +216,8 @@ impl<R: Register> WordLanes for PackedGoldilocks<R> {
 
     #[inline(always)]
     fn to_stored(Residue(x): Residue<R>) -> R {
-        x.add64(epsilon_if_greater(x.xor(x.constant64(R::FLIP)), x.constant64((P - 1) ^ R::FLIP)))
+        let flipped = x.xor(x.constant64(R::FLIP));
+        x.add64(high_word(flipped.greater_flipped64(x.constant64((P - 1) ^ R::FLIP))))
     }
 
     #[inline(always)]
