@@ -3,8 +3,8 @@
 //! A CPU looks only some 60 vector instructions ahead, and a whole S-box is a longer chain than
 //! that. With the stages apart, a permutation can put independent work between them.
 
-use crate::field::Sealed;
 use crate::field::fp256::Prime256;
+use crate::field::{Field, Sealed};
 use crate::lanes::{Lanes, Multiplicand};
 
 /// Two powers of the input.
@@ -51,6 +51,16 @@ impl<L: Lanes> Power<L> {
 #[inline(always)]
 pub(super) fn sboxes<L: Lanes>(state: &mut [L], constants: &[L::Field]) {
     let constants = &constants[..state.len()];
+    if L::Field::BYTES == 8 && state.len().is_multiple_of(2) {
+        // One stage alone fills the CPU's view here, so two S-boxes go in step.
+        for ([x, y], &[c, d]) in state.as_chunks_mut().0.iter_mut().zip(constants.as_chunks().0) {
+            let (a, b) = (x.narrow(c), y.narrow(d));
+            let (a, b) = (Power::of(a), Power::of(b));
+            let (a, b) = (a.advance(), b.advance());
+            (*x, *y) = (a.finish(), b.finish());
+        }
+        return;
+    }
     // Each S-box starts before the previous one ends.
     let mut power = Power::start(state[0], constants[0]).advance();
     for i in 1..state.len() {
