@@ -30,6 +30,12 @@ pub(crate) trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> {
     /// A product that goes on into a linear layer.
     fn product(a: Self::Multiplicand, b: Self::Multiplicand) -> Self;
 
+    /// [`product`](Self::product) of a value with itself.
+    #[inline(always)]
+    fn square(a: Self::Multiplicand) -> Self {
+        Self::product(a, a)
+    }
+
     fn scale(a: Self::Multiplicand, factor: Self::Field) -> Self;
 
     /// [`scale`](Self::scale) for a value that is either just [lightened](Self::lighten), or the sum

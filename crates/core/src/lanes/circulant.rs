@@ -7,13 +7,18 @@
 //! For inputs up to `B` in magnitude and a row that sums to `S`, every value on the way is a
 //! multiple of 1/4 up to `B S`, or of 1/2 up to `3 B S`. So doubles are exact for `B S < 2^50.4`.
 //! A heavy matrix has no entry above `S / 8`, which makes that `2 B S` and `2^51`.
+//!
+//! Some matrices were designed so that every entry of these products is a power of two. Shifts and
+//! additions of integers then do the work, and nothing is converted.
 
 use core::ops::{Add, Sub};
 
-/// The five matrices for a width of `4 Q`.
+/// The five matrices for a width of `4 Q`, and two that can stand in for the last two.
 pub(crate) struct Circulant<const Q: usize> {
-    blocks: [[[Coefficient; Q]; Q]; 5],
+    blocks: [[[Coefficient; Q]; Q]; 7],
     pub row_sum: u64,
+    /// Whether each entry that [`Exact::SHIFTS`] needs is plus or minus 1, 2, 4 and so on.
+    pub suits_shifts: bool,
     /// The first column twice over, as the bytes of doubles: each column is a run of them.
     pub columns: [[[[u8; 8]; Q]; 4]; 2],
 }
@@ -23,7 +28,7 @@ pub(crate) trait Fixed<const Q: usize>: Sync {
     const MATRIX: &Circulant<Q>;
 }
 
-/// A multiple of 1/4, for either kind of [`Exact`] number.
+/// A multiple of 1/4, for any kind of [`Exact`] number.
 #[derive(Clone, Copy)]
 pub(crate) struct Coefficient {
     pub value: f64,
@@ -32,6 +37,9 @@ pub(crate) struct Coefficient {
 
 /// Numbers whose arithmetic is exact over the range that [`Circulant`] needs.
 pub(crate) trait Exact: Copy + Add<Output = Self> + Sub<Output = Self> {
+    /// Whether the numbers multiply only by powers of two.
+    const SHIFTS: bool = false;
+
     fn times(self, coefficient: Coefficient) -> Self;
     fn plus_product(self, term: Self, coefficient: Coefficient) -> Self;
 }
@@ -53,17 +61,27 @@ impl<const Q: usize> Circulant<Q> {
     /// From the first row.
     pub const fn new(row: &[u32]) -> Self {
         /// How much of each block of the first block row goes into each product, in quarters.
-        const MIXTURES: [[i64; 4]; 5] =
-            [[1, 1, 1, 1], [1, -1, 1, -1], [2, 0, -2, 0], [-2, 2, 2, -2], [-2, -2, 2, 2]];
+        const MIXTURES: [[i64; 4]; 7] = [
+            [1, 1, 1, 1],
+            [1, -1, 1, -1],
+            [2, 0, -2, 0],
+            [-2, 2, 2, -2],
+            [-2, -2, 2, 2],
+            [0, 2, 0, -2],
+            [0, -2, 0, 2],
+        ];
         assert!(row.len() == 4 * Q);
-        let mut blocks = [[[Coefficient { value: 0.0, quarters: 0 }; Q]; Q]; 5];
-        let mut position = 0;
-        while position < 5 * Q * Q * 4 {
+        let mut blocks = [[[Coefficient { value: 0.0, quarters: 0 }; Q]; Q]; 7];
+        let (mut position, mut suits_shifts) = (0, true);
+        while position < 7 * Q * Q * 4 {
             let (block, i, j, part) =
                 (position / 4 / Q / Q, position / 4 / Q % Q, position / 4 % Q, position % 4);
             let entry = row[(4 * Q + part * Q + j - i) % (4 * Q)] as i64;
             let quarters = blocks[block][i][j].quarters + MIXTURES[block][part] * entry;
             blocks[block][i][j] = Coefficient { value: quarters as f64 / 4.0, quarters };
+            if part == 3 && !matches!(block, 3 | 4) {
+                suits_shifts &= quarters % 4 == 0 && quarters.unsigned_abs().is_power_of_two();
+            }
             position += 1;
         }
         let (mut row_sum, mut largest, mut i) = (0, 0, 0);
@@ -74,7 +92,7 @@ impl<const Q: usize> Circulant<Q> {
             largest = if row[i] > largest { row[i] } else { largest };
             i += 1;
         }
-        let matrix = Self { blocks, row_sum, columns: [column; 2] };
+        let matrix = Self { blocks, row_sum, suits_shifts, columns: [column; 2] };
         assert!(
             !matrix.is_heavy() || (Q <= 4 && 8 * largest as u64 <= row_sum && row_sum < 5 << 17)
         );
@@ -92,10 +110,15 @@ impl<const Q: usize> Circulant<Q> {
         let ((even, u), (odd, v)) = (butterfly(x0, x2), butterfly(x1, x3));
         let (all, alternating) = butterfly(even, odd);
         let (even, odd) = butterfly(self.product(0, all), self.product(1, alternating));
-        // Gauss's three multiplications for a complex product.
-        let shared = self.product(2, butterfly(u, v).0);
-        let (y0, y2) = butterfly(even, self.plus_product(shared, 3, v));
-        let (y1, y3) = butterfly(odd, self.plus_product(shared, 4, u));
+        let (real, imaginary) = if E::SHIFTS {
+            let (real, imaginary) = (self.product(2, u), self.product(2, v));
+            (self.plus_product(real, 5, v), self.plus_product(imaginary, 6, u))
+        } else {
+            // Gauss's three multiplications for a complex product.
+            let shared = self.product(2, butterfly(u, v).0);
+            (self.plus_product(shared, 3, v), self.plus_product(shared, 4, u))
+        };
+        let ((y0, y2), (y1, y3)) = (butterfly(even, real), butterfly(odd, imaginary));
         [y0, y1, y2, y3]
     }
 

@@ -67,7 +67,7 @@ impl<M: Fixed<Q>, const Q: usize> QuadRoutine<Q> for Alone<'_, M> {
             for i in 0..Q {
                 let previous = inputs[i].previous(before);
                 (state[i], before) =
-                    (Quad::widen(inputs[i]) + Quad::product(previous, previous), inputs[i]);
+                    (Quad::widen(inputs[i]) + Quad::square(previous), inputs[i]);
             }
             Quad::circulant_across(state, M::MATRIX);
         }
@@ -122,7 +122,7 @@ impl<F: WordField, C: Concrete<F>, const T: usize> WordRoutine<T> for Monolith<F
             state[0] = L::widen(inputs[0]);
             if phases.has(1) {
                 for i in 1..T {
-                    state[i] = L::widen(inputs[i]) + L::product(inputs[i - 1], inputs[i - 1]);
+                    state[i] = L::widen(inputs[i]) + L::square(inputs[i - 1]);
                 }
             } else if phases.has(2) {
                 for i in 1..T {

@@ -3,6 +3,7 @@
 use core::ops::{Add, Sub};
 
 use super::double::{circulant_across, circulant64};
+use super::shifted::circulant_by_shifts;
 use super::{Register, map_parts};
 use crate::field::goldilocks::{EPSILON, P};
 use crate::field::{Factor, Goldilocks};
@@ -195,6 +196,20 @@ impl<R: Register> Lanes for PackedGoldilocks<R> {
         }
     }
 
+    /// As in [`Residue::square`], but the first word keeps 33 bits and so the second only 31.
+    #[inline(always)]
+    fn square(Residue(a): Residue<R>) -> Self {
+        let a_high = high_word(a);
+        let first = a.mul64(a);
+        let cross = a.mul64(a_high).add64(first.shift_right64(33));
+        let upper = a_high.mul64(a_high).add64(cross.shift_right64(31));
+        let (third, fourth) = (low_word(upper), high_word(upper));
+        Self {
+            low: first.and(a.constant64((1 << 33) - 1)).sub64(third).sub64(fourth),
+            high: low_word(cross.add64(cross)).add64(third),
+        }
+    }
+
     #[inline(always)]
     fn scale(a: Residue<R>, factor: Goldilocks) -> Self {
         Self::product(a, Residue(a.0.constant64(factor.0)))
@@ -268,8 +283,13 @@ impl<R: Register> WordLanes for PackedGoldilocks<R> {
                 *element = element.lighten();
             }
         }
-        map_parts!(state.low, circulant64(matrix));
-        map_parts!(state.high, circulant64(matrix));
+        if matrix.suits_shifts {
+            map_parts!(state.low, circulant_by_shifts(matrix));
+            map_parts!(state.high, circulant_by_shifts(matrix));
+        } else {
+            map_parts!(state.low, circulant64(matrix));
+            map_parts!(state.high, circulant64(matrix));
+        }
     }
 }
 

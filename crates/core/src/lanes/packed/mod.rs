@@ -6,6 +6,7 @@ mod goldilocks;
 mod mersenne31;
 mod monty31;
 mod pair;
+mod shifted;
 
 pub(crate) use self::fp256::{PackedFp256, VectorMultiplier};
 pub(crate) use self::goldilocks::PackedGoldilocks;
