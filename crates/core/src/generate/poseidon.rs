@@ -68,6 +68,13 @@ fn with_recurrence<F: Field>(
     Instance { table, ..Instance::plain(constants, matrix) }
 }
 
+fn with_columns<F: Field>(constants: Vec<Vec<F>>, matrix: Matrix<F>) -> Instance<F> {
+    let width = matrix.size();
+    let mut instance = with_recurrence(constants, FULL_ROUNDS, matrix);
+    instance.table.extend(recurrence::columns(&instance.table, width));
+    instance
+}
+
 pub(super) fn plonky3<F: Field>(width: usize) -> Instance<F> {
     let partial = bounds::least_partial_rounds::<F>(width, FULL_ROUNDS);
     let mut grain = Grain::new(width, FULL_ROUNDS, partial).expect("the parameters fit the seed");
@@ -76,8 +83,8 @@ pub(super) fn plonky3<F: Field>(width: usize) -> Instance<F> {
     match width {
         8 => with_one_constant(constants, matrix(&circulants::PLONKY3_8), 0),
         12 => with_one_constant(constants, matrix(&circulants::PLONKY3_12), 0),
-        16 => with_recurrence(constants, FULL_ROUNDS, matrix(&circulants::PLONKY3_16)),
-        _ => with_recurrence(constants, FULL_ROUNDS, matrix(&chosen::PLONKY3_24)),
+        16 => with_columns(constants, matrix(&circulants::PLONKY3_16)),
+        _ => with_columns(constants, matrix(&chosen::PLONKY3_24)),
     }
 }
 

@@ -55,6 +55,38 @@ pub(super) fn table<F: Field>(
         .into()
 }
 
+/// What `permutation::poseidon::across` reads, from a [`table`] of up to 24 partial rounds.
+///
+/// These are three affine maps, as a column of constants and then one for each unknown: the matrix;
+/// from `s` and every `y` to every `x`; and from the same to the state. Zeros fill up to 24 rounds.
+pub(super) fn columns<F: Field>(table: &[Vec<F>], width: usize) -> [Vec<F>; 3] {
+    const ROUNDS: usize = 24;
+    assert!(table[1].len() <= ROUNDS);
+    let (unknowns, window) = (1 + width + ROUNDS, 2 * width - 1);
+    let combine = |row: &[F], terms: &[Vec<F>]| Matrix(terms.to_vec()).transpose().apply(row);
+
+    // The recurrence, on rows of coefficients.
+    let outputs: Vec<Vec<F>> = (1..unknowns).map(|index| unit(unknowns, index)).collect();
+    let terms = |list: &[Vec<F>]| match list.len() / 2 {
+        round if round < width => outputs[..width + round].to_vec(),
+        _ => list[list.len() - window..].to_vec(),
+    };
+    let (mut rows, mut inputs, mut list) = (&table[3][..], Vec::new(), Vec::new());
+    for (round, &constant) in table[1].iter().enumerate() {
+        let terms = terms(&list);
+        let row;
+        (row, rows) = rows.split_at(terms.len() - 1);
+        let mut input = combine(&[row, &[F::ONE]].concat(), &terms);
+        input[0] -= constant;
+        list.extend([input.clone(), outputs[width + round].clone()]);
+        inputs.push(input);
+    }
+    inputs.resize(ROUNDS, vec![F::ZERO; unknowns]);
+    let exit = table[4].chunks(table[4].len() / width).map(|row| combine(row, &terms(&list)));
+    let matrix = table[5].chunks(width).map(|row| [&[F::ZERO], row].concat());
+    [matrix.collect(), inputs, exit.collect()].map(|rows| Matrix(rows).transpose().0.concat())
+}
+
 /// The terms so far. Each has its value when `s` and every `y` are zero, and the inverse of the
 /// factor that it is held with.
 struct History<F> {

@@ -39,6 +39,9 @@ pub(crate) trait Across<R: Octet>: WordLanes + Load<R::Simd> {
     fn words(self) -> R;
     fn with_words(self, words: R) -> Self;
 
+    /// `element` in every lane.
+    fn spread(self, element: Self::Field) -> Self;
+
     /// For a value that is the same in every lane, which halves the work of its products.
     fn uniform(a: Self::Multiplicand) -> Self::Multiplicand;
 
@@ -61,6 +64,11 @@ macro_rules! across {
             fn with_words(mut self, words: R) -> Self {
                 self.0 = words;
                 self
+            }
+
+            #[inline(always)]
+            fn spread(self, element: $field) -> Self {
+                self.with_words(self.0.broadcast(element.0))
             }
 
             #[inline(always)]

@@ -66,8 +66,7 @@ impl<M: Fixed<Q>, const Q: usize> QuadRoutine<Q> for Alone<'_, M> {
             let mut before = Quad::from_stored(R::splat64(simd, 0));
             for i in 0..Q {
                 let previous = inputs[i].previous(before);
-                (state[i], before) =
-                    (Quad::widen(inputs[i]) + Quad::square(previous), inputs[i]);
+                (state[i], before) = (Quad::widen(inputs[i]) + Quad::square(previous), inputs[i]);
             }
             Quad::circulant_across(state, M::MATRIX);
         }

@@ -1,11 +1,14 @@
 //! Poseidon. A table starts with the opening, the partial and the closing constants.
 
+mod across;
+
+use self::across::Alone;
 use super::matrices::Plonky16;
 use super::power::{Power, sbox_terms, sboxes, sboxes_abreast};
 use super::{HADES_PHASES, Table};
 use crate::Backend;
 use crate::field::{Factor, Field, Goldilocks, KoalaBear, Stark252};
-use crate::lanes::across::{Octet, Quad, QuadRoutine, narrow_quads, run_quads};
+use crate::lanes::across::{AcrossField, Octet, Quad, QuadRoutine, narrow_quads, run_quads};
 use crate::lanes::circulant::Fixed;
 use crate::lanes::drive::{Phases, Routine, WordRoutine};
 use crate::lanes::{Lanes, Multiplicand, WordLanes};
@@ -13,7 +16,7 @@ use crate::lanes::{Lanes, Multiplicand, WordLanes};
 /// Any instance. The table goes on with what [`recurrence`] needs, and the matrix.
 pub(super) struct Poseidon<'a, F>(pub Table<'a, F>);
 
-impl<F: Field> Routine<F> for Poseidon<'_, F> {
+impl<F: AcrossField> Routine<F> for Poseidon<'_, F> {
     const PHASES: &'static [&'static str] = HADES_PHASES;
 
     #[inline(always)]
@@ -39,6 +42,13 @@ impl<F: Field> Routine<F> for Poseidon<'_, F> {
                 multiply(rows, terms, state);
             }
         }
+    }
+
+    /// Of these instances, only Plonky3's of width 24 has the lists for that.
+    fn apply_alone(&self, backend: Backend, state: &mut [F]) -> bool {
+        state.len() == 24
+            && self.0.len() > 6
+            && F::run_across(backend, &Alone::<_, 3>(self.0), state)
     }
 }
 
@@ -113,6 +123,10 @@ impl WordRoutine<16> for KoalaBear16 {
                 multiply(table[4], recurrence::<L>(table, 16, &mut scratch), state);
             }
         }
+    }
+
+    fn apply_alone(&self, backend: Backend, state: &mut [KoalaBear]) -> bool {
+        KoalaBear::run_across(backend, &Alone::<_, 2>(self.0), state)
     }
 }
 
