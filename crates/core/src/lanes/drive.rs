@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use super::across::AcrossField;
 use super::columns::Columns;
-use super::{Backend, Kernel, Lanes, Load, Multiplicand, Simd, WordField, WordLanes};
+use super::{Backend, GROUP, Kernel, Lanes, Load, Multiplicand, Simd, WordField, WordLanes};
 use crate::field::fp256::Prime256;
 use crate::field::{Field, Fp256};
 
@@ -156,6 +156,13 @@ impl<R: WordRoutine<T>, const T: usize> Kernel for WordJob<'_, '_, R, T> {
     }
 }
 
+/// The distance between a state's elements. Only groups reach vectors, and a constant spares them
+/// a check of bounds for each element.
+#[inline(always)]
+fn stride<S, L: Load<S>>(states: &Columns<'_, L::Field>) -> usize {
+    if L::COUNT == 1 { states.stride } else { GROUP }
+}
+
 #[inline(always)]
 fn load<S: Copy, L: Load<S>>(
     simd: S,
@@ -163,14 +170,18 @@ fn load<S: Copy, L: Load<S>>(
     lane: usize,
     state: &mut [L],
 ) {
+    let stride = stride::<S, L>(states);
+    let values = &states.values[lane..][..(state.len() - 1) * stride + L::COUNT];
     for (i, element) in state.iter_mut().enumerate() {
-        *element = L::load(simd, &states.values[i * states.stride + lane..]);
+        *element = L::load(simd, &values[i * stride..]);
     }
 }
 
 #[inline(always)]
 fn store<S, L: Load<S>>(state: &[L], states: &mut Columns<'_, L::Field>, lane: usize) {
+    let stride = stride::<S, L>(states);
+    let values = &mut states.values[lane..][..(state.len() - 1) * stride + L::COUNT];
     for (i, element) in state.iter().enumerate() {
-        element.store(&mut states.values[i * states.stride + lane..]);
+        element.store(&mut values[i * stride..]);
     }
 }

@@ -67,6 +67,16 @@ impl<R: Register, P: Prime31> PackedMonty31<R, P> {
         )
     }
 
+    /// The top four bits serve as the quotient. Each multiple of p that they take off falls short of
+    /// 2^31 by less than 2^27, which leaves less than `2^31 + 14 * 2^27 < 2p` for BabyBear, and less
+    /// still for a larger p.
+    #[inline(always)]
+    fn sixteenfold(self) -> Self {
+        const { assert!(P::P > 15 << 27) };
+        let x = self.0;
+        Self::new(x.shift_left(4).sub(x.shift_right(27).mul(x.constant(P::P))).drop_excess(P::P))
+    }
+
     /// Multiplies by an integer below 2^14, with a quotient estimated from the top 16 bits.
     ///
     /// The estimate is short by less than 2: under 1/2 from the dropped bits, 1/2 from the rounded
@@ -151,6 +161,7 @@ impl<R: Register, P: Prime31> WordLanes for PackedMonty31<R, P> {
             Factor::Small(2) => self + self,
             Factor::Small(3) => self + self + self,
             Factor::Small(4) => (self + self) + (self + self),
+            Factor::Small(16) => self.sixteenfold(),
             Factor::Small(factor) => self.multiple(factor),
             Factor::TwoTo(exponent) => match exponent.unsigned_abs() {
                 bits if bits <= P::TWO_ADICITY => self.halve(bits),
