@@ -1,0 +1,176 @@
+//! The core's challengers under Plonky3's traits.
+
+use alloc::vec::Vec;
+
+use p3_challenger::{
+    CanObserve, CanSample, CanSampleBits, CanSampleUniformBits, DuplexChallenger, FieldChallenger,
+    GrindingChallenger, ResamplingError,
+};
+use p3_field::BasedVectorSpace;
+use p3_maybe_rayon::prelude::*;
+use p3_symmetric::{CryptographicPermutation, MerkleCap, Permutation};
+use seastack_core::challenger::{ByteChallenger, Challenge};
+
+use crate::{Digest, Hash, SmallField};
+
+const FEWER_BITS: &str = "a challenge must have fewer bits than the field and than usize";
+
+/// The candidates for a proof of work that one thread tries at a time.
+const TASK_CANDIDATES: u64 = 1 << 9;
+
+/// A Fiat-Shamir transcript over a [`Hash`](struct@Hash).
+///
+/// For a permutation its stream is that of Plonky3's `DuplexChallenger`, at the hash's rate. For
+/// the hashes of bytes it is that of `SerializingChallenger32` or `64` over a `HashChallenger`.
+///
+/// Unlike those, it always grinds to the lowest witness, so a proof does not depend on the threads.
+/// Like them, it panics if asked for as many bits as the field has.
+#[derive(Clone, Debug)]
+pub struct Challenger<F: SmallField, D: Digest<F> = <F as SmallField>::Digest>(D::Transcript);
+
+impl<F: SmallField, D: Digest<F>> Challenger<F, D> {
+    /// Starts with an empty transcript.
+    pub fn new(hash: Hash<F, D>) -> Self {
+        Self(D::transcript(&hash))
+    }
+
+    /// Takes the low bits of the first element that is below a multiple of `2^bits`.
+    fn sample_unbiased<const RESAMPLE: bool>(
+        &mut self,
+        bits: usize,
+    ) -> Result<usize, ResamplingError> {
+        loop {
+            let element: F = self.sample();
+            let value = element.as_canonical_u64();
+            if value < F::SAMPLING_BITS_M[bits] {
+                return Ok(value as usize & ((1 << bits) - 1));
+            }
+            if !RESAMPLE {
+                // Only a stock challenger can make the error, so one is handed the element.
+                let mut stock = DuplexChallenger::<F, Unused, 2, 1>::new(Unused);
+                stock.output_buffer.push(element);
+                return stock.sample_uniform_bits::<false>(bits);
+            }
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Unused;
+
+impl<T: Clone> Permutation<T> for Unused {
+    fn permute_mut(&self, _: &mut T) {}
+}
+
+impl<T: Clone> CryptographicPermutation<T> for Unused {}
+
+impl<F: SmallField, D: Digest<F, Transcript = ByteChallenger<F::Twin>>> Challenger<F, D> {
+    /// Appends bytes, for a hash of bytes. The first are the stock challenger's initial state.
+    pub fn observe_bytes(&mut self, bytes: &[u8]) {
+        self.0.observe_bytes(bytes);
+    }
+}
+
+impl<F: SmallField, D: Digest<F>> FieldChallenger<F> for Challenger<F, D> {}
+
+impl<F: SmallField, D: Digest<F>> CanObserve<F> for Challenger<F, D> {
+    fn observe(&mut self, value: F) {
+        self.0.observe(&[value.twin()]);
+    }
+
+    fn observe_slice(&mut self, values: &[F]) {
+        self.0.observe(&F::twins(values));
+    }
+}
+
+impl<F: SmallField, D: Digest<F>, const N: usize> CanObserve<[F; N]> for Challenger<F, D> {
+    fn observe(&mut self, values: [F; N]) {
+        self.observe_slice(&values);
+    }
+}
+
+impl<F: SmallField, W, const N: usize> CanObserve<p3_symmetric::Hash<F, W, N>>
+    for Challenger<F, [W; N]>
+where
+    [W; N]: Digest<F>,
+{
+    fn observe(&mut self, digest: p3_symmetric::Hash<F, W, N>) {
+        self.observe(MerkleCap::from(digest));
+    }
+}
+
+impl<F: SmallField, D: Digest<F>> CanObserve<&MerkleCap<F, D>> for Challenger<F, D> {
+    fn observe(&mut self, cap: &MerkleCap<F, D>) {
+        cap.roots().iter().for_each(|digest| digest.append_to(&mut self.0));
+    }
+}
+
+impl<F: SmallField, D: Digest<F>> CanObserve<MerkleCap<F, D>> for Challenger<F, D> {
+    fn observe(&mut self, cap: MerkleCap<F, D>) {
+        self.observe(&cap);
+    }
+}
+
+impl<F: SmallField, D: Digest<F>, E: BasedVectorSpace<F>> CanSample<E> for Challenger<F, D> {
+    fn sample(&mut self) -> E {
+        E::from_basis_coefficients_fn(|_| F::from_twin(self.0.sample()))
+    }
+}
+
+impl<F: SmallField, D: Digest<F>> CanSampleBits<usize> for Challenger<F, D> {
+    fn sample_bits(&mut self, bits: usize) -> usize {
+        assert!(bits < usize::BITS as usize, "{FEWER_BITS}");
+        self.0.sample_bits(bits).expect(FEWER_BITS) as usize
+    }
+}
+
+impl<F: SmallField, D: Digest<F>> CanSampleUniformBits<F> for Challenger<F, D> {
+    fn sample_uniform_bits<const RESAMPLE: bool>(
+        &mut self,
+        bits: usize,
+    ) -> Result<usize, ResamplingError> {
+        if D::UNIFORM_BITS {
+            return Ok(self.sample_bits(bits));
+        }
+        assert!(bits < F::bits().min(usize::BITS as usize), "{FEWER_BITS}");
+        if bits == 0 {
+            return Ok(0);
+        }
+        if bits <= F::MAX_SINGLE_SAMPLE_BITS {
+            return self.sample_unbiased::<RESAMPLE>(bits);
+        }
+        let low = self.sample_unbiased::<RESAMPLE>(bits / 2)?;
+        Ok(low | self.sample_unbiased::<RESAMPLE>(bits - bits / 2)? << (bits / 2))
+    }
+}
+
+impl<F: SmallField, D: Digest<F>> GrindingChallenger for Challenger<F, D> {
+    type Witness = F;
+
+    fn grind(&mut self, bits: usize) -> F {
+        if bits == 0 {
+            return F::ZERO;
+        }
+        let _span = tracing::debug_span!("grind for proof-of-work witness").entered();
+        let try_task = |task: u64| {
+            let candidates = task * TASK_CANDIDATES..(task + 1).saturating_mul(TASK_CANDIDATES);
+            self.0.find_witness(bits, candidates).expect(FEWER_BITS)
+        };
+        // A round is about a sixteenth of the expected work, so little is done beyond the witness.
+        let threads = current_num_threads();
+        let round = if threads == 1 { 1 } else { threads.max(1 << bits.clamp(13, 20) >> 13) };
+        let try_round = |first: u64| {
+            let found = (0..round).into_par_iter().map(|i| try_task(first + i as u64));
+            found.collect::<Vec<_>>().into_iter().flatten().next()
+        };
+        let tasks = 1..F::ORDER_U64.div_ceil(TASK_CANDIDATES);
+        let witness = try_task(0).or_else(|| tasks.step_by(round).find_map(try_round));
+        let witness = F::from_twin(witness.expect("the field holds no witness of so many bits"));
+        assert!(self.check_witness(bits, witness));
+        witness
+    }
+
+    fn check_witness(&mut self, bits: usize, witness: F) -> bool {
+        self.0.check_witness(bits, witness.twin()).unwrap_or(false)
+    }
+}

@@ -1,0 +1,111 @@
+//! The hashes over Plonky3's small fields, under the names of Seastack's catalogue.
+//!
+//! A program links only those that it names, unless it searches with [`Hash::named`],
+//! [`Hash::all`] or [`Mmcs::new`](crate::Mmcs::new).
+
+mod catalogue;
+mod permutation;
+mod symmetric;
+
+use core::fmt;
+
+use seastack_core::Backend;
+
+pub(crate) use self::catalogue::Catalogued;
+pub use self::catalogue::entries::*;
+pub use self::permutation::Permutation;
+
+use crate::digest::{Bytewise, Output};
+use crate::{Digest, Error, SmallField};
+
+/// The most lanes of any back end.
+pub(crate) const LANES: usize = 16;
+
+/// A hash of rows of `F`, and of pairs of digests `D`.
+///
+/// It is a value and not a type, so one compiled prover serves every hash with that digest. It is
+/// also a `CryptographicHasher` and a `PseudoCompressionFunction` that hash in batches, for those
+/// who keep the stock tree:
+///
+/// ```
+/// use p3_koala_bear::KoalaBear;
+/// use p3_merkle_tree::MerkleTreeMmcs;
+/// use seastack_plonky3::hash::POSEIDON2_KOALABEAR_T16_PLONKY3 as HASH;
+///
+/// let mmcs = MerkleTreeMmcs::<KoalaBear, KoalaBear, _, _, 2, 8>::new(HASH, HASH, 0);
+/// ```
+#[derive(Clone, Copy)]
+pub struct Hash<F: SmallField, D: Output<F> = <F as SmallField>::Digest> {
+    name: &'static str,
+    pub(crate) function: D::Function,
+    backend: Option<Backend>,
+}
+
+impl<F: SmallField, D: Output<F>> Hash<F, D> {
+    pub(crate) const fn define(name: &'static str, function: D::Function) -> Self {
+        Self { name, function, backend: None }
+    }
+
+    /// The name in the catalogue.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The same hash on another back end than the best.
+    #[must_use]
+    pub const fn with_backend(self, backend: Backend) -> Self {
+        Self { backend: Some(backend), ..self }
+    }
+
+    /// The back end that it runs on.
+    pub fn backend(&self) -> Backend {
+        self.backend.unwrap_or_else(Backend::best)
+    }
+}
+
+impl<F: SmallField, D: Digest<F>> Hash<F, D> {
+    /// Every hash with this field and type of digest.
+    pub fn all() -> impl Iterator<Item = Self> {
+        D::catalogue()
+    }
+
+    /// The hash with this full name, in any letter case.
+    pub fn named(name: &str) -> Result<Self, Error> {
+        let found = Self::all().find(|hash| hash.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Error::UnknownName(name.into()))
+    }
+
+    /// Hashes rows of `width` elements, one for each digest.
+    pub(crate) fn rows(&self, rows: &[F], width: usize, digests: &mut [D]) {
+        D::hash_rows(self, &F::twins(rows), width, digests);
+    }
+
+    pub(crate) fn pairs(&self, pairs: &[[D; 2]], parents: &mut [D]) {
+        D::hash_pairs(self, pairs, parents);
+    }
+}
+
+impl<F: SmallField> Hash<F, [u8; 32]> {
+    /// Plonky3's `SerializingHasher<Blake3>`, and BLAKE3 of two digests.
+    pub const BLAKE3: Self = Self::define(F::BYTEWISE[0], Bytewise::Blake3);
+
+    /// Plonky3's `SerializingHasher<Keccak256Hash>`, and Keccak-256 of two digests.
+    pub const KECCAK256: Self = Self::define(F::BYTEWISE[1], Bytewise::Keccak256);
+}
+
+impl<F: SmallField> Hash<F, [u64; 4]> {
+    /// Plonky3's `PaddingFreeSponge<KeccakF, 25, 17, 4>`, of a serialised row or of two digests.
+    pub const KECCAKF: Self = Self::define(F::BYTEWISE[2], ());
+}
+
+impl<F: SmallField, D: Output<F>> fmt::Display for Hash<F, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+impl<F: SmallField, D: Output<F>> fmt::Debug for Hash<F, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Hash({})", self.name)
+    }
+}

@@ -1,0 +1,53 @@
+//! Seastack's hashes as parts of a [Plonky3](https://github.com/Plonky3/Plonky3) 0.8 prover.
+//!
+//! | To replace | Use |
+//! | --- | --- |
+//! | `MerkleTreeMmcs` | [`Mmcs`] |
+//! | `MerkleTreeHidingMmcs` | [`HidingMmcs`] |
+//! | `DuplexChallenger`, `SerializingChallenger32` or `64` | [`Challenger`] |
+//! | A hasher or compression function under the stock tree | [`Hash`](struct@Hash) |
+//! | A permutation | [`Permutation`] |
+//! | A whole `StarkConfig` | [`Config`] |
+//!
+//! Commitments, openings and transcripts equal the stock ones byte for byte.
+//!
+//! ```
+//! use p3_commit::Mmcs as _;
+//! use p3_koala_bear::KoalaBear;
+//! use p3_matrix::{Matrix, dense::RowMajorMatrix};
+//! use seastack_plonky3::{Mmcs, hash};
+//!
+//! let matrix = RowMajorMatrix::new((0..800).map(KoalaBear::new).collect(), 8);
+//! let dimensions = [matrix.dimensions()];
+//!
+//! let mmcs = Mmcs::with_hash(hash::POSEIDON2_KOALABEAR_T16_PLONKY3, 0);
+//! let (commitment, tree) = mmcs.commit_matrix(matrix);
+//! let opening = mmcs.open_batch(70, &tree);
+//! mmcs.verify_batch(&commitment, &dimensions, 70, (&opening).into())?;
+//! # Ok::<(), seastack_plonky3::Error>(())
+//! ```
+//!
+//! Without its default feature `parallel`, the crate needs only `core` and `alloc`.
+
+#![no_std]
+
+extern crate alloc;
+
+pub mod hash;
+
+mod challenger;
+mod digest;
+mod error;
+mod field;
+mod mmcs;
+mod stark;
+
+pub use seastack_core::Backend;
+
+pub use challenger::Challenger;
+pub use digest::Digest;
+pub use error::Error;
+pub use field::SmallField;
+pub use hash::{Hash, Permutation};
+pub use mmcs::{HidingMmcs, Mmcs, Tree};
+pub use stark::{Config, Parameters, Plan};

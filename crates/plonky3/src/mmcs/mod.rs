@@ -1,0 +1,191 @@
+//! Merkle commitments to Plonky3's matrices.
+
+mod build;
+mod hiding;
+mod shape;
+mod source;
+mod tree;
+mod verify;
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use p3_commit::{BatchOpening, BatchOpeningRef};
+use p3_matrix::dense::RowMajorMatrix;
+use p3_matrix::{Dimensions, Matrix};
+use p3_symmetric::{CryptographicHasher, MerkleCap, PseudoCompressionFunction};
+use seastack_core::Backend;
+
+pub use self::hiding::HidingMmcs;
+pub use self::tree::Tree;
+
+use self::build::Builder;
+use self::shape::Shape;
+use self::source::Source;
+use self::verify::Opened;
+use crate::hash::LANES;
+use crate::{Digest, Error, Hash, SmallField};
+
+/// Plonky3's binary `MerkleTreeMmcs`, with the same commitments and proofs.
+///
+/// It reads dense matrices where they lie, and any other view a few rows at a time. Its verifier
+/// is stricter than the stock one. It refuses a matrix that is shorter than the cap, which the
+/// commitment does not bind, and a commitment with the wrong number of digests.
+///
+/// # Panics
+///
+/// Plonky3's trait gives a prover no way to fail. So, as with the stock tree, `commit` panics on
+/// heights that do not fit one tree, and opening panics on an index beyond it. See
+/// [`try_commit`](Self::try_commit). Verifying never panics.
+#[derive(Clone, Copy, Debug)]
+pub struct Mmcs<F: SmallField, D: Digest<F> = <F as SmallField>::Digest> {
+    leaves: Hash<F, D>,
+    nodes: Hash<F, D>,
+    cap_height: usize,
+    /// The verifier takes only heights that round up to one of these powers of two.
+    pub(crate) planned_heights: usize,
+}
+
+impl<F: SmallField, D: Digest<F>> Mmcs<F, D> {
+    /// Commits to the level that is `cap_height` below the root.
+    pub const fn with_hash(hash: Hash<F, D>, cap_height: usize) -> Self {
+        Self::with_hashes(hash, hash, cap_height)
+    }
+
+    /// The same with one hash for the rows and another for the nodes, such as widths 24 and 16.
+    pub const fn with_hashes(leaves: Hash<F, D>, nodes: Hash<F, D>, cap_height: usize) -> Self {
+        Self { leaves, nodes, cap_height, planned_heights: usize::MAX }
+    }
+
+    /// Takes the arguments of `MerkleTreeMmcs::new`, so that only a type alias has to change.
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_new`](Self::try_new) fails.
+    pub fn new(
+        hasher: impl CryptographicHasher<F, D>,
+        compression: impl PseudoCompressionFunction<D, 2>,
+        cap_height: usize,
+    ) -> Self {
+        Self::try_new(hasher, compression, cap_height).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// Finds the hashes of the catalogue that give the same digests as these two functions.
+    ///
+    /// There are none for a permutation with constants of its own, as from `new_from_rng`.
+    pub fn try_new(
+        hasher: impl CryptographicHasher<F, D>,
+        compression: impl PseudoCompressionFunction<D, 2>,
+        cap_height: usize,
+    ) -> Result<Self, Error> {
+        let leaves = Hash::like_hasher(&hasher)?;
+        Ok(Self::with_hashes(leaves, leaves.like_compression(&compression)?, cap_height))
+    }
+
+    /// The same on another back end than the best.
+    #[must_use]
+    pub const fn with_backend(self, backend: Backend) -> Self {
+        let (leaves, nodes) = (self.leaves.with_backend(backend), self.nodes.with_backend(backend));
+        Self { leaves, nodes, ..self }
+    }
+
+    /// How far below the root the commitment is, in a tree that is so deep.
+    pub const fn cap_height(&self) -> usize {
+        self.cap_height
+    }
+
+    /// `commit`, with an error for heights that do not fit one tree or that a verifier would refuse.
+    #[allow(clippy::type_complexity, reason = "it is what `commit` returns")]
+    pub fn try_commit<M: Matrix<F>>(
+        &self,
+        matrices: Vec<M>,
+    ) -> Result<(MerkleCap<F, D>, Tree<F, D, M>), Error> {
+        self.shape_of(&matrices)?.check_binding()?;
+        Ok(self.commit_salted(matrices, Vec::new()))
+    }
+
+    fn shape_of(&self, matrices: &[impl Matrix<F>]) -> Result<Shape, Error> {
+        Shape::new(&matrices.iter().map(Matrix::height).collect::<Vec<_>>(), self.cap_height)
+    }
+
+    fn commit_salted<M: Matrix<F>>(
+        &self,
+        matrices: Vec<M>,
+        salts: Vec<RowMajorMatrix<F>>,
+    ) -> (MerkleCap<F, D>, Tree<F, D, M>) {
+        let shape = self.shape_of(&matrices).unwrap_or_else(|error| panic!("{error}"));
+        let _span = tracing::debug_span!("build merkle tree", leaves = shape.leaves).entered();
+        let parts = |index: usize| {
+            let salt = salts.get(index).map(|salt| salt as &dyn Source<F>);
+            [&matrices[index] as &dyn Source<F>].into_iter().chain(salt)
+        };
+        let digests = Builder::new(self, &shape, parts).build();
+        let tree = Tree { matrices, salts, shape, digests };
+        (tree.cap(), tree)
+    }
+
+    /// Joins each node with the digest of the rows that enter there.
+    fn join_rows(&self, nodes: &mut [D], rows: &[D]) {
+        let pairs: Vec<_> = nodes.iter().zip(rows).map(|(&node, &row)| [node, row]).collect();
+        self.nodes.pairs(&pairs, nodes);
+    }
+}
+
+impl<F: SmallField, D: Digest<F>> p3_commit::Mmcs<F> for Mmcs<F, D> {
+    type ProverData<M> = Tree<F, D, M>;
+    type Commitment = MerkleCap<F, D>;
+    type Proof = Vec<D>;
+    type MultiProof = D::Pruned;
+    type Error = Error;
+
+    fn commit<M: Matrix<F>>(&self, matrices: Vec<M>) -> (MerkleCap<F, D>, Tree<F, D, M>) {
+        self.commit_salted(matrices, Vec::new())
+    }
+
+    fn get_matrices<'a, M: Matrix<F>>(&self, tree: &'a Tree<F, D, M>) -> Vec<&'a M> {
+        tree.matrices.iter().collect()
+    }
+
+    fn open_batch<M: Matrix<F>>(
+        &self,
+        index: usize,
+        tree: &Tree<F, D, M>,
+    ) -> BatchOpening<F, Self> {
+        BatchOpening::new(tree.rows(index), tree.siblings(&[index]))
+    }
+
+    fn open_multi_batch<M: Matrix<F>>(
+        &self,
+        indices: &[usize],
+        tree: &Tree<F, D, M>,
+    ) -> (Vec<Vec<Vec<F>>>, D::Pruned) {
+        (indices.iter().map(|&index| tree.rows(index)).collect(), D::pruned(tree.siblings(indices)))
+    }
+
+    fn verify_batch(
+        &self,
+        commitment: &MerkleCap<F, D>,
+        dimensions: &[Dimensions],
+        index: usize,
+        opening: BatchOpeningRef<'_, F, Self>,
+    ) -> Result<(), Error> {
+        let opened = Opened { indices: &[index], rows: vec![opening.opened_values], salts: vec![] };
+        self.verify(commitment.roots(), dimensions, &opened, None, opening.opening_proof)
+    }
+
+    fn verify_multi_batch<R: AsRef<[F]> + PartialEq>(
+        &self,
+        commitment: &MerkleCap<F, D>,
+        dimensions: &[Dimensions],
+        indices: &[usize],
+        rows: &[Vec<R>],
+        proof: &D::Pruned,
+    ) -> Result<(), Error> {
+        let opened = Opened { indices, rows: slices(rows), salts: vec![] };
+        self.verify(commitment.roots(), dimensions, &opened, None, D::siblings(proof))
+    }
+}
+
+fn slices<T>(lists: &[Vec<T>]) -> Vec<&[T]> {
+    lists.iter().map(Vec::as_slice).collect()
+}

@@ -1,0 +1,64 @@
+//! What a prover keeps of a commitment, and its openings.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use p3_matrix::Matrix;
+use p3_matrix::dense::RowMajorMatrix;
+use p3_symmetric::MerkleCap;
+
+use super::shape::Shape;
+use crate::{Digest, SmallField};
+
+/// The prover's data of an [`Mmcs`](super::Mmcs) or a [`HidingMmcs`](super::HidingMmcs): the
+/// matrices and the levels over them.
+#[derive(Clone)]
+pub struct Tree<F, D, M> {
+    pub(super) matrices: Vec<M>,
+    /// One for each matrix, or none.
+    pub(super) salts: Vec<RowMajorMatrix<F>>,
+    pub(super) shape: Shape,
+    /// The levels up to the cap, lowest first.
+    pub(super) digests: Vec<D>,
+}
+
+impl<F: SmallField, D: Digest<F>, M: Matrix<F>> Tree<F, D, M> {
+    pub(super) fn cap(&self) -> MerkleCap<F, D> {
+        let nodes = self.shape.nodes(self.shape.cap_level);
+        let mut cap = self.digests[self.digests.len() - nodes..].to_vec();
+        cap.resize(self.shape.cap_len, D::default());
+        MerkleCap::new(cap)
+    }
+
+    pub(super) fn rows(&self, index: usize) -> Vec<Vec<F>> {
+        self.rows_of(&self.matrices, index)
+    }
+
+    pub(super) fn salts(&self, index: usize) -> Vec<Vec<F>> {
+        self.rows_of(&self.salts, index)
+    }
+
+    fn rows_of(&self, matrices: &[impl Matrix<F>], index: usize) -> Vec<Vec<F>> {
+        self.shape.check_indices(&[index]).unwrap_or_else(|error| panic!("{error}"));
+        let rows = matrices.iter().zip(&self.shape.levels);
+        rows.map(|(matrix, level)| matrix.row(index >> level).into_iter().flatten().collect())
+            .collect()
+    }
+
+    pub(super) fn siblings(&self, indices: &[usize]) -> Vec<D> {
+        let mut rest = &self.digests[..];
+        let levels = (0..self.shape.cap_level).map(|level| self.shape.nodes(level));
+        let levels: Vec<_> = levels.filter_map(|nodes| rest.split_off(..nodes)).collect();
+        let siblings = self.shape.siblings(indices).into_iter();
+        siblings
+            .map(|(level, index)| levels[level].get(index).copied().unwrap_or_default())
+            .collect()
+    }
+}
+
+/// Leaves the rows and their salts out.
+impl<F, D, M> fmt::Debug for Tree<F, D, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tree").field("leaves", &self.shape.leaves).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,93 @@
+//! The numbers that prover and verifier must agree on.
+
+use p3_fri::FriParameters;
+use p3_security::GrindingSites;
+
+use crate::{Error, SmallField};
+
+/// The most queries that a configuration may have.
+pub(super) const MAX_QUERIES: usize = 4096;
+
+/// With more, a 31-bit field might hold no witness.
+pub(super) const MAX_GRINDING_BITS: usize = 24;
+
+/// The settings of a STARK. A [`Plan`](super::Plan) chooses them for a level of security.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Parameters {
+    /// The logarithm of the factor by which tables are extended.
+    pub log_blowup: usize,
+    /// The number of FRI queries.
+    pub queries: usize,
+    /// The logarithm of the most that one round of FRI folds by: 1 to 3, and 1 over Mersenne31.
+    pub max_log_arity: usize,
+    /// Bits of proof of work before the lookups' challenges.
+    pub lookup_grinding: usize,
+    /// The same before the out-of-domain point.
+    pub point_grinding: usize,
+    /// The same before the challenge that batches the openings.
+    pub batch_grinding: usize,
+    /// The same before each fold; over Mersenne31, each but the first.
+    pub fold_grinding: usize,
+    /// The same before the queries.
+    pub query_grinding: usize,
+}
+
+impl Parameters {
+    /// With binary folding and no proof of work.
+    pub const fn new(log_blowup: usize, queries: usize) -> Self {
+        Self {
+            log_blowup,
+            queries,
+            max_log_arity: 1,
+            lookup_grinding: 0,
+            point_grinding: 0,
+            batch_grinding: 0,
+            fold_grinding: 0,
+            query_grinding: 0,
+        }
+    }
+
+    /// Plonky3's form of the settings that belong to FRI, to build a stock configuration with.
+    pub const fn fri<M>(&self, mmcs: M) -> FriParameters<M> {
+        FriParameters {
+            log_blowup: self.log_blowup,
+            log_final_poly_len: 0,
+            max_log_arity: self.max_log_arity,
+            num_queries: self.queries,
+            batch_proof_of_work_bits: self.batch_grinding,
+            commit_proof_of_work_bits: self.fold_grinding,
+            query_proof_of_work_bits: self.query_grinding,
+            mmcs,
+        }
+    }
+
+    pub(super) const fn grinding_sites(&self) -> GrindingSites {
+        GrindingSites {
+            out_of_domain: self.point_grinding,
+            batch_combination: self.batch_grinding,
+            lookup_challenge: self.lookup_grinding,
+        }
+    }
+
+    pub(super) fn grinding(&mut self) -> [&mut usize; 5] {
+        [
+            &mut self.fold_grinding,
+            &mut self.batch_grinding,
+            &mut self.point_grinding,
+            &mut self.lookup_grinding,
+            &mut self.query_grinding,
+        ]
+    }
+
+    pub(super) fn check<F: SmallField>(mut self) -> Result<(), Error> {
+        let most = F::MAX_LOG_HEIGHT - F::MIN_LOG_HEIGHT;
+        Error::check_parameter("the blow-up's logarithm", self.log_blowup, 1, most)?;
+        Error::check_parameter("the number of queries", self.queries, 1, MAX_QUERIES)?;
+        Error::check_parameter("the arity's logarithm", self.max_log_arity, 1, F::MAX_LOG_ARITY)?;
+        let check = |bits: &mut usize| {
+            Error::check_parameter("the number of bits to grind", *bits, 0, MAX_GRINDING_BITS)
+        };
+        self.grinding().into_iter().try_for_each(check)
+    }
+}

@@ -1,0 +1,249 @@
+//! Chooses parameters that `p3-security` proves secure for a set of tables.
+
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::ops::RangeInclusive;
+
+use p3_air::Air;
+use p3_air::symbolic::{AirLayout, SymbolicExpressionExt};
+use p3_batch_stark::num_batched_openings;
+use p3_batch_stark::symbolic::{get_log_num_quotient_chunks_for_domain, get_symbolic_constraints};
+use p3_field::{Algebra, ExtensionField};
+use p3_lookup::{InteractionSymbolicBuilder, LogUpGadget, Lookups};
+use p3_security::logup::{self, LOGUP_LABEL, LogUpAir};
+use p3_security::report::COLLISION_LABEL;
+use p3_security::stark::proven_security_report;
+use p3_security::{InstanceShape, SecurityTerm, StarkAirParams};
+use p3_uni_stark::OpeningShape;
+
+use super::parameters::MAX_QUERIES;
+use super::{Config, Parameters};
+use crate::{Digest, Error, Hash, SmallField};
+
+/// The tables that a [`Config`] is for, and the security that it must prove for them.
+///
+/// The bound is Plonky3's for the protocol, in the better of the unique and the list decoding
+/// regimes, with the lookups and with the openings of all tables together. It is capped at half the
+/// digest's size. The same plan always gives the same parameters.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Plan<F: SmallField, D: Digest<F>, E> {
+    hash: Hash<F, D>,
+    tables: Vec<Table>,
+    bits: usize,
+    log_blowup: Option<usize>,
+    max_grinding: usize,
+    heights_are_checked: bool,
+    extension: PhantomData<E>,
+}
+
+/// Upper bounds. They count each lookup as a column of its own, though the prover packs some.
+#[derive(Clone, Debug)]
+struct Table {
+    log_heights: RangeInclusive<usize>,
+    constraints: usize,
+    log_quotient_chunks: usize,
+    openings: usize,
+    messages: usize,
+    message_width: usize,
+}
+
+impl<F: SmallField, D: Digest<F>, E: ExtensionField<F>> Plan<F, D, E> {
+    pub(super) fn new(hash: Hash<F, D>) -> Self {
+        Self {
+            hash,
+            tables: Vec::new(),
+            bits: 100,
+            log_blowup: None,
+            max_grinding: 16,
+            heights_are_checked: false,
+            extension: PhantomData,
+        }
+    }
+
+    /// Adds a table of `2^log_height` rows.
+    ///
+    /// Security depends on the height, which a proof states for itself. So the configuration's
+    /// verifier refuses a height that was planned for no table.
+    pub fn table<A>(self, air: &A, log_height: usize) -> Self
+    where
+        A: Air<InteractionSymbolicBuilder<F, E>>,
+        SymbolicExpressionExt<F, E>: Algebra<E>,
+    {
+        self.table_within(air, log_height..=log_height)
+    }
+
+    /// Adds a table that may have any of these heights, as logarithms.
+    pub fn table_within<A>(mut self, air: &A, log_heights: RangeInclusive<usize>) -> Self
+    where
+        A: Air<InteractionSymbolicBuilder<F, E>>,
+        SymbolicExpressionExt<F, E>: Algebra<E>,
+    {
+        let (layout, gadget) = (AirLayout::from_air(air), LogUpGadget::new());
+        let lookups = Lookups::from_air::<E, A>(air);
+        let (base, extension) = get_symbolic_constraints(air, layout, &lookups, &gadget);
+        // A height out of bounds is refused when the plan is built.
+        let most = F::MAX_LOG_HEIGHT.min(usize::BITS as usize - 2);
+        let domain = F::domain((*log_heights.end()).clamp(F::MIN_LOG_HEIGHT, most));
+        let log_quotient_chunks =
+            get_log_num_quotient_chunks_for_domain(air, layout, domain, &lookups, 0, &gadget);
+        let messages = lookups.iter().flat_map(|lookup| &lookup.elements);
+        self.tables.push(Table {
+            log_heights,
+            constraints: base.len() + extension.len(),
+            log_quotient_chunks,
+            openings: num_batched_openings(
+                layout.main_width,
+                !air.main_next_row_columns().is_empty(),
+                layout.preprocessed_width,
+                !air.preprocessed_next_row_columns().is_empty(),
+                1 << log_quotient_chunks,
+                lookups.len(),
+                E::DIMENSION,
+                F::OPENINGS,
+            ),
+            messages: messages.clone().count(),
+            message_width: messages.map(Vec::len).max().unwrap_or(0),
+        });
+        self
+    }
+
+    /// Promises that the tables are proved together, and that the verifier compares a proof's
+    /// `degree_bits` with each table's own heights.
+    ///
+    /// Otherwise a proof could give every table the least height of any, and the plan must be secure
+    /// for that too. With a very short table that takes more queries, or cannot be done.
+    pub fn heights_checked_by_caller(self) -> Self {
+        Self { heights_are_checked: true, ..self }
+    }
+
+    /// The proven bits of security to reach. The default is 100.
+    pub fn security(self, bits: usize) -> Self {
+        Self { bits, ..self }
+    }
+
+    /// A greater blow-up makes smaller proofs, more slowly. The default is the least that the
+    /// constraints' degree allows.
+    pub fn log_blowup(self, log_blowup: usize) -> Self {
+        Self { log_blowup: Some(log_blowup), ..self }
+    }
+
+    /// The most bits of proof of work at any one place, up to 24. The default is 16.
+    pub fn max_grinding(self, bits: usize) -> Self {
+        Self { max_grinding: bits, ..self }
+    }
+
+    /// The configuration with the fewest queries that reach the security, and then the least proof
+    /// of work.
+    pub fn build(&self) -> Result<Config<F, D, E>, Error> {
+        let log_blowup = self.log_blowup.unwrap_or(self.least_log_blowup());
+        let mut parameters = Parameters::new(log_blowup, MAX_QUERIES);
+        parameters.max_log_arity = F::MAX_LOG_ARITY;
+        parameters.grinding().into_iter().for_each(|bits| *bits = self.max_grinding);
+        self.check(parameters)?;
+        let weakest = self.weakest_term(parameters);
+        let reached = weakest.bits.bits() as usize;
+        if reached < self.bits {
+            let limit = match weakest.label {
+                COLLISION_LABEL => "the size of the digest",
+                LOGUP_LABEL => "the extension field, with so many lookups,",
+                _ => "the extension field, with tables of this size,",
+            };
+            return Err(Error::Unreachable { asked: self.bits, reached, limit });
+        }
+
+        self.lower(&mut parameters, 1, |parameters| &mut parameters.queries);
+        for site in 0..parameters.grinding().len() {
+            self.lower(&mut parameters, 0, |parameters| {
+                parameters.grinding().into_iter().nth(site).expect("the site is in range")
+            });
+        }
+        let heights = self.tables.iter().flat_map(|table| table.log_heights.clone());
+        let heights = heights.fold(0, |set, log_height| set | 1 << (log_height + log_blowup));
+        Config::for_heights(self.hash, parameters, heights)
+    }
+
+    /// The bits of security that these parameters prove for the tables.
+    pub fn proven_bits(&self, parameters: Parameters) -> Result<usize, Error> {
+        self.check(parameters)?;
+        Ok(self.weakest_term(parameters).bits.bits() as usize)
+    }
+
+    fn least_log_blowup(&self) -> usize {
+        self.tables.iter().map(|table| table.log_quotient_chunks).fold(1, usize::max)
+    }
+
+    fn check(&self, parameters: Parameters) -> Result<(), Error> {
+        parameters.check::<F>()?;
+        Error::check_parameter("the number of tables", self.tables.len(), 1, usize::MAX)?;
+        let most = F::MAX_LOG_HEIGHT.min(usize::BITS as usize - 2);
+        let what = "for constraints of this degree, the blow-up's logarithm";
+        Error::check_parameter(what, parameters.log_blowup, self.least_log_blowup(), most)?;
+        self.tables.iter().try_for_each(|table| {
+            let (start, end) = table.log_heights.clone().into_inner();
+            let what = "the logarithm of a table's height";
+            Error::check_parameter(what, end, F::MIN_LOG_HEIGHT, most - parameters.log_blowup)?;
+            Error::check_parameter(what, start, F::MIN_LOG_HEIGHT, end)
+        })
+    }
+
+    /// Bisects one setting down to the least value, from `least` up, that keeps the security.
+    fn lower(
+        &self,
+        parameters: &mut Parameters,
+        mut least: usize,
+        setting: impl Fn(&mut Parameters) -> &mut usize,
+    ) {
+        while least < *setting(parameters) {
+            let (mut trial, middle) = (*parameters, least.midpoint(*setting(parameters)));
+            *setting(&mut trial) = middle;
+            if self.weakest_term(trial).bits.bits() >= self.bits as f64 {
+                *parameters = trial;
+            } else {
+                least = middle + 1;
+            }
+        }
+    }
+
+    /// Over every height that the tallest table may have. Tall tables weaken the algebraic terms,
+    /// and very short ones the queries.
+    fn weakest_term(&self, parameters: Parameters) -> SecurityTerm {
+        let most = |of: fn(&Table) -> usize| self.tables.iter().map(of).max().unwrap_or(0);
+        let sum = |of: fn(&Table) -> usize| self.tables.iter().map(of).sum();
+        // A budget for packing lookups may raise the degree as far as the blow-up allows.
+        let num_quotient_chunks = match sum(|table| table.messages) {
+            0 => 1 << most(|table| table.log_quotient_chunks),
+            _ => 1 << parameters.log_blowup,
+        };
+        let air = StarkAirParams {
+            num_constraints: sum(|table| table.constraints.max(1)),
+            max_constraint_degree: num_quotient_chunks + 1,
+            num_quotient_chunks,
+            max_combo: 2,
+        };
+        let lookups = LogUpAir {
+            num_interactions: sum(|table| table.messages),
+            max_message_width: most(|table| table.message_width),
+        };
+        // The circle's first fold, which is the weakest, has no proof of work before it.
+        let is_circle = matches!(F::OPENINGS, OpeningShape::Circle);
+        let fold_grinding = if is_circle { 0 } else { parameters.fold_grinding };
+        let fri = Parameters { fold_grinding, ..parameters }.fri(()).security_regime();
+        let grinding = parameters.grinding_sites();
+        let term_at = |log_trace_length| {
+            let shape = InstanceShape {
+                log_trace_length,
+                modulus_bits: E::DIMENSION * F::MILLIBITS / 1000,
+                collision_resistance: D::COLLISION_BITS,
+                num_batched_functions: sum(|table| table.openings),
+            };
+            let lookups = logup::security_term(&lookups, &shape, &grinding);
+            proven_security_report(&fri, &air, &shape, lookups.as_slice(), &grinding).binding().1
+        };
+        let least = if self.heights_are_checked { most(|it| *it.log_heights.start()) } else { 0 };
+        let is_planned = |log: &usize| self.tables.iter().any(|it| it.log_heights.contains(log));
+        let tallest = (least..=most(|it| *it.log_heights.end())).filter(is_planned);
+        let weakest = tallest.map(term_at).min_by(|a, b| a.bits.bits().total_cmp(&b.bits.bits()));
+        weakest.expect("the plan has been checked")
+    }
+}
