@@ -7,7 +7,7 @@ pub(crate) mod permutation;
 pub use hasher::KeccakHasher;
 
 use crate::field::Field;
-use crate::lanes::vector::Bits;
+use crate::lanes::vector::{Bits, Longs};
 use crate::lanes::{GROUP, Kernel, Simd, cast};
 use crate::{Backend, LengthError};
 
@@ -77,7 +77,7 @@ impl Keccak {
     /// Absorbs `len <= RATE` bytes from each of `count` inputs, which start `stride` apart. A short
     /// block is the last. Returns whether a permutation must follow.
     #[inline(always)]
-    fn absorb<W: Bits>(
+    fn absorb<W: Longs>(
         self,
         state: &mut [W; 25],
         inputs: &[u8],
@@ -89,7 +89,14 @@ impl Keccak {
         let mut lanes = [[0; 8]; GROUP];
         let words =
             if self.padding.is_some() && len < RATE { len / 8 + 1 } else { len.div_ceil(8) };
-        for (index, word) in state[..words].iter_mut().enumerate() {
+        let fours = if count == W::BYTES / 8 { len / 32 } else { 0 };
+        for (index, words) in state.as_chunks_mut::<4>().0[..fours].iter_mut().enumerate() {
+            let blocks = W::load_long_columns(simd, &inputs[32 * index..], stride);
+            for (word, block) in words.iter_mut().zip(blocks) {
+                *word = if self.padding.is_some() { word.xor(block) } else { block };
+            }
+        }
+        for (index, word) in (4 * fours..).zip(&mut state[4 * fours..words]) {
             let present = (len - 8 * index).min(8);
             for (lane, bytes) in lanes[..W::BYTES / 8].iter_mut().enumerate().take(count) {
                 let input = &inputs[lane * stride + 8 * index..];
@@ -136,6 +143,11 @@ impl Kernel for HashMany<'_> {
             let mut state = [S::Longs::load(simd, &[0; 8 * GROUP]); 25];
             for done in (0..=len).step_by(RATE) {
                 let block = &inputs[group * lanes * len + done..];
+                // The same block of the next group's inputs.
+                for lane in lanes..2 * lanes {
+                    simd.prefetch(block, lane * len);
+                    simd.prefetch(block, lane * len + 64);
+                }
                 if hash.absorb(&mut state, block, len, (len - done).min(RATE), digests.len()) {
                     permutation::permute(&mut state);
                 }

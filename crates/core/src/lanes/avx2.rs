@@ -115,6 +115,22 @@ impl Bits for Ymm {
 
 // Shift counts are constants after inlining, and become immediates.
 impl Longs for Ymm {
+    #[inline(always)]
+    fn load_long_columns(simd: Avx2, bytes: &[u8], stride: usize) -> [Self; 4] {
+        let start = bytes[..rows_len(4, stride)].as_ptr();
+        let mut columns = [Self::splat64(simd, 0); 4];
+        for (half, [even, odd]) in columns.as_chunks_mut().0.iter_mut().enumerate() {
+            // SAFETY: the token proves AVX2. The furthest load ends at `3 * stride + 32`.
+            unsafe {
+                let (first, second) = (start.add(16 * half), start.add(stride + 16 * half));
+                let a = _mm256_loadu2_m128i(first.add(2 * stride).cast(), first.cast());
+                let b = _mm256_loadu2_m128i(second.add(2 * stride).cast(), second.cast());
+                (even.0, odd.0) = (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
+            }
+        }
+        columns
+    }
+
     intrinsics! {
         fn splat64(_simd: Avx2, value: u64) { _mm256_set1_epi64x(value.cast_signed()) }
         fn add64(self, other: Self) { _mm256_add_epi64(self.0, other.0) }
@@ -127,7 +143,7 @@ impl Longs for Ymm {
 impl Words for Ymm {
     #[inline(always)]
     fn load_columns(simd: Avx2, bytes: &[u8], stride: usize) -> [Self; 8] {
-        let start = bytes[..eight_rows(stride)].as_ptr();
+        let start = bytes[..rows_len(8, stride)].as_ptr();
         let mut rows = [Self::splat(simd, 0); 8];
         for (i, row) in rows.iter_mut().enumerate() {
             let low = i % 4 * stride + i / 4 * 16;
@@ -172,11 +188,11 @@ impl Words for Ymm {
     }
 }
 
-/// The length of eight rows of 32 bytes that start `stride` apart; too long for any slice if that
+/// The length of `count` rows of 32 bytes that start `stride` apart; too long for any slice if that
 /// overflows.
 #[inline(always)]
-fn eight_rows(stride: usize) -> usize {
-    stride.saturating_mul(7).saturating_add(32)
+pub(super) fn rows_len(count: usize, stride: usize) -> usize {
+    stride.saturating_mul(count - 1).saturating_add(32)
 }
 
 /// Transposes each 4 by 4 quarter of an 8 by 8 matrix of words where it stands.

@@ -5,7 +5,7 @@
 
 use core::arch::x86_64::*;
 
-use super::avx2::Avx2;
+use super::avx2::{Avx2, rows_len};
 use super::cpuid::{self, Feature};
 use super::packed::{
     PackedGoldilocks, PackedMersenne31, PackedMonty31, Pair, Register, VectorMultiplier,
@@ -57,6 +57,21 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn prefetch(self, bytes: &[u8], offset: usize) {
         self.0.prefetch(bytes, offset);
+    }
+}
+
+impl VectorMultiplier for Avx512 {
+    type Register = Zmm;
+    const BITS: u32 = 29;
+
+    #[inline(always)]
+    fn simd(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn accumulate(self, [low, high]: [Zmm; 2], a: Zmm, b: Zmm) -> [Zmm; 2] {
+        [low.add64(a.mul64(b)), high]
     }
 }
 
@@ -148,6 +163,29 @@ impl Longs for Zmm {
         Self(unsafe { _mm512_set1_epi64(value.cast_signed()) }, simd)
     }
 
+    #[inline(always)]
+    fn load_long_columns(simd: Avx512, bytes: &[u8], stride: usize) -> [Self; 4] {
+        let start = bytes[..rows_len(8, stride)].as_ptr();
+        let mut rows = [Self::splat64(simd, 0).0; 4];
+        // SAFETY: the token proves AVX-512F. The furthest load ends at `7 * stride + 32`.
+        unsafe {
+            for (rows, upper) in rows.iter_mut().zip([0, 1, 4, 5]) {
+                let lower = _mm256_loadu_si256(start.add((upper + 2) * stride).cast());
+                let upper = _mm256_loadu_si256(start.add(upper * stride).cast());
+                *rows = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(upper), lower);
+            }
+            let [a, b, c, d] = rows;
+            let even = (_mm512_unpacklo_epi64(a, b), _mm512_unpacklo_epi64(c, d));
+            let odd = (_mm512_unpackhi_epi64(a, b), _mm512_unpackhi_epi64(c, d));
+            [
+                Self(_mm512_shuffle_i64x2::<0b10_00_10_00>(even.0, even.1), simd),
+                Self(_mm512_shuffle_i64x2::<0b10_00_10_00>(odd.0, odd.1), simd),
+                Self(_mm512_shuffle_i64x2::<0b11_01_11_01>(even.0, even.1), simd),
+                Self(_mm512_shuffle_i64x2::<0b11_01_11_01>(odd.0, odd.1), simd),
+            ]
+        }
+    }
+
     intrinsics! {
         fn add64(self, other: Self) { _mm512_add_epi64(self.0, other.0) }
         fn shift_left64(self, bits: u32) { _mm512_sllv_epi64(self.0, self.constant64(bits.into()).0) }
@@ -167,7 +205,7 @@ impl Words for Zmm {
 
     #[inline(always)]
     fn load_columns(simd: Avx512, bytes: &[u8], stride: usize) -> [Self; 8] {
-        let start = bytes[..sixteen_rows(stride)].as_ptr();
+        let start = bytes[..rows_len(16, stride)].as_ptr();
         let mut rows = [Self::splat(simd, 0); 8];
         for (i, rows) in rows.iter_mut().enumerate() {
             // SAFETY: the token proves AVX-512F. The further load ends at most at `15 * stride + 32`.
@@ -191,7 +229,7 @@ impl Words for Zmm {
 
     #[inline(always)]
     fn store_columns(mut columns: [Self; 8], bytes: &mut [u8], stride: usize) {
-        let start = bytes[..sixteen_rows(stride)].as_mut_ptr();
+        let start = bytes[..rows_len(16, stride)].as_mut_ptr();
         for j in 0..4 {
             let (a, b) = (columns[j].0, columns[j + 4].0);
             // SAFETY: the registers prove AVX-512F.
@@ -223,13 +261,6 @@ impl Words for Zmm {
 #[inline(always)]
 fn upper_row(register: usize) -> usize {
     register % 4 + register / 4 * 8
-}
-
-/// The length of sixteen rows of 32 bytes that start `stride` apart; too long for any slice if that
-/// overflows.
-#[inline(always)]
-fn sixteen_rows(stride: usize) -> usize {
-    stride.saturating_mul(15).saturating_add(32)
 }
 
 /// Transposes each 4 by 4 block of an 8 by 16 matrix of words where it stands.
@@ -277,7 +308,7 @@ impl Register for Zmm {
 
         fn sub64(self, other: Self) { _mm512_sub_epi64(self.0, other.0) }
         fn mul64(self, other: Self) { _mm512_mul_epu32(self.0, other.0) }
-        fn mul_signed64(self, other: Self) { _mm512_mul_epi32(self.0, other.0) }
+        fn mul_signed64(self, other: Self) { mul_signed64(self.0, other.0) }
         fn greater_signed64(self, other: Self) {
             _mm512_maskz_set1_epi64(_mm512_cmpgt_epi64_mask(self.0, other.0), -1)
         }
@@ -306,4 +337,20 @@ fn opaque(mut value: __m512i) -> __m512i {
         core::arch::asm!("/* {} */", inout(zmm_reg) value, options(pure, nomem, nostack, preserves_flags))
     };
     value
+}
+
+/// In assembly, because around the intrinsic the compiler leaves two needless shifts of a factor.
+#[target_feature(enable = "avx512f")]
+#[inline]
+fn mul_signed64(a: __m512i, b: __m512i) -> __m512i {
+    let product;
+    // SAFETY: the instruction is in AVX-512F, and touches only these registers.
+    unsafe {
+        core::arch::asm!(
+            "vpmuldq {}, {}, {}",
+            lateout(zmm_reg) product, in(zmm_reg) a, in(zmm_reg) b,
+            options(pure, nomem, nostack, preserves_flags)
+        )
+    };
+    product
 }

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::drive::{MAX_WIDTH, Phases};
-use super::vector::{Bits, Words};
+use super::vector::{Bits, Longs, Words};
 use super::{Backend, GROUP, Kernel, Simd, cast};
 use crate::field::Field;
 
@@ -149,6 +149,16 @@ impl<F: Field> Kernel for Read<'_, '_, F> {
             }
         }
         for (index, target) in singly.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            if F::BYTES == 8 && S::Longs::BYTES > 16 && count == GROUP {
+                for lane in (0..GROUP).step_by(S::Longs::BYTES / 8) {
+                    let source = cast::bytes(&rows.values[lane * rows.stride + 4 * index..]);
+                    let vectors = S::Longs::load_long_columns(simd, source, 8 * rows.stride);
+                    for j in 0..4 {
+                        vectors[j].store(cast::bytes_mut(&mut target[j][lane..]));
+                    }
+                }
+                continue;
+            }
             for lane in 0..count.min(GROUP) {
                 let row = &rows.values[lane * rows.stride + vector_width + 4 * index..][..4];
                 for j in 0..4 {

@@ -7,7 +7,11 @@ use super::drive::{Job, Routine};
 use super::integer::Portable;
 use super::scalar::Fp256Sum;
 #[cfg(x86_vectors)]
-use super::{avx2::Avx2, avx512::Ifma, packed::PackedFp256};
+use super::{
+    avx2::Avx2,
+    avx512::{Avx512, Ifma},
+    packed::PackedFp256,
+};
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 use super::{neon::Neon, packed::PackedFp256};
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -21,6 +25,8 @@ enum Choice {
     Adx(Adx),
     #[cfg(x86_vectors)]
     Avx2(Avx2),
+    #[cfg(x86_vectors)]
+    Avx512(Avx512),
     #[cfg(x86_vectors)]
     Ifma(Ifma),
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
@@ -39,6 +45,8 @@ impl Backend {
             #[cfg(x86_vectors)]
             Choice::Avx2(_) => "avx2",
             #[cfg(x86_vectors)]
+            Choice::Avx512(_) => "avx512",
+            #[cfg(x86_vectors)]
             Choice::Ifma(_) => "ifma",
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Choice::Neon => "neon",
@@ -54,9 +62,11 @@ impl Backend {
             #[cfg(x86_vectors)]
             (Kind::Avx2(avx2), 3..) => Choice::Avx2(avx2),
             #[cfg(x86_vectors)]
-            (Kind::Avx512(avx512), 3..) => {
-                avx512.ifma().map_or(Choice::Avx2(avx512.avx2()), Choice::Ifma)
-            }
+            (Kind::Avx512(avx512), 3..) => match avx512.ifma() {
+                Some(ifma) => Choice::Ifma(ifma),
+                None if count > 4 => Choice::Avx512(avx512),
+                None => Choice::Avx2(avx512.avx2()),
+            },
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             (Kind::Neon, 2..) => Choice::Neon,
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
@@ -81,6 +91,8 @@ impl Backend {
             Choice::Adx(adx) => Portable.run(job.on::<_, Fp256Sum<_, P>>(adx)),
             #[cfg(x86_vectors)]
             Choice::Avx2(avx2) => avx2.run(job.on::<_, PackedFp256<_, P, 9>>(avx2)),
+            #[cfg(x86_vectors)]
+            Choice::Avx512(avx512) => avx512.run(job.on::<_, PackedFp256<_, P, 9>>(avx512)),
             #[cfg(x86_vectors)]
             Choice::Ifma(ifma) => ifma.run(job.on::<_, PackedFp256<_, P, 5>>(ifma)),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]

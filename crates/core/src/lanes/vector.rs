@@ -43,6 +43,21 @@ pub(crate) trait Longs: Bits {
     /// Multiplies each 32-bit half by the same half of `other`.
     fn mul(self, other: Self) -> Self;
 
+    /// Reads four longs from each of as many rows as there are lanes, which start `stride` bytes
+    /// apart. Vector `j` gets long `j` of every row.
+    #[inline(always)]
+    fn load_long_columns(simd: Self::Simd, bytes: &[u8], stride: usize) -> [Self; 4] {
+        let mut columns = [Self::splat64(simd, 0); 4];
+        for (j, column) in columns.iter_mut().enumerate() {
+            let mut longs = [[0; 8]; 8];
+            for (row, long) in longs[..Self::BYTES / 8].iter_mut().enumerate() {
+                long.copy_from_slice(&bytes[row * stride + 8 * j..][..8]);
+            }
+            *column = Self::load(simd, longs.as_flattened());
+        }
+        columns
+    }
+
     /// By 1 to 63 bits.
     #[inline(always)]
     fn rotate_left64(self, bits: u32) -> Self {
