@@ -20,20 +20,20 @@ minimum_cargo() {
 
 # Usage: build_test CARGO [ARGUMENT...]. Builds the emulated test, and prints its path.
 build_test() {
-    "$@" --locked -p seastack-core --test emulated --no-run --message-format json-render-diagnostics |
+    "$@" --locked --test emulated --no-run --message-format json-render-diagnostics |
         sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' | grep .
 }
 
 # The same in release mode for the target $1. There the reference is linked, but never runs.
 cross_build_test() {
-    build_test minimum_cargo test --release --target "$1" \
+    build_test minimum_cargo test -p seastack-core --release --target "$1" \
         --config 'profile.release.package."*".opt-level=0' \
         --config 'profile.release.package.seastack-reference.opt-level=0'
 }
 
 # Sets $native to this machine's build of the test, and $tape to the cases that it records.
 record_tape() {
-    native=$(build_test cargo test)
+    native=$(build_test cargo test --workspace)
     tape=$target/emulated.tape
     if [[ ! $tape -nt $native ]]; then
         SEASTACK_TAPE=$tape.new "$native" --ignored --exact record

@@ -44,6 +44,35 @@ const PERMUTATIONS: [(&str, Work, &str); 19] = [
     ("monolith-goldilocks-t8-plonky3", Work::Chain, bench_harness::SHA3),
 ];
 
+/// The commitment hashes of whole proofs. The first four are also timed with default flags.
+const PROOFS: [&str; 13] = [
+    "poseidon2-koalabear-t16-plonky3",
+    "poseidon2-babybear-t16-plonky3",
+    "poseidon2-mersenne31-t16-plonky3",
+    "poseidon2-goldilocks-t8-plonky3",
+    "poseidon-koalabear-t16-plonky3",
+    "poseidon-goldilocks-t12-plonky3",
+    "monolith-goldilocks-t8-plonky3",
+    "monolith-mersenne31-t16-plonky3",
+    "blake3-koalabear",
+    "keccak256-koalabear",
+    "keccakf-koalabear",
+    "blake3-goldilocks",
+    "keccak256-goldilocks",
+];
+
+/// The hashes whose AIRs are compared, each with the number of times to halve the count: Plonky3's wide
+/// tables would not fit in memory.
+const AIRS: [(&str, u32); 7] = [
+    ("poseidon2-koalabear-t16-plonky3", 0),
+    ("poseidon-koalabear-t16-plonky3", 0),
+    ("poseidon2-goldilocks-t8-plonky3", 1),
+    ("poseidon-goldilocks-t12-plonky3", 1),
+    ("monolith-goldilocks-t8-plonky3", 3),
+    ("blake3-koalabear", 4),
+    ("blake3-goldilocks", 4),
+];
+
 pub fn all(log_rows: &[u32], widths: &[usize], threads: &[usize]) -> Vec<Case> {
     let case = |hash: &str, work, peer: &str, threads| Case {
         hash: hash.into(),
@@ -61,13 +90,28 @@ pub fn all(log_rows: &[u32], widths: &[usize], threads: &[usize]) -> Vec<Case> {
         }
     }
     cases.extend(PERMUTATIONS.map(|(hash, work, peer)| case(hash, work, peer, 1)));
+    let most_threads = threads.iter().copied().max().unwrap_or(1);
+    for (native, hashes) in [(true, &PROOFS[..]), (false, &PROOFS[..4])] {
+        for &log_count in log_rows {
+            let work = Work::Prove { log_count, native };
+            cases.extend(hashes.iter().map(|hash| case(hash, work, PLONKY3, most_threads)));
+        }
+    }
+    for &log_rows in log_rows {
+        let work = |halvings| Work::Calls { log_count: log_rows.saturating_sub(halvings).max(4) };
+        cases
+            .extend(AIRS.map(|(hash, halvings)| case(hash, work(halvings), PLONKY3, most_threads)));
+    }
     cases
 }
 
 pub fn describe(work: Work) -> String {
     match work {
         Work::Commit { log_rows, width } => format!("commit 2^{log_rows} x {width}"),
+        Work::Calls { log_count } => format!("AIR of 2^{log_count} calls"),
         Work::Chain => "one state".to_owned(),
         Work::Batch => "batched".to_owned(),
+        Work::Prove { log_count, native: true } => format!("prove 2^{log_count} native"),
+        Work::Prove { log_count, native: false } => format!("prove 2^{log_count} default"),
     }
 }

@@ -28,6 +28,17 @@ pub enum Work {
     Chain,
     /// Permute independent states.
     Batch,
+    /// Make a trace of Poseidon2 permutations and prove it, with both sides built for this CPU or
+    /// both with default flags.
+    Prove { log_count: u32, native: bool },
+    /// Make a trace of calls to this hash and prove it, each side with its own AIR.
+    Calls { log_count: u32 },
+}
+
+impl Work {
+    pub fn is_proof(self) -> bool {
+        matches!(self, Self::Prove { .. } | Self::Calls { .. })
+    }
 }
 
 /// The number of permutations in a chain or a batch. Times are given for one.
@@ -41,6 +52,8 @@ pub const SHA3: &str = "sha3 (one block)";
 pub struct Answer {
     pub seconds: f64,
     pub output: Vec<u8>,
+    /// The most that the process has had resident, where the system tells.
+    pub peak_kib: Option<u64>,
 }
 
 /// Runs a case once. What it returns makes the output, outside the timing: canonical little-endian
@@ -97,7 +110,13 @@ fn time(job: &mut Job) -> Answer {
         runs += 1;
         let elapsed = start.elapsed().as_secs_f64();
         if elapsed >= LEAST_SECONDS {
-            return Answer { seconds: elapsed / f64::from(runs), output: output() };
+            let seconds = elapsed / f64::from(runs);
+            return Answer { seconds, output: output(), peak_kib: peak_kib() };
         }
     }
+}
+
+fn peak_kib() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse().ok()
 }

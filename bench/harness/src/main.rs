@@ -19,7 +19,7 @@ struct Options {
     /// Run only the cases whose hash or work contains one of these
     filters: Vec<String>,
 
-    /// Heights of the matrices, as powers of two
+    /// Heights of the matrices and traces, as powers of two
     #[arg(long, value_delimiter = ',', default_value = "18", value_parser = clap::value_parser!(u32).range(0..=30))]
     log_rows: Vec<u32>,
 
@@ -27,11 +27,11 @@ struct Options {
     #[arg(long, value_delimiter = ',')]
     width: Vec<usize>,
 
-    /// Numbers of threads
+    /// Numbers of threads. Proofs take only the greatest
     #[arg(long, value_delimiter = ',', default_value = "1,2")]
     threads: Vec<usize>,
 
-    /// Turns for each side, of which the fastest counts
+    /// Turns for each side, of which the fastest counts. Proofs take a third as many
     #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u32).range(1..))]
     turns: u32,
 
@@ -44,10 +44,7 @@ struct Options {
     chart: Option<PathBuf>,
 
     #[arg(long, hide = true)]
-    ours: PathBuf,
-
-    #[arg(long, hide = true)]
-    peers: PathBuf,
+    builds: PathBuf,
 }
 
 #[derive(Serialize)]
@@ -57,6 +54,12 @@ struct Comparison {
     peer_seconds: f64,
     seastack_seconds: f64,
     ratio: f64,
+    /// The same commitment through `seastack-plonky3`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mmcs_seconds: Option<f64>,
+    /// For a proof, the peer's and then Seastack's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    peak_kib: Option<(u64, u64)>,
 }
 
 fn main() -> Result<()> {
@@ -69,7 +72,7 @@ fn main() -> Result<()> {
     ensure!(!cases.is_empty(), "no case matches");
 
     if !options.json {
-        print_row(["hash", "work", "threads", "peer", "its time", "ours", "ratio"]);
+        print_row(["hash", "work", "threads", "peer", "its time", "ours", "ratio", ""]);
     }
     let mut all = Vec::new();
     for case in cases {
@@ -93,47 +96,85 @@ impl Comparison {
         let Case { hash, work, peer, threads } = &self.case;
         let (theirs, ours) = (duration(self.peer_seconds), duration(self.seastack_seconds));
         let (work, ratio) = (cases::describe(*work), format!("{:.2}", self.ratio));
-        print_row([hash, &work, &threads.to_string(), peer, &theirs, &ours, &ratio]);
+        let remark = match (self.mmcs_seconds, self.peak_kib) {
+            (Some(seconds), _) => format!("{:.2} as Mmcs", self.peer_seconds / seconds),
+            (_, Some((theirs, ours))) => format!("{} MiB, ours {}", theirs >> 10, ours >> 10),
+            _ => String::new(),
+        };
+        print_row([hash, &work, &threads.to_string(), peer, &theirs, &ours, &ratio, &remark]);
     }
 }
 
-fn print_row([hash, work, threads, peer, theirs, ours, ratio]: [&str; 7]) {
-    println!("{hash:33} {work:18} {threads:>7}  {peer:16} {theirs:>10} {ours:>10} {ratio:>6}");
+fn print_row([hash, work, threads, peer, theirs, ours, ratio, remark]: [&str; 8]) {
+    let row =
+        format!("{hash:33} {work:18} {threads:>7}  {peer:16} {theirs:>10} {ours:>10} {ratio:>6}");
+    println!("{}", format!("{row}  {remark}").trim_end());
+}
+
+/// The programs that take turns, with their arguments: the peer's, Seastack's, and any variant.
+fn programs(work: Work) -> Vec<(&'static str, &'static str)> {
+    const PEERS: (&str, &str) = ("native/peers/bench-peers", "");
+    const AIRS: &str = "native/release/bench-airs";
+    const OURS: &str = "default/release/bench-ours";
+    match work {
+        Work::Commit { .. } => vec![PEERS, (OURS, ""), (OURS, "mmcs")],
+        Work::Chain | Work::Batch => vec![PEERS, (OURS, "")],
+        Work::Calls { .. } => vec![(AIRS, "stock"), (AIRS, "")],
+        Work::Prove { native, .. } => {
+            let provers = if native {
+                "native/release/bench-provers"
+            } else {
+                "default/release/bench-provers"
+            };
+            vec![(provers, "stock"), (provers, "")]
+        }
+    }
 }
 
 /// Each case gets fresh processes, so that none inherits another's heap.
 fn compare(options: &Options, case: Case) -> Result<Comparison> {
-    let (mut peers, mut ours) = (Side::start(&options.peers)?, Side::start(&options.ours)?);
-    let (mut peer_seconds, mut seastack_seconds) = (f64::INFINITY, f64::INFINITY);
-    for _ in 0..options.turns {
-        let (peer, seastack) = (peers.ask(&case)?, ours.ask(&case)?);
-        ensure!(
-            case.peer == SHA3 || peer.output == seastack.output,
-            "the two sides disagree on {case:?}"
-        );
-        peer_seconds = peer_seconds.min(peer.seconds);
-        seastack_seconds = seastack_seconds.min(seastack.seconds);
+    let start = |(program, argument)| Side::start(&options.builds.join(program), argument);
+    let mut sides = programs(case.work).into_iter().map(start).collect::<Result<Vec<_>>>()?;
+    let is_proof = case.work.is_proof();
+    let (mut seconds, mut peak_kib) = (vec![f64::INFINITY; sides.len()], None);
+    for _ in 0..if is_proof { options.turns.div_ceil(3) } else { options.turns } {
+        let answers = sides.iter_mut().map(|side| side.ask(&case)).collect::<Result<Vec<_>>>()?;
+        let agree = answers.iter().all(|answer| answer.output == answers[0].output);
+        ensure!(agree || case.peer == SHA3, "the sides disagree on {case:?}");
+        seconds.iter_mut().zip(&answers).for_each(|(least, it)| *least = least.min(it.seconds));
+        peak_kib = answers[0].peak_kib.zip(answers[1].peak_kib).filter(|_| is_proof);
     }
-    if !matches!(case.work, Work::Commit { .. }) {
-        peer_seconds /= PERMUTATIONS as f64;
-        seastack_seconds /= PERMUTATIONS as f64;
+    if matches!(case.work, Work::Chain | Work::Batch) {
+        seconds.iter_mut().for_each(|seconds| *seconds /= PERMUTATIONS as f64);
     }
-    Ok(Comparison { case, peer_seconds, seastack_seconds, ratio: peer_seconds / seastack_seconds })
+    Ok(Comparison {
+        case,
+        peer_seconds: seconds[0],
+        seastack_seconds: seconds[1],
+        ratio: seconds[0] / seconds[1],
+        mmcs_seconds: seconds.get(2).copied(),
+        peak_kib,
+    })
 }
 
 fn duration(seconds: f64) -> String {
     match seconds {
         ..1e-6 => format!("{:.1} ns", seconds * 1e9),
         ..1e-3 => format!("{:.2} us", seconds * 1e6),
-        _ => format!("{:.2} ms", seconds * 1e3),
+        ..2.0 => format!("{:.2} ms", seconds * 1e3),
+        _ => format!("{seconds:.2} s"),
     }
 }
 
 struct Side(Child);
 
 impl Side {
-    fn start(program: &Path) -> Result<Self> {
-        let child = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+    fn start(program: &Path, argument: &str) -> Result<Self> {
+        let child = Command::new(program)
+            .arg(argument)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn();
         child.map(Self).with_context(|| format!("cannot start {}", program.display()))
     }
 

@@ -1,5 +1,7 @@
 //! Seastack's side, through its public API.
 
+mod mmcs;
+
 use bench_harness::{Case, Job, PERMUTATIONS, Work, job, serve, values};
 use seastack::field::{BabyBear, Field, Goldilocks, KoalaBear, Mersenne31};
 use seastack::mode::Mode;
@@ -7,7 +9,7 @@ use seastack::permutation::*;
 use seastack::{Backend, Hash, Matrix, Tree, Value};
 
 fn main() -> anyhow::Result<()> {
-    serve(prepare)
+    serve(if std::env::args().any(|argument| argument == "mmcs") { mmcs::prepare } else { prepare })
 }
 
 fn prepare(case: &Case) -> Option<Job> {

@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use seastack::Hash;
 use seastack::workload::{self, Task, Workload};
+use seastack_circuits::{DEFAULT_SECURITY, Proven};
 
+use crate::circuit::{Circuit, prove_chain};
 use crate::machine::Machine;
 use crate::run::{Measurement, Run, Subject, Work};
 use crate::{Plan, Study};
@@ -23,7 +25,12 @@ struct Job<'a> {
     work: &'a Work,
     runs_per_sample: u32,
     samples_ns: Vec<f64>,
+    /// What a job of checking checks.
+    proven: Option<Proven>,
 }
+
+/// One run of a job's work.
+type Once<'a> = Box<dyn FnMut() -> Result<()> + 'a>;
 
 impl Plan {
     /// Measures on the current rayon pool. After each step, `progress` is called with the number
@@ -37,7 +44,14 @@ impl Plan {
         let (planned, machine) = (self.subjects()?, Machine::current());
         let mut jobs = Vec::new();
         for (subject, &(hash, ref works)) in planned.iter().enumerate() {
-            let job = |work| Job { subject, hash, work, runs_per_sample: 1, samples_ns: vec![] };
+            let job = |work| Job {
+                subject,
+                hash,
+                work,
+                runs_per_sample: 1,
+                samples_ns: vec![],
+                proven: None,
+            };
             jobs.extend(works.iter().map(job));
         }
         // What will be compared runs back to back, so that a slow spell falls on both sides.
@@ -64,7 +78,10 @@ impl Plan {
 
         let mut subjects: Vec<_> =
             planned.iter().map(|&(hash, _)| Subject::unmeasured(hash)).collect();
-        for Job { subject, work, samples_ns, .. } in jobs {
+        for Job { subject, hash, work, samples_ns, proven, .. } in jobs {
+            if let Some(proven) = proven {
+                subjects[subject].circuit = Some(Circuit::new(hash, &proven)?);
+            }
             subjects[subject].measurements.push(Measurement { work: work.clone(), samples_ns });
         }
         Ok(Run { machine, yardstick_ns, subjects })
@@ -72,8 +89,9 @@ impl Plan {
 }
 
 impl Job<'_> {
-    /// Made anew for each sample, so that only one matrix is in memory at a time.
-    fn workload(&self, seed: u64) -> Result<Workload> {
+    /// Made anew for each sample, so that only one matrix is in memory at a time. It comes with the
+    /// number of items that one run does.
+    fn workload(&self, seed: u64) -> Result<(Once<'_>, f64)> {
         let task = match *self.work {
             Work::Chain => Task::Chain,
             Work::Batch => Task::Batch,
@@ -85,36 +103,52 @@ impl Job<'_> {
                 Task::Commit { leaves: 1 << log_leaves, leaf_bytes }
             }
             Work::Leaf { width, ref mode, .. } => Task::Rows { mode, width },
+            Work::Prove { calls } => {
+                let prove = move || prove_chain(self.hash, calls, seed).map(drop);
+                return Ok((Box::new(prove), calls as f64));
+            }
+            Work::Check { .. } => {
+                let Proven { statement, proof, .. } =
+                    self.proven.as_ref().expect("it has warmed up");
+                let check = || Ok(statement.check(proof, DEFAULT_SECURITY).map(drop)?);
+                return Ok((Box::new(check), 1.0));
+            }
         };
-        Ok(Workload::new(self.hash, task, seed)?)
+        let mut workload = Workload::new(self.hash, task, seed)?;
+        let items = workload.items() as f64;
+        Ok((Box::new(move || Ok(workload.run()?)), items))
     }
 
     /// Finds how many runs fill a sample, by the quickest of a few: any one may be interrupted.
     fn warm_up(&mut self) -> Result<()> {
-        let mut workload = self.workload(0)?;
+        if let Work::Check { calls } = *self.work {
+            self.proven = Some(prove_chain(self.hash, calls, 0)?);
+        }
+        let (mut workload, _) = self.workload(0)?;
         let mut quickest = time(&mut workload, 1)?;
         for _ in 0..3 {
             if quickest < 4 * SAMPLE_TIME {
                 quickest = quickest.min(time(&mut workload, 1)?);
             }
         }
+        drop(workload);
         let runs = SAMPLE_TIME.div_duration_f64(quickest.max(Duration::from_nanos(100)));
         self.runs_per_sample = runs.ceil() as u32;
         Ok(())
     }
 
     fn sample(&mut self, seed: u64) -> Result<()> {
-        let mut workload = self.workload(seed)?;
+        let (mut workload, items) = self.workload(seed)?;
         let elapsed = time(&mut workload, self.runs_per_sample)?;
-        let items = f64::from(self.runs_per_sample) * workload.items() as f64;
-        self.samples_ns.push(nanoseconds_each(elapsed, items));
+        drop(workload);
+        self.samples_ns.push(nanoseconds_each(elapsed, f64::from(self.runs_per_sample) * items));
         Ok(())
     }
 }
 
-fn time(workload: &mut Workload, runs: u32) -> Result<Duration> {
+fn time(workload: &mut Once<'_>, runs: u32) -> Result<Duration> {
     let start = Instant::now();
-    (0..runs).try_for_each(|_| workload.run())?;
+    (0..runs).try_for_each(|_| workload())?;
     Ok(start.elapsed())
 }
 

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use seastack::{Backend, CHUNK_BYTES, Hash, workload};
 
+use crate::circuit::usual_calls;
 use crate::compare::pairs_in_run;
 use crate::run::{MAX_LOG_LEAVES, MAX_SUBJECTS, Work};
 
@@ -25,6 +26,19 @@ const USUAL_HASHES: &[&str] = &[
     "blake3-goldilocks",
     "poseidon-bn254-t3-circom",
     "poseidon2-bn254-t4-barretenberg",
+];
+
+/// One of each design that has a table, over each field.
+const CIRCUIT_HASHES: &[&str] = &[
+    "poseidon2-koalabear-t16-plonky3",
+    "poseidon-koalabear-t16-plonky3",
+    "blake3-koalabear",
+    "poseidon2-goldilocks-t12-plonky3",
+    "poseidon-goldilocks-t12-plonky2",
+    "monolith-goldilocks-t12-plonky3",
+    "tip5-goldilocks-t16-twentyfirst",
+    "blake3-goldilocks",
+    "keccak256-goldilocks",
 ];
 
 const USUAL_LOG_LEAVES: &[u32] = &[14, 16, 18];
@@ -68,6 +82,15 @@ pub enum Study {
         /// The length of a matrix's rows.
         row_bytes: usize,
     },
+    /// The overview, and a proof of a chain of each hash.
+    Circuits {
+        /// As in the overview.
+        log_leaves: Vec<u32>,
+        /// As in the overview.
+        row_bytes: usize,
+        /// The chain's length, if not the usual one for the size of the hash's table.
+        calls: Option<u64>,
+    },
     /// Each phase of a permutation, and the whole.
     Phases,
     /// The three ways to hash a wide leaf, with hashes of its own.
@@ -104,6 +127,7 @@ impl Plan {
             Study::Leaves => named(LEAF_HASHES),
             _ if !self.hashes.is_empty() => Ok(self.hashes.clone()),
             Study::Overview { .. } => named(USUAL_HASHES),
+            Study::Circuits { .. } => named(CIRCUIT_HASHES),
             Study::Phases => {
                 let usual = named(USUAL_HASHES)?.into_iter();
                 Ok(usual.filter(|&hash| !workload::phases(hash).is_empty()).collect())
@@ -113,10 +137,15 @@ impl Plan {
 
     fn works(&self, hash: Hash) -> Result<Vec<Work>> {
         match &self.study {
-            Study::Overview { log_leaves, row_bytes } => {
+            Study::Overview { log_leaves, row_bytes }
+            | Study::Circuits { log_leaves, row_bytes, .. } => {
                 let mut works = vec![Work::Chain, Work::Batch];
                 for log_leaves in self.sizes(hash, log_leaves) {
                     works.push(commitment(hash, log_leaves, *row_bytes)?);
+                }
+                if let Study::Circuits { calls, .. } = self.study {
+                    let calls = calls.unwrap_or(usual_calls(hash)?);
+                    works.extend([Work::Prove { calls }, Work::Check { calls }]);
                 }
                 Ok(works)
             }

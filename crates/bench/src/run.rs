@@ -3,6 +3,7 @@
 use seastack::Hash;
 use serde::{Deserialize, Serialize};
 
+use crate::circuit::Circuit;
 use crate::machine::Machine;
 
 pub(crate) const MAX_SUBJECTS: usize = 1024;
@@ -27,6 +28,8 @@ pub(crate) struct Subject {
     pub field: Option<String>,
     pub algebraic: bool,
     pub comparison_only: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub circuit: Option<Circuit>,
     pub measurements: Vec<Measurement>,
 }
 
@@ -59,6 +62,13 @@ pub(crate) enum Work {
         permutations: usize,
         weak: bool,
     },
+    /// Its time is for one call.
+    Prove {
+        calls: u64,
+    },
+    Check {
+        calls: u64,
+    },
 }
 
 impl Subject {
@@ -70,6 +80,7 @@ impl Subject {
             field: info.field.map(|field| field.name.to_owned()),
             algebraic: info.permutation.is_some(),
             comparison_only: info.comparison_only,
+            circuit: None,
             measurements: Vec::new(),
         }
     }
@@ -109,6 +120,8 @@ impl Work {
                 format!("2^{log_leaves} leaves of {leaf_bytes} bytes")
             }
             Self::Leaf { width, mode, .. } => format!("leaf of {width} elements, mode {mode}"),
+            Self::Prove { calls } => format!("proving, for each of {calls} calls"),
+            Self::Check { calls } => format!("checking a proof of {calls} calls"),
         }
     }
 }

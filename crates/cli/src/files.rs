@@ -69,6 +69,15 @@ impl Output {
         Ok(Self { path: target, sink })
     }
 
+    /// Fails before a long wait if [`create`](Self::create) would after it, and leaves no temporary
+    /// file for an interruption to strand. A pipe can be opened only once, so it is not tried.
+    pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+        if path.is_file() || path.is_dir() || !path.exists() {
+            Self::create(path, inputs)?;
+        }
+        Ok(())
+    }
+
     pub fn writer(&mut self) -> &mut dyn Write {
         match &mut self.sink {
             Sink::Temporary(temporary) => temporary.as_file_mut(),
@@ -90,17 +99,25 @@ impl Sink {
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return File::options().write(true).open(path).map(Self::Direct);
         }
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         // Made like any new file, since the usual temporary file is private to its owner.
         let temporary = tempfile::Builder::new()
             .prefix(".seastack-")
-            .make_in(folder, |path| File::create_new(path))?;
+            .make_in(folder(path), |path| File::create_new(path))?;
         if let Some(existing) = existing {
             temporary.as_file().set_permissions(existing.permissions())?;
         }
         Ok(Self::Temporary(temporary))
     }
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Whether the second output would replace the first. Neither need exist yet.
+pub fn is_same_output(first: &Path, second: &Path) -> bool {
+    let place = |path| (fs::canonicalize(folder(path)).ok(), Path::file_name(path));
+    is_same_file(first, second) || (!first.exists() && place(first) == place(second))
 }
 
 /// Only regular files are compared: opening a pipe to identify it could block.

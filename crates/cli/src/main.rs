@@ -5,6 +5,7 @@ mod commands;
 mod files;
 mod progress;
 mod shell;
+mod stages;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;

@@ -35,12 +35,14 @@ impl Error {
         self.kind
     }
 
-    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+    /// An error with this message.
+    pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         Self { kind, message: message.to_string() }
     }
 
     /// Names the place in front of the message.
-    pub(crate) fn at(self, place: impl fmt::Display) -> Self {
+    #[must_use]
+    pub fn at(self, place: impl fmt::Display) -> Self {
         Self::new(self.kind, format_args!("{place}: {self}"))
     }
 
@@ -63,22 +65,26 @@ impl From<LengthError> for Error {
 }
 
 /// Makes an [`Error`] of the named kind from a format string.
-macro_rules! error {
+#[doc(hidden)]
+#[macro_export]
+macro_rules! internal_error {
     ($kind:ident, $($message:tt)+) => {
         $crate::Error::new($crate::ErrorKind::$kind, format_args!($($message)+))
     };
 }
 
 /// Returns such an error unless the condition holds.
-macro_rules! ensure {
+#[doc(hidden)]
+#[macro_export]
+macro_rules! internal_ensure {
     ($condition:expr, $($error:tt)+) => {
         if !$condition {
-            return Err($crate::error::error!($($error)+));
+            return Err($crate::internal_error!($($error)+));
         }
     };
 }
 
-pub(crate) use {ensure, error};
+pub use {internal_ensure as ensure, internal_error as error};
 
 /// A number and its noun, such as `1 byte` or `2 bytes`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
@@ -86,7 +92,7 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 }
 
 /// Quotes a user's text for a message: short, and with control characters escaped.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     const MOST_CHARACTERS: usize = 100;
     let shown: String = text.chars().take(MOST_CHARACTERS).collect();
     format!("{shown:?}{}", if shown.len() < text.len() { "..." } else { "" })

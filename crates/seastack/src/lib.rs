@@ -34,6 +34,7 @@ mod digest;
 mod error;
 mod incremental;
 mod input;
+#[allow(missing_docs, reason = "its items are public only under `internal`")]
 mod json;
 mod matrix;
 mod merkle;
@@ -54,6 +55,19 @@ pub use matrix::{Dimensions, Matrix, Value};
 pub use merkle::{Commitment, Opening, Proof, Tree};
 pub use stream::{CHUNK_BYTES, Committer, TreeFile};
 pub use transcript::Challenger;
+
+/// What Seastack's other crates share with this one. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::error::{ensure, error, quoted};
+
+    pub mod json {
+        pub use crate::json::{
+            DigestText, Version, expect_format, parse, parse_elements, parse_list, print,
+            print_elements,
+        };
+    }
+}
 
 /// Is told how many more bytes of input have been dealt with, from any thread.
 type Progress<'a> = &'a (dyn Fn(u64) + Sync);

@@ -1,6 +1,7 @@
 //! What is said about runs, as a table, a page or JSON.
 
 mod advice;
+mod circuits;
 mod comparison;
 mod html;
 mod layout;
@@ -74,6 +75,7 @@ impl<'a> Report<'a> {
             sections.extend(overview::sections(run));
             sections.extend(phases::section(run));
             sections.extend(leaves::section(run));
+            sections.extend(circuits::section(run));
             sections.extend(advice::section(run).filter(|_| self.comparison.is_none()));
         }
         sections.extend(self.comparison.as_ref().map(comparison::section));

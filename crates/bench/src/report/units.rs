@@ -13,6 +13,10 @@ pub(super) fn byte_rate(bytes: f64, nanoseconds: f64) -> String {
     scaled(bytes * 1e9 / nanoseconds, &[" B/s", " kB/s", " MB/s", " GB/s"])
 }
 
+pub(super) fn bytes(count: f64) -> String {
+    scaled(count, &[" B", " kB", " MB"])
+}
+
 fn scaled(mut value: f64, units: &[&str]) -> String {
     let mut unit = 0;
     while value.abs() >= 999.5 && unit + 1 < units.len() {

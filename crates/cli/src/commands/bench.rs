@@ -20,6 +20,7 @@ Examples:
   seastack bench --compare --hash sp1,leanmultisig
   seastack bench --compare --hash sp1 --backend portable,auto
   seastack bench --phases --hash sp1
+  seastack bench --circuit
   seastack bench --json > before.json
   seastack bench --compare before.json after.json";
 
@@ -89,16 +90,20 @@ struct Measuring {
     /// Instead time a wide leaf at rate 8, at the weak rate 12 with MMO, and at rate 16
     #[arg(long, conflicts_with_all = ["hash", "log_leaves", "row_bytes", "phases"])]
     leaves: bool,
+
+    /// Also give each hash's cost inside a proof, which takes minutes
+    #[arg(long, conflicts_with_all = ["phases", "leaves"])]
+    circuit: bool,
+
+    /// The hashes in each proof [default: as many as fill about 2^24 cells]
+    #[arg(long, value_name = "N", value_parser = count, requires = "circuit")]
+    calls: Option<usize>,
 }
 
 impl Bench {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         files::check_stdin_once(&self.saved)?;
-        // A page that cannot be written should fail before the wait, but an interrupted run should
-        // leave no temporary file. A pipe can be opened only once.
-        if let Some(path) = self.html.as_ref().filter(|path| path.is_dir() || !path.exists()) {
-            Output::create(path, &self.saved)?;
-        }
+        self.html.iter().try_for_each(|path| Output::check(path, &self.saved))?;
         let first = match self.saved.first() {
             Some(path) => load(path)?,
             None => self.measuring.measure(self.compare)?,
@@ -127,6 +132,10 @@ impl Measuring {
         let study = match (self.phases, self.leaves) {
             (true, _) => Study::Phases,
             (_, true) => Study::Leaves,
+            _ if self.circuit => {
+                super::prove::note_scalar_arithmetic();
+                Study::Circuits { log_leaves, row_bytes, calls: self.calls.map(|it| it as u64) }
+            }
             _ => Study::Overview { log_leaves, row_bytes },
         };
         let plan = Plan { study, hashes, backends, seeds, repeats };

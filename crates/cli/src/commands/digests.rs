@@ -215,8 +215,9 @@ impl Compress {
     }
 }
 
-fn parse_digest(hash: seastack::Hash, words: &[String]) -> Result<Digest> {
+pub(super) fn parse_digest(hash: seastack::Hash, words: &[String]) -> Result<Digest> {
     if hash.info().digest_elements.is_none() {
+        ensure!(words.len() == 1, "a digest of {hash} is one 0x string");
         return Ok(hash.digest_from_le_bytes(&parse_bytes(&words[0])?)?);
     }
     Ok(hash.digest_from_elements(&parse_elements(words)?)?)

@@ -3,10 +3,12 @@
 mod audit;
 mod bench;
 mod catalogue;
+mod check;
 mod commit;
 mod digests;
 mod identify;
 mod proofs;
+mod prove;
 
 use std::io::Write;
 
@@ -26,6 +28,9 @@ pub enum Command {
     Commit(commit::Commit),
     Open(proofs::Open),
     Verify(proofs::Verify),
+    #[command(subcommand)]
+    Prove(prove::Prove),
+    Check(check::Check),
     Audit(audit::Audit),
     Bench(bench::Bench),
 }
@@ -42,6 +47,8 @@ impl Command {
             Self::Commit(command) => command.run(out),
             Self::Open(command) => command.run(out),
             Self::Verify(command) => command.run(out),
+            Self::Prove(command) => command.run(out),
+            Self::Check(command) => command.run(out),
             Self::Audit(command) => command.run(out),
             Self::Bench(command) => command.run(out),
         }

@@ -1,7 +1,7 @@
 //! `open` and `verify`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
@@ -17,6 +17,17 @@ use crate::files::{self, Output};
 )]
 pub struct Open {
     #[command(flatten)]
+    opening: Opening,
+
+    /// Write the JSON proof to P, not to standard output
+    #[arg(long, value_name = "P")]
+    out: Option<PathBuf>,
+}
+
+/// What to open.
+#[derive(Args)]
+pub struct Opening {
+    #[command(flatten)]
     data: Data,
 
     /// The tree that `seastack commit` saved
@@ -27,10 +38,6 @@ pub struct Open {
     #[arg(long, value_name = "I", required = true, num_args = 1.., value_delimiter = ',', value_parser = count, allow_negative_numbers = true)]
     index: Vec<usize>,
 
-    /// Write the JSON proof to P, not to standard output
-    #[arg(long, value_name = "P")]
-    out: Option<PathBuf>,
-
     /// Fail unless the tree was made with this hash
     #[arg(long, value_name = "H")]
     hash: Option<Hash>,
@@ -39,8 +46,12 @@ pub struct Open {
     machine: Machine,
 }
 
-impl Open {
-    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+impl Opening {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.data.paths().chain([&self.tree])
+    }
+
+    pub fn open(&self) -> Result<(Commitment, Proof)> {
         let tree = TreeFile::load(&self.tree)?;
         let hash = self.machine.prepare(tree.commitment().hash())?;
         ensure!(
@@ -70,8 +81,15 @@ impl Open {
                 tree.open_matrices(&self.data.matrices(hash, &widths)?, &self.index)?
             }
         };
+        Ok((tree.commitment().clone().with_backend(hash.backend()), proof))
+    }
+}
+
+impl Open {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let (_, proof) = self.opening.open()?;
         let Some(path) = &self.out else { return Ok(writeln!(out, "{}", proof.to_json())?) };
-        let mut file = Output::create(path, self.data.paths().chain([&self.tree]))?;
+        let mut file = Output::create(path, self.opening.paths())?;
         writeln!(file.writer(), "{}", proof.to_json())
             .with_context(|| format!("cannot write {}", path.display()))?;
         file.finish()
@@ -93,13 +111,7 @@ pub struct Verify {
 impl Verify {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         files::check_stdin_once([&self.proof, &self.commitment])?;
-        let commitment = match self.commitment.to_str() {
-            Some(json) if json.trim_start().starts_with('{') && !self.commitment.exists() => {
-                Commitment::from_json(json.as_bytes()).context("--commitment")?
-            }
-            _ => Commitment::from_json(files::open(&self.commitment)?.0)
-                .with_context(|| files::name(&self.commitment))?,
-        };
+        let commitment = read_commitment(&self.commitment)?;
         let proof = Proof::from_json(files::open(&self.proof)?.0)
             .with_context(|| files::name(&self.proof))?;
         commitment.verify(&proof)?;
@@ -108,5 +120,15 @@ impl Verify {
         let unit = if commitment.byte_length().is_some() { "chunk" } else { "row" };
         let plural = if indices.len() == 1 { "" } else { "s" };
         Ok(writeln!(out, "valid: {unit}{plural} {}", indices.join(", "))?)
+    }
+}
+
+/// From a file, or from the argument itself.
+pub(super) fn read_commitment(path: &Path) -> Result<Commitment> {
+    match path.to_str() {
+        Some(json) if json.trim_start().starts_with('{') && !path.exists() => {
+            Commitment::from_json(json.as_bytes()).context("--commitment")
+        }
+        _ => Commitment::from_json(files::open(path)?.0).with_context(|| files::name(path)),
     }
 }

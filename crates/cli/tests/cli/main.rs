@@ -6,6 +6,7 @@ mod commitments;
 mod hashes;
 mod identify;
 mod outputs;
+mod prove;
 
 use std::fs;
 use std::path::PathBuf;

@@ -14,7 +14,7 @@ use crate::error::{error, quoted};
 use crate::{Digest, Error, Hash, Result, U256};
 
 /// Reads a document as UTF-8, or as its byte-order mark says: some shells redirect to UTF-16.
-fn parse<T: DeserializeOwned>(input: impl Read, what: &str) -> Result<T> {
+pub fn parse<T: DeserializeOwned>(input: impl Read, what: &str) -> Result<T> {
     let text = DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(input);
     serde_json::from_reader(BufReader::new(text)).map_err(|cause| {
         if cause.is_io() {
@@ -44,13 +44,13 @@ fn reason(cause: &serde_json::Error) -> String {
     reason.chars().take(200).map(|c| if c.is_control() { '?' } else { c }).collect()
 }
 
-fn print<T: Serialize>(document: &T) -> String {
+pub fn print<T: Serialize>(document: &T) -> String {
     serde_json::to_string(document).expect("documents hold only strings, numbers and lists")
 }
 
 /// The first member of a document. It is checked as it is read, so that the wrong kind of file is
 /// named as such.
-fn expect_format<'de, D: Deserializer<'de>>(
+pub fn expect_format<'de, D: Deserializer<'de>>(
     deserializer: D,
     expected: &str,
 ) -> Result<String, D::Error> {
@@ -63,7 +63,7 @@ fn expect_format<'de, D: Deserializer<'de>>(
 }
 
 /// The second member: the format's version.
-struct Version<const LATEST: u32>;
+pub struct Version<const LATEST: u32>;
 
 impl<const LATEST: u32> Serialize for Version<LATEST> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -85,13 +85,13 @@ impl<'de, const LATEST: u32> Deserialize<'de> for Version<LATEST> {
 /// A digest: a list of elements, or one string of bytes.
 #[derive(Serialize, Deserialize)]
 #[serde(untagged, expecting = "a digest is a 0x string or a list of them")]
-enum DigestText {
+pub enum DigestText {
     Elements(Vec<String>),
     Bytes(String),
 }
 
 impl DigestText {
-    fn new(digest: &Digest) -> Self {
+    pub fn new(digest: &Digest) -> Self {
         let text = format!("{digest:x}");
         match digest.elements() {
             Some(_) => Self::Elements(text.split(' ').map(str::to_owned).collect()),
@@ -99,7 +99,7 @@ impl DigestText {
         }
     }
 
-    fn digest(&self, hash: Hash) -> Result<Digest> {
+    pub fn digest(&self, hash: Hash) -> Result<Digest> {
         match self {
             Self::Bytes(text) if hash.traits().digest_field().is_none() => {
                 hash.digest_from_le_bytes(&parse_bytes(text)?)
@@ -112,11 +112,11 @@ impl DigestText {
     }
 }
 
-fn print_elements(elements: &[U256], size: usize) -> Vec<String> {
+pub fn print_elements(elements: &[U256], size: usize) -> Vec<String> {
     elements.iter().map(|&element| fixed_hex(element, size)).collect()
 }
 
-fn parse_elements(texts: &[String]) -> Result<Vec<U256>> {
+pub fn parse_elements(texts: &[String]) -> Result<Vec<U256>> {
     let parse = |text: &String| {
         text.parse()
             .map_err(|cause| error!(InvalidInput, "{} is not an element: {cause}", quoted(text)))
@@ -132,7 +132,11 @@ fn parse_bytes(text: &str) -> Result<Vec<u8>> {
 }
 
 /// Converts each item of the list called `name`, and says which one failed.
-fn parse_list<T, U>(name: &str, items: &[T], parse: impl Fn(&T) -> Result<U>) -> Result<Vec<U>> {
+pub fn parse_list<T, U>(
+    name: &str,
+    items: &[T],
+    parse: impl Fn(&T) -> Result<U>,
+) -> Result<Vec<U>> {
     let parse =
         |(index, item)| parse(item).map_err(|error| error.at(format_args!("{name}[{index}]")));
     items.iter().enumerate().map(parse).collect()

@@ -1,5 +1,7 @@
 //! What a verifier holds.
 
+use std::collections::HashMap;
+
 use super::path::{self, Visit};
 use super::{Builder, NoLeaves, Proof, Shape, file_root};
 use crate::error::ensure;
@@ -98,6 +100,24 @@ impl Commitment {
     /// holds nothing else. The error's kind is [`InvalidProof`](crate::ErrorKind::InvalidProof).
     pub fn verify(&self, proof: &Proof) -> Result<()> {
         self.verify_visiting(proof, &mut |_, _, _| Ok(())).map_err(crate::Error::in_proof)
+    }
+
+    /// Verifies a proof, and gives each opening its whole path: a sibling for each level below the
+    /// cap, lowest first. A proof itself leaves out the siblings that its other openings imply.
+    pub fn paths(&self, proof: &Proof) -> Result<Vec<Vec<Digest>>> {
+        let mut nodes = HashMap::new();
+        self.verify_visiting(proof, &mut |level, index, node| {
+            nodes.insert((level, index), self.hash.digest(node));
+            Ok(())
+        })
+        .map_err(crate::Error::in_proof)?;
+        let indices: Vec<usize> = proof.openings().iter().map(|opening| opening.index()).collect();
+        nodes.extend(path::sibling_positions(&self.shape, &indices).zip(proof.siblings().to_vec()));
+        let path = |index: usize| {
+            let levels = 0..self.shape.cap_level();
+            levels.map(|level| nodes[&(level, index >> level ^ 1)].clone()).collect()
+        };
+        Ok(indices.into_iter().map(path).collect())
     }
 
     /// Verifies, and shows `visit` each node on the way.

@@ -1,0 +1,243 @@
+//! A table of described rows, together with the tables that it calls.
+
+use std::sync::Arc;
+
+use p3_air::{Air, BaseAir};
+use p3_lookup::InteractionBuilder;
+use p3_matrix::dense::RowMajorMatrix;
+use seastack::Result;
+use seastack::internal::ensure;
+
+use crate::row::{Constraints, Demand, Shape, Sources, entry_for};
+use crate::tables::{DEGREE, FIXED_ROWS};
+use crate::{FixedTable, ProofField, Row, Table};
+
+/// Plonky3 reads an AIR in time that grows with its columns times the parts of its messages.
+const MAX_COLUMNS: usize = 1 << 13;
+
+/// All the AIRs of one proof, for `p3-batch-stark`: the rows' own first.
+pub struct Circuit<F: ProofField, R> {
+    airs: Vec<Part<F, R>>,
+    log_heights: Vec<usize>,
+}
+
+/// One AIR of a [`Circuit`].
+pub struct Part<F: ProofField, R>(Kind<F, R>);
+
+enum Kind<F: ProofField, R> {
+    Caller(Arc<Caller<F, R>>),
+    Table(Table<F>),
+    Fixed(FixedTable),
+}
+
+/// A table of described rows, of which no more than `active` make their calls.
+pub(crate) struct Rows<F, R> {
+    pub row: R,
+    pub log_height: usize,
+    pub active: usize,
+    pub known: Vec<F>,
+}
+
+struct Caller<F: ProofField, R> {
+    row: R,
+    shape: Shape<F>,
+    height: usize,
+    known: Vec<F>,
+}
+
+impl<F: ProofField, R: Row<F>> Circuit<F, R> {
+    /// A table of `2^log_height` such rows. `known` has their preprocessed values, row after row.
+    pub fn new(row: R, log_height: usize, known: Vec<F>) -> Result<Self> {
+        Self::of_tables(vec![Rows { row, log_height, active: usize::MAX, known }])
+    }
+
+    /// Only the first may have public values.
+    pub(crate) fn of_tables(tables: Vec<Rows<F, R>>) -> Result<Self> {
+        let (mut airs, mut heights, mut lookups) = (Vec::new(), Vec::new(), Vec::new());
+        let mut called: Vec<(Table<F>, usize)> = Vec::new();
+        for Rows { row, log_height, active, known } in tables {
+            let (shape, most) = (Shape::of(&row), F::TWO_ADICITY - 1);
+            let fits = (1..=most).contains(&log_height);
+            ensure!(fits, InvalidInput, "a table has 2^1 to 2^{most} rows, not 2^{log_height}");
+            let (height, columns) = (1 << log_height, shape.columns);
+            let fits = (1..=MAX_COLUMNS).contains(&columns);
+            ensure!(
+                fits,
+                InvalidInput,
+                "a table has 1 to {MAX_COLUMNS} columns, but this would have {columns}"
+            );
+            check_length("known values", &known, height * shape.known)?;
+            for (table, calls) in &shape.calls {
+                *entry_for(&mut called, table) += calls * active.min(height);
+            }
+            lookups.extend(&shape.lookups);
+            airs.push(Part(Kind::Caller(Arc::new(Caller { row, shape, height, known }))));
+            heights.push(height);
+        }
+        for (table, calls) in called {
+            heights.push(table.height(calls));
+            lookups.extend(table.lookups());
+            airs.push(Part(Kind::Table(table)));
+        }
+        if let Some(fixed) = FixedTable::answering(lookups) {
+            airs.push(Part(Kind::Fixed(fixed)));
+            heights.push(FIXED_ROWS);
+        }
+        Ok(Self {
+            airs,
+            log_heights: heights.iter().map(|height| height.ilog2() as usize).collect(),
+        })
+    }
+
+    /// The AIRs.
+    pub fn airs(&self) -> &[Part<F, R>] {
+        &self.airs
+    }
+
+    /// The logarithms of their heights. **A verifier must check that a proof's `degree_bits` equal
+    /// these.**
+    pub fn log_heights(&self) -> &[usize] {
+        &self.log_heights
+    }
+
+    /// Each AIR's public values, given the rows' own.
+    pub fn public_values(&self, public: &[F]) -> Vec<Vec<F>> {
+        let mut lists = vec![Vec::new(); self.airs.len()];
+        lists[0] = public.to_vec();
+        lists
+    }
+
+    /// Each AIR's trace. `inputs` has those of the rows, one after another.
+    pub fn traces(&self, public: &[F], inputs: &[F]) -> Result<Vec<RowMajorMatrix<F>>> {
+        self.traces_of_tables(public, [inputs])
+    }
+
+    pub(crate) fn traces_of_tables(
+        &self,
+        public: &[F],
+        inputs: impl IntoIterator<Item = impl AsRef<[F]>>,
+    ) -> Result<Vec<RowMajorMatrix<F>>> {
+        check_length("public values", public, self.airs[0].num_public_values())?;
+        let (mut traces, mut demand, mut inputs) = (Vec::new(), Demand::new(), inputs.into_iter());
+        for (Part(kind), log_height) in self.airs.iter().zip(&self.log_heights) {
+            let (trace, further) = match kind {
+                Kind::Caller(caller) => {
+                    let Caller { row, shape, height, known } = &**caller;
+                    let inputs = inputs.next().expect("each table of rows has its inputs");
+                    check_length("inputs", inputs.as_ref(), height * shape.inputs)?;
+                    let sources = Sources { public, known, inputs: inputs.as_ref() };
+                    shape.fill(row, sources, shape.columns, *height)
+                }
+                Kind::Table(table) => table
+                    .trace(&std::mem::take(entry_for(&mut demand.calls, table)), 1 << log_height),
+                Kind::Fixed(fixed) => (fixed.trace(&demand), Demand::new()),
+            };
+            traces.push(trace);
+            demand = demand.join(further);
+        }
+        Ok(traces)
+    }
+}
+
+impl<F: ProofField, R> Part<F, R> {
+    /// The description of its rows, or else the name of what it answers.
+    pub(crate) fn row(&self) -> Result<&R, &str> {
+        match &self.0 {
+            Kind::Caller(caller) => Ok(&caller.row),
+            Kind::Table(table) => Err(table.bus()),
+            Kind::Fixed(_) => Err("fixed"),
+        }
+    }
+}
+
+fn check_length<F>(what: &str, values: &[F], expected: usize) -> Result<()> {
+    let found = values.len();
+    ensure!(found == expected, InvalidInput, "the rows take {expected} {what}, not {found}");
+    Ok(())
+}
+
+impl<F: ProofField, R: Row<F>> BaseAir<F> for Caller<F, R> {
+    fn width(&self) -> usize {
+        self.shape.columns
+    }
+
+    fn preprocessed_width(&self) -> usize {
+        self.shape.known
+    }
+
+    fn preprocessed_trace(&self) -> Option<RowMajorMatrix<F>> {
+        (self.shape.known > 0).then(|| RowMajorMatrix::new(self.known.clone(), self.shape.known))
+    }
+
+    fn main_next_row_columns(&self) -> Vec<usize> {
+        (0..if self.shape.carries { self.shape.columns } else { 0 }).collect()
+    }
+
+    fn num_public_values(&self) -> usize {
+        self.shape.public
+    }
+
+    fn max_constraint_degree(&self) -> Option<usize> {
+        Some(DEGREE)
+    }
+}
+
+impl<F: ProofField, R: Row<F>> Part<F, R> {
+    fn air(&self) -> &dyn BaseAir<F> {
+        match &self.0 {
+            Kind::Caller(caller) => &**caller,
+            Kind::Table(table) => table,
+            Kind::Fixed(fixed) => fixed,
+        }
+    }
+}
+
+impl<F: ProofField, R: Row<F>> BaseAir<F> for Part<F, R> {
+    fn width(&self) -> usize {
+        self.air().width()
+    }
+
+    fn preprocessed_width(&self) -> usize {
+        self.air().preprocessed_width()
+    }
+
+    fn preprocessed_trace(&self) -> Option<RowMajorMatrix<F>> {
+        self.air().preprocessed_trace()
+    }
+
+    fn main_next_row_columns(&self) -> Vec<usize> {
+        self.air().main_next_row_columns()
+    }
+
+    fn preprocessed_next_row_columns(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
+    fn num_public_values(&self) -> usize {
+        self.air().num_public_values()
+    }
+
+    fn max_constraint_degree(&self) -> Option<usize> {
+        self.air().max_constraint_degree()
+    }
+}
+
+impl<F: ProofField, R: Row<F>, B: InteractionBuilder<F = F>> Air<B> for Part<F, R> {
+    fn eval(&self, builder: &mut B) {
+        match &self.0 {
+            Kind::Caller(caller) => caller.row.describe(&mut Constraints::new(builder)),
+            Kind::Table(table) => table.eval(builder),
+            Kind::Fixed(fixed) => fixed.eval(builder),
+        }
+    }
+}
+
+impl<F: ProofField, R> Clone for Part<F, R> {
+    fn clone(&self) -> Self {
+        Self(match &self.0 {
+            Kind::Caller(caller) => Kind::Caller(caller.clone()),
+            Kind::Table(table) => Kind::Table(table.clone()),
+            Kind::Fixed(fixed) => Kind::Fixed(fixed.clone()),
+        })
+    }
+}

@@ -1,0 +1,102 @@
+//! A chain of hashes with a public start, end and length.
+
+use p3_field::PrimeCharacteristicRing;
+use seastack::internal::ensure;
+use seastack::{Digest, Hash, Result};
+
+use super::{AnyRow, Instance, is_zero};
+use crate::{Circuit, Hasher, ProofField, Row, RowWires};
+
+/// A row holds its number, a digest, and the next few. The chain goes on to the end of the table,
+/// so no row is padding.
+pub(crate) struct Chain<F: ProofField> {
+    hasher: Hasher<F>,
+    steps: usize,
+    /// The hashes that the claim counts in its last row, from 1 to `steps`.
+    last_steps: usize,
+}
+
+impl<F: ProofField> Row<F> for Chain<F> {
+    fn describe<W: RowWires<F>>(&self, wires: &mut W) {
+        let size = self.hasher.digest_len();
+        let public: Vec<_> = (0..=2 * size).map(|_| wires.public()).collect();
+        let (last_row, (start, end)) = (&public[0], public[1..].split_at(size));
+        wires.carry(&[&[W::Value::ZERO], start].concat(), |wires, state| {
+            let (number, mut digest) = (state[0].clone(), state[1..].to_vec());
+            let is_last = is_zero(wires, number.clone() - last_row.clone());
+            for step in 1..=self.steps {
+                digest = self.hasher.hash(wires, &digest);
+                for (found, end) in digest.iter().zip(end).filter(|_| step == self.last_steps) {
+                    wires.assert_zero(is_last.clone() * (found.clone() - end.clone()));
+                }
+            }
+            [vec![number + F::ONE], digest].concat()
+        });
+    }
+}
+
+pub(super) fn instance<F: ProofField>(
+    hash: Hash,
+    count: u64,
+    start: &Digest,
+    end: &Digest,
+) -> Result<Instance<F>> {
+    let hasher = Hasher::<F>::for_one_block(hash)?;
+    let (rows_per_call, steps) = (hasher.table().rows_per_call(), steps(&hasher));
+    // The hash's table, blown up, must fit the field's largest domain.
+    let most = ((1u64 << (F::TWO_ADICITY - 1)) / (8 * rows_per_call.next_power_of_two()) as u64)
+        * steps as u64;
+    ensure!(
+        count <= most,
+        InvalidInput,
+        "over {} a chain of {hash} has up to {most} hashes, not {count}",
+        F::NAME
+    );
+
+    let (last_row, last_steps) =
+        ((count - 1) / steps as u64, ((count - 1) % steps as u64) as usize + 1);
+    let public =
+        [vec![F::from_u64(last_row)], hasher.encode_digest(start), hasher.encode_digest(end)];
+    let log_height = (last_row + 1).next_power_of_two().ilog2().max(1) as usize;
+    let row = AnyRow::Chain(Chain { hasher, steps, last_steps });
+    let circuit = Circuit::new(row, log_height, Vec::new())?;
+    Ok(Instance { circuit, public: public.concat(), name: format!("chain {hash} {count}") })
+}
+
+/// About eight, and as many as fill a power of two of the hash's rows.
+fn steps<F: ProofField>(hasher: &Hasher<F>) -> usize {
+    let rows = hasher.table().rows_per_call();
+    8 * rows.next_power_of_two() / rows
+}
+
+/// The end of the chain, and the inputs of a table of `height` rows.
+pub(crate) fn walk<F: ProofField>(
+    hash: Hash,
+    start: &Digest,
+    count: u64,
+    height: usize,
+) -> Result<(Digest, Vec<F>)> {
+    let (hasher, info) = (Hasher::<F>::for_one_block(hash)?, hash.info());
+    // leanMultisig's hash takes two blocks at least, so zeros fill the second.
+    let least = info.modes.first().map_or(0, |mode| *mode.inputs.start());
+    let next = |digest: &Digest| match digest.elements() {
+        None => hash.hash_bytes(digest.as_le_bytes()),
+        Some(mut elements) => {
+            elements.resize(elements.len().max(least), 0u64.into());
+            hash.hash(&elements)
+        }
+    };
+    let (mut digest, mut end, mut done) = (start.clone(), start.clone(), 0);
+    let mut inputs = Vec::with_capacity(height * (1 + hasher.digest_len()));
+    for number in 0..height {
+        inputs.push(F::from_usize(number));
+        inputs.extend(hasher.encode_digest(&digest));
+        for _ in 0..steps(&hasher) {
+            (digest, done) = (next(&digest)?, done + 1);
+            if done == count {
+                end = digest.clone();
+            }
+        }
+    }
+    Ok((end, inputs))
+}

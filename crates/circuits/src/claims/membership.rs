@@ -1,0 +1,103 @@
+//! Openings of a commitment to matrices, one in each row.
+
+use seastack::internal::ensure;
+use seastack::{Commitment, Digest, Dimensions, Result};
+
+use super::{AnyRow, Instance};
+use crate::field::element;
+use crate::{Circuit, Hasher, OpenedRows, ProofField, Row, RowWires, index_bits};
+
+/// The most that the rows of one opening may hold. A table's width grows with them.
+pub(crate) const MAX_ROW_BYTES: usize = 16 << 10;
+
+/// The index, the opened rows and the digest of the cap are preprocessed. The prover gives the path.
+pub(crate) struct Membership<F: ProofField> {
+    hasher: Hasher<F>,
+    /// For each level up to the cap's, the number of values that its matrices' rows come to.
+    entering: Vec<usize>,
+}
+
+impl<F: ProofField> Row<F> for Membership<F> {
+    fn describe<W: RowWires<F>>(&self, wires: &mut W) {
+        let Self { hasher, entering } = self;
+        let leaf = |wires: &mut W, count| {
+            let values: Vec<_> = (0..count).map(|_| wires.known()).collect();
+            hasher.hash(wires, &values)
+        };
+        let index = wires.known();
+        let bits = index_bits(wires, &index, entering.len() - 1);
+        let mut node = leaf(wires, entering[0]);
+        for (bit, &count) in bits.iter().zip(&entering[1..]) {
+            let (is_past_the_end, sibling) = (wires.known(), wires.inputs(hasher.digest_len()));
+            sibling.iter().for_each(|it| wires.assert_zero(is_past_the_end.clone() * it.clone()));
+            node = hasher.parent(wires, node, sibling, &bit.0);
+            if count > 0 {
+                let rows = leaf(wires, count);
+                node = hasher.compress(wires, &node, &rows);
+            }
+        }
+        for found in node {
+            let expected = wires.known();
+            wires.assert_zero(found - expected);
+        }
+    }
+}
+
+pub(super) fn instance<F: ProofField>(
+    commitment: &Commitment,
+    openings: &[OpenedRows],
+) -> Result<Instance<F>> {
+    let hasher = Hasher::<F>::new(commitment.hash())?;
+    let depth = |height: usize| height.next_power_of_two().ilog2() as usize;
+    let top = depth(commitment.leaves()) - commitment.cap_height();
+    ensure!(
+        top < F::bits(),
+        InvalidInput,
+        "a path of {top} levels has indices beyond the field {}",
+        F::NAME
+    );
+
+    let encode_level = |rows: &[Vec<_>], level| {
+        let enters =
+            |matrix: &Dimensions| depth(commitment.leaves()) - depth(matrix.height) == level;
+        let rows = rows.iter().zip(commitment.matrices()).filter(|(_, matrix)| enters(matrix));
+        hasher.encode_row(&rows.flat_map(|(row, _)| row).copied().map(element).collect::<Vec<_>>())
+    };
+    let mut known = Vec::new();
+    for OpenedRows { index, rows } in filled(openings) {
+        known.push(F::from_usize(index % (1 << top)));
+        known.extend(encode_level(rows, 0));
+        for level in 0..top {
+            known
+                .push(F::from_bool(index >> level ^ 1 == commitment.leaves().div_ceil(1 << level)));
+            known.extend(encode_level(rows, level + 1));
+        }
+        known.extend(hasher.encode_digest(&commitment.cap()[index >> top]));
+    }
+    let entering = (0..=top).map(|level| encode_level(&openings[0].rows, level).len()).collect();
+
+    let sizes = commitment.matrices().iter().map(|it| format!(" {}x{}", it.height, it.width));
+    let name = format!("membership {} {top}{}", commitment.hash(), sizes.collect::<String>());
+    let log_height = height(openings.len()).ilog2() as usize;
+    let circuit =
+        Circuit::new(AnyRow::Membership(Membership { hasher, entering }), log_height, known)?;
+    Ok(Instance { circuit, public: Vec::new(), name })
+}
+
+/// The inputs of the table, from each opening's siblings.
+pub(crate) fn inputs<F: ProofField>(
+    commitment: &Commitment,
+    paths: &[Vec<Digest>],
+) -> Result<Vec<F>> {
+    let hasher = Hasher::<F>::new(commitment.hash())?;
+    Ok(filled(paths).flatten().flat_map(|sibling| hasher.encode_digest(sibling)).collect())
+}
+
+fn height(openings: usize) -> usize {
+    openings.next_power_of_two().max(2)
+}
+
+/// The last opening fills the table, so no row is inactive.
+fn filled<T>(openings: &[T]) -> impl Iterator<Item = &T> {
+    (0..height(openings.len())).map(|row| &openings[row.min(openings.len() - 1)])
+}

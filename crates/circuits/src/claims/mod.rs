@@ -1,0 +1,87 @@
+//! The circuit of each kind of claim.
+
+pub(crate) mod chain;
+pub(crate) mod factorial;
+pub(crate) mod membership;
+
+use p3_field::{ExtensionField, PrimeCharacteristicRing};
+use seastack::Result;
+
+pub(crate) use self::factorial::MAX_FACTORIAL;
+pub(crate) use self::membership::MAX_ROW_BYTES;
+
+use self::chain::Chain;
+use self::factorial::Factorial;
+use self::membership::Membership;
+use crate::cost::Size;
+use crate::gates::GateRow;
+use crate::{Circuit, Claim, Part, ProofField, Row, RowWires, TableSize, Wires};
+
+/// Every row of this crate's own, as one type, so that one compiled prover serves them all.
+pub(crate) enum AnyRow<F: ProofField> {
+    Chain(Chain<F>),
+    Membership(Membership<F>),
+    Factorial,
+    Gates(GateRow<F>),
+}
+
+pub(crate) type OwnCircuit<F> = Circuit<F, AnyRow<F>>;
+
+impl<F: ProofField> Row<F> for AnyRow<F> {
+    fn describe<W: RowWires<F>>(&self, wires: &mut W) {
+        match self {
+            Self::Chain(row) => row.describe(wires),
+            Self::Membership(row) => row.describe(wires),
+            Self::Factorial => Factorial.describe(wires),
+            Self::Gates(row) => row.describe(wires),
+        }
+    }
+}
+
+pub(crate) fn table_sizes<F: ProofField, E: ExtensionField<F>>(
+    circuit: &OwnCircuit<F>,
+) -> Vec<TableSize> {
+    let size = |(air, &log_height): (&Part<F, AnyRow<F>>, _)| {
+        let name = match air.row() {
+            Ok(AnyRow::Chain(_)) => "chain",
+            Ok(AnyRow::Membership(_)) => "openings",
+            Ok(AnyRow::Factorial) => "factorial",
+            Ok(AnyRow::Gates(row)) => row.name(),
+            Err(name) => name.split('/').nth(1).unwrap_or(name),
+        };
+        TableSize { name: name.to_owned(), width: Size::of::<F, E>(air).width(), log_height }
+    };
+    circuit.airs().iter().zip(circuit.log_heights()).map(size).collect()
+}
+
+/// All that a claim fixes about its proof.
+pub(crate) struct Instance<F: ProofField> {
+    pub circuit: OwnCircuit<F>,
+    pub public: Vec<F>,
+    /// Tells the AIRs from those of any other claim. The transcript starts with it.
+    pub name: String,
+}
+
+impl<F: ProofField> Instance<F> {
+    /// The claim must be that of a [`Statement`](crate::Statement) over this field.
+    pub fn of(claim: &Claim) -> Result<Self> {
+        match claim {
+            Claim::Chain { hash, count, start, end } => chain::instance(*hash, *count, start, end),
+            Claim::Membership { commitment, openings } => {
+                membership::instance(commitment, openings)
+            }
+            Claim::Factorial { n, result } => factorial::instance(*n, *result),
+        }
+    }
+}
+
+/// 1 if `x` is zero, and otherwise 0, with degree 2. The two constraints leave the inverse no freedom.
+fn is_zero<F: ProofField, W: Wires<F>>(wires: &mut W, x: W::Value) -> W::Value {
+    let invert =
+        |[x]: [u64; 1]| [F::from_u64(x).try_inverse().map_or(0, |it| it.as_canonical_u64())];
+    let [inverse] = wires.hint([&x], invert);
+    let is_zero = W::Value::ONE - x.clone() * inverse.clone();
+    wires.assert_zero(is_zero.clone() * x);
+    wires.assert_zero(is_zero.clone() * inverse);
+    is_zero
+}

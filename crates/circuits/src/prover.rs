@@ -1,0 +1,147 @@
+//! Makes proofs of claims.
+
+use seastack::internal::ensure;
+use seastack::{Commitment, Digest, Hash, Result};
+use seastack_plonky3::Parameters;
+
+use crate::system::{self, Choice, MAX_LOG_BLOWUP, MAX_QUERIES};
+use crate::{Claim, DEFAULT_SECURITY, OpenedRows, Statement, TableSize};
+
+/// The settings with which to prove.
+///
+/// Proving runs on the current rayon pool, and gives the same bytes on any. It reports its stages as
+/// [`tracing`] spans, with this crate as their target.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Prover {
+    commit_hash: Hash,
+    security: usize,
+    log_blowup: usize,
+    queries: Option<usize>,
+    memory_limit: Option<u64>,
+}
+
+/// What a [`Prover`] made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Proven {
+    /// What was proved.
+    pub statement: Statement,
+    /// The contents of a proof file.
+    pub proof: Vec<u8>,
+    /// The proven bits of security.
+    pub bits: usize,
+    /// The tables that were proved.
+    pub tables: Vec<TableSize>,
+}
+
+impl Default for Prover {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Prover {
+    /// With BLAKE3 commitments, a blow-up of 2 and [`DEFAULT_SECURITY`].
+    pub fn new() -> Self {
+        let commit_hash = Hash::named("blake3").expect("it is in the catalogue");
+        Self {
+            commit_hash,
+            security: DEFAULT_SECURITY,
+            log_blowup: 1,
+            queries: None,
+            memory_limit: None,
+        }
+    }
+
+    /// The hash of the proof's own commitments and challenges, as in [`Statement::new`].
+    pub fn commit_hash(self, commit_hash: Hash) -> Self {
+        Self { commit_hash, ..self }
+    }
+
+    /// The proven bits of security to reach. The prover takes a larger extension field if it must.
+    pub fn security(self, security: usize) -> Self {
+        Self { security, ..self }
+    }
+
+    /// From 1 to 4. A greater blow-up makes a smaller proof, in more time and memory.
+    pub fn log_blowup(self, log_blowup: usize) -> Self {
+        Self { log_blowup, ..self }
+    }
+
+    /// Exactly so many queries, up to 512, and no proof of work, **whatever the security**. It is for
+    /// tests and comparisons.
+    pub fn queries(self, queries: usize) -> Self {
+        Self { queries: Some(queries), ..self }
+    }
+
+    /// A proof that is estimated to need more bytes is refused before it starts. The default is what
+    /// the system has available.
+    pub fn memory_limit(self, bytes: u64) -> Self {
+        Self { memory_limit: Some(bytes), ..self }
+    }
+
+    /// Hashes `start`, and each digest again, `count` times in all, and proves where that ends.
+    pub fn chain(&self, hash: Hash, start: &Digest, count: u64) -> Result<Proven> {
+        // The end is filled in once the proof is known to fit.
+        self.prove(Claim::Chain { hash, count, start: start.clone(), end: start.clone() }, &[])
+    }
+
+    /// Proves what a Merkle proof shows, without its siblings.
+    pub fn membership(&self, commitment: &Commitment, proof: &seastack::Proof) -> Result<Proven> {
+        let paths = commitment.paths(proof)?;
+        let openings = proof.openings().iter().map(|opening| OpenedRows {
+            index: opening.index(),
+            rows: opening.rows().unwrap_or_default().to_vec(),
+        });
+        let (commitment, openings) = (commitment.clone(), openings.collect());
+        self.prove(Claim::Membership { commitment, openings }, &paths)
+    }
+
+    /// Proves the value of `n!`, for `n` up to 57.
+    pub fn factorial(&self, n: u64) -> Result<Proven> {
+        self.prove(Claim::Factorial { n, result: 0u64.into() }, &[])
+    }
+
+    /// Proves that a proof of the statement verifies, which proves the statement again. The statement's
+    /// commit hash serves both, and must have a table.
+    ///
+    /// It takes a proof of any security, and [`Proven::bits`] is the lower of the two.
+    pub fn recurse(&self, statement: &Statement, proof: &[u8]) -> Result<Proven> {
+        system::recurse(statement, proof, self.choice()?)
+    }
+
+    /// Runs the circuit of [`recurse`](Self::recurse) and gives its size, but does not prove it.
+    pub fn size_recursion(&self, statement: &Statement, proof: &[u8]) -> Result<Vec<TableSize>> {
+        system::size_recursion(statement, proof, self.choice()?)
+    }
+
+    fn prove(&self, claim: Claim, paths: &[Vec<Digest>]) -> Result<Proven> {
+        system::prove(&Statement::new(claim, self.commit_hash)?, paths, self.choice()?)
+    }
+
+    pub(crate) fn hash(&self) -> Hash {
+        self.commit_hash
+    }
+
+    pub(crate) fn choice(&self) -> Result<Choice> {
+        let Self { security, log_blowup, queries, memory_limit: memory, .. } = *self;
+        ensure!(
+            (1..=MAX_LOG_BLOWUP).contains(&log_blowup),
+            InvalidInput,
+            "the blow-up's logarithm is {log_blowup}, but must be from 1 to {MAX_LOG_BLOWUP}"
+        );
+        ensure!(security > 0, InvalidInput, "the security must be at least 1 bit");
+        let Some(queries) = queries else {
+            return Ok(Choice::Plan { security, log_blowup, memory });
+        };
+        ensure!(
+            queries <= MAX_QUERIES,
+            InvalidInput,
+            "a proof has up to {MAX_QUERIES} queries, not {queries}"
+        );
+        let mut parameters = Parameters::new(log_blowup, queries);
+        parameters.max_log_arity = 3;
+        Ok(Choice::Given { parameters, memory })
+    }
+}

@@ -1,0 +1,153 @@
+//! What a proof is about. The verifier supplies it, and derives the key from it.
+
+mod json;
+
+use seastack::internal::{ensure, error};
+use seastack::{Commitment, Digest, Hash, Result, U256};
+
+use crate::Verifier;
+use crate::catalogue::entry;
+use crate::claims::{MAX_FACTORIAL, MAX_ROW_BYTES};
+
+/// A claim, and the hash with which its proof commits to its own tables.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Statement {
+    commit_hash: Hash,
+    claim: Claim,
+}
+
+/// What a [`Statement`] says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Claim {
+    /// Hashing `start`, and each digest again, gives `end` after `count` hashes.
+    #[allow(missing_docs, reason = "the sentence above names them")]
+    Chain { hash: Hash, count: u64, start: Digest, end: Digest },
+    /// The openings are rows of the committed matrices.
+    #[allow(missing_docs, reason = "the sentence above names them")]
+    Membership { commitment: Commitment, openings: Vec<OpenedRows> },
+    /// `n!` is `result`. It is a small proof with lookups, to try recursion on.
+    #[allow(missing_docs, reason = "the sentence above names them")]
+    Factorial { n: u64, result: U256 },
+}
+
+/// An index into the tallest matrix of a commitment, and the row of each matrix that belongs to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the sentence above names them")]
+pub struct OpenedRows {
+    pub index: usize,
+    pub rows: Vec<Vec<U256>>,
+}
+
+impl Claim {
+    /// The hash that it is about, if any.
+    pub fn hash(&self) -> Option<Hash> {
+        match self {
+            Self::Chain { hash, .. } => Some(*hash),
+            Self::Membership { commitment, .. } => Some(commitment.hash()),
+            Self::Factorial { .. } => None,
+        }
+    }
+}
+
+impl Statement {
+    /// Refuses a claim that no circuit fits, but does not find out whether it is true.
+    ///
+    /// The two hashes must have one field. `blake3` and `keccak256` take that of the other hash, or
+    /// else Goldilocks.
+    pub fn new(claim: Claim, commit_hash: Hash) -> Result<Self> {
+        let hash = claim.hash();
+        hash.map(entry).transpose()?;
+        match &claim {
+            Claim::Chain { hash, count, start, end } => check_chain(*hash, *count, [start, end])?,
+            Claim::Membership { commitment, openings } => check_openings(commitment, openings)?,
+            Claim::Factorial { n, .. } => {
+                ensure!(
+                    (1..=MAX_FACTORIAL).contains(n),
+                    InvalidInput,
+                    "n is {n}, but must be from 1 to {MAX_FACTORIAL}"
+                );
+            }
+        }
+        let field = hash.and_then(|hash| hash.info().field).map(|field| field.name);
+        Ok(Self { commit_hash: over_field(field, commit_hash)?, claim })
+    }
+
+    /// What it says.
+    pub fn claim(&self) -> &Claim {
+        &self.claim
+    }
+
+    /// The hash of the proof's own commitments and challenges. The proof is over its field.
+    pub fn commit_hash(&self) -> Hash {
+        self.commit_hash
+    }
+
+    /// [`Verifier::check`] with the least bits of security, for which see
+    /// [`DEFAULT_SECURITY`](crate::DEFAULT_SECURITY).
+    pub fn check(&self, proof: &[u8], least_bits: usize) -> Result<usize> {
+        Verifier::new().security(least_bits).check(self, proof)
+    }
+}
+
+/// The commit hash for a proof over `field`, or over either if that is `None`.
+pub(crate) fn over_field(field: Option<&str>, commit_hash: Hash) -> Result<Hash> {
+    let Some(own) = commit_hash.info().field.map(|field| field.name) else {
+        let name = format!("{commit_hash}-{}", field.unwrap_or("goldilocks"));
+        let named = Hash::named(&name).map(|named| named.with_backend(commit_hash.backend()));
+        return named
+            .map_err(|_| error!(InvalidInput, "{commit_hash} cannot commit to field elements"));
+    };
+    let wanted = field.unwrap_or(if own == "koalabear" { own } else { "goldilocks" });
+    ensure!(
+        own == wanted,
+        InvalidInput,
+        "the proof is over {wanted}, but the commit hash {commit_hash} is over {own}"
+    );
+    Ok(commit_hash)
+}
+
+fn check_chain(hash: Hash, count: u64, ends: [&Digest; 2]) -> Result<()> {
+    ensure!(count > 0, InvalidInput, "a chain has at least one hash");
+    ensure!(
+        !hash.name().starts_with("keccakf"),
+        InvalidInput,
+        "{hash} is a mode for trees; for a chain use keccak256"
+    );
+    for digest in ends {
+        let fits = hash.digest_from_le_bytes(digest.as_le_bytes()).is_ok_and(|it| it == *digest);
+        ensure!(fits, InvalidInput, "{digest:x} is not a digest of {hash}");
+    }
+    Ok(())
+}
+
+fn check_openings(commitment: &Commitment, openings: &[OpenedRows]) -> Result<()> {
+    let field = commitment.hash().info().field.filter(|_| commitment.byte_length().is_none());
+    let field = field.ok_or_else(|| {
+        error!(InvalidInput, "membership is proved for matrices, but the commitment is to a file")
+    })?;
+    let widths = || commitment.matrices().iter().map(|matrix| matrix.width);
+    let bytes = widths().fold(0, usize::saturating_add).saturating_mul(field.element_bytes);
+    ensure!(
+        bytes <= MAX_ROW_BYTES,
+        InvalidInput,
+        "the rows of one opening have {bytes} bytes, and a circuit takes up to {MAX_ROW_BYTES}"
+    );
+    ensure!(!openings.is_empty(), InvalidInput, "there must be at least one opening");
+    let ascend = openings.is_sorted_by(|left, right| left.index < right.index);
+    ensure!(ascend, InvalidInput, "the openings must have ascending indices, each once");
+    for OpenedRows { index, rows } in openings {
+        let leaves = commitment.leaves();
+        ensure!(*index < leaves, InvalidInput, "index {index} is not below the height, {leaves}");
+        let fits = rows.iter().map(Vec::len).eq(widths());
+        ensure!(fits, InvalidInput, "opening {index} needs one row of each matrix's width");
+        if let Some(value) = rows.iter().flatten().find(|&&value| value >= field.modulus) {
+            let name = field.name;
+            return Err(error!(
+                InvalidInput,
+                "opening {index}: {value} is not below the {name} modulus"
+            ));
+        }
+    }
+    Ok(())
+}

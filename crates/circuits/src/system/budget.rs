@@ -1,0 +1,143 @@
+//! What tables need before they are proved or checked: parameters that are secure, and memory.
+
+use p3_air::Air;
+use p3_air::symbolic::SymbolicExpressionExt;
+use p3_field::{Algebra, ExtensionField};
+use p3_lookup::InteractionSymbolicBuilder;
+use seastack::internal::ensure;
+use seastack::{Error, ErrorKind, Result};
+use seastack_plonky3::{Config, Parameters};
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+use super::admission::heights;
+use super::erased::{self, ByDigest, each};
+use crate::ProofField;
+use crate::cost::Size;
+
+/// How a key gets its parameters. Memory is in bytes; without a limit it is what the system has.
+#[derive(Clone, Copy)]
+pub(crate) enum Choice {
+    /// A prover's, to reach a security.
+    Plan { security: usize, log_blowup: usize, memory: Option<u64> },
+    /// A prover's, whatever their security.
+    Given { parameters: Parameters, memory: Option<u64> },
+    /// What a proof says that it used.
+    Claimed { parameters: Parameters, least_bits: usize, memory: Option<u64> },
+}
+
+impl Choice {
+    pub fn check_memory(self, needed: u128) -> Result<()> {
+        let (Self::Plan { memory, .. } | Self::Given { memory, .. } | Self::Claimed { memory, .. }) =
+            self;
+        let available = memory.or_else(available_memory).map_or(u128::MAX, u128::from);
+        let gibibytes = |bytes: u128| bytes as f64 / f64::from(1 << 30);
+        ensure!(
+            needed <= available,
+            InvalidInput,
+            "the proof needs about {:.1} GiB of memory, and {:.1} GiB is available",
+            gibibytes(needed),
+            gibibytes(available)
+        );
+        Ok(())
+    }
+
+    /// The parameters, and the bits that they prove.
+    pub(super) fn settle<F: ProofField, E: ExtensionField<F>, A>(
+        self,
+        hash: erased::Hash<F>,
+        airs: &[A],
+        log_heights: &[usize],
+    ) -> Result<(Parameters, usize)>
+    where
+        A: Air<InteractionSymbolicBuilder<F, E>>,
+        SymbolicExpressionExt<F, E>: Algebra<E>,
+    {
+        let (kind, least_bits) = match self {
+            Self::Claimed { least_bits, .. } => (ErrorKind::InvalidProof, least_bits),
+            _ => (ErrorKind::InvalidInput, 0),
+        };
+        let refused = |cause| Error::new(kind, cause);
+        let (parameters, bits) = each!(hash = hash => {
+            let plan = Config::<F, _, E>::plan(hash).heights_checked_by_caller();
+            let plan = airs.iter().zip(log_heights).fold(plan, |plan, (air, &log)| plan.table(air, log));
+            let parameters = match self {
+                Self::Plan { security, log_blowup, .. } => {
+                    let plan = plan.clone().security(security).log_blowup(log_blowup);
+                    plan.build().map_err(refused)?.parameters()
+                }
+                Self::Given { parameters, .. } | Self::Claimed { parameters, .. } => parameters,
+            };
+            (parameters, plan.proven_bits(parameters).map_err(refused)?)
+        });
+        ensure!(
+            bits >= least_bits,
+            InvalidProof,
+            "it has {bits} bits of security, fewer than {least_bits}"
+        );
+        Ok((parameters, bits))
+    }
+}
+
+/// The size and the height of each table.
+pub(super) struct Sizes(Vec<(Size, u128)>);
+
+impl Sizes {
+    /// Refuses tables whose counts of lookups could wrap around the field.
+    pub fn of<F: ProofField, E: ExtensionField<F>, A>(
+        airs: &[A],
+        log_heights: &[usize],
+    ) -> Result<Self>
+    where
+        A: Air<InteractionSymbolicBuilder<F, E>>,
+    {
+        let heights = heights::<F>(airs.len(), log_heights)?.into_iter().map(|it| it as u128);
+        let sizes = Self(airs.iter().map(Size::of::<F, E>).zip(heights).collect());
+        let messages = sizes.sum(|size| size.messages);
+        ensure!(
+            messages < F::ORDER_U64.into(),
+            InvalidInput,
+            "the proof would have {messages} lookups, more than the field {} can count",
+            F::NAME
+        );
+        Ok(sizes)
+    }
+
+    pub fn columns(&self) -> usize {
+        self.0.iter().map(|(size, _)| size.width()).sum()
+    }
+
+    fn sum(&self, each_row: impl Fn(&Size) -> usize) -> u128 {
+        self.0.iter().map(|(size, height)| each_row(size) as u128 * height).sum()
+    }
+
+    /// The prover's peak is at the openings. It then holds the traces, every table and its two
+    /// quotients blown up, up to five trees, and a few columns of the extension for FRI. A verifier
+    /// holds the preprocessed columns and their tree.
+    pub fn check_memory<F, E>(&self, choice: Choice) -> Result<()> {
+        const TREE: usize = 2 * 32;
+        let (base, extension) = (size_of::<F>(), size_of::<E>());
+        let tallest = self.0.iter().map(|&(_, height)| height).max().unwrap_or(0);
+        let (plain, blown_up, log_blowup) = match choice {
+            Choice::Claimed { parameters, .. } => {
+                let known = self.sum(|size| size.known * base);
+                (known, known + self.sum(|size| size.known.min(1) * TREE), parameters.log_blowup)
+            }
+            Choice::Plan { log_blowup, .. }
+            | Choice::Given { parameters: Parameters { log_blowup, .. }, .. } => {
+                let tables = self.sum(|size| size.width() * base + 6 * extension);
+                let traces = self.sum(|size| (size.main + size.known) * base);
+                (traces, tables + tallest * 5 * TREE as u128, log_blowup)
+            }
+        };
+        choice.check_memory(plain + (blown_up << log_blowup))
+    }
+}
+
+fn available_memory() -> Option<u64> {
+    let memory = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+    let system = System::new_with_specifics(memory);
+    // A container counts its cache of files as used, though that gives way.
+    let contained =
+        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    Some(system.available_memory().min(contained.unwrap_or(u64::MAX))).filter(|&bytes| bytes > 0)
+}

@@ -1,0 +1,300 @@
+//! Tables that prove calls to a hash's permutation or compression function.
+
+pub(crate) mod blake3;
+mod circulant;
+mod fixed;
+mod keccak;
+mod limbs;
+mod monolith;
+mod poseidon;
+mod poseidon2;
+mod power;
+mod tip5;
+pub(crate) mod words;
+
+use std::fmt;
+use std::sync::Arc;
+
+use p3_air::{Air, BaseAir};
+use p3_lookup::{Count, InteractionBuilder};
+use p3_matrix::dense::RowMajorMatrix;
+use seastack::internal::{ensure, error};
+use seastack::{Hash, Result};
+
+pub(crate) use self::fixed::FIXED_ROWS;
+pub use self::fixed::{FixedTable, Lookup};
+
+use self::monolith::Monolith;
+use self::poseidon::Poseidon;
+use self::poseidon2::Poseidon2;
+use self::tip5::Tip5;
+use crate::catalogue::{Design, entry};
+use crate::field::element;
+use crate::row::{Constraints, Demand, Shape, Sources};
+use crate::{ProofField, Row, RowWires, Wires};
+
+/// The limbs of 16 bits in a digest of bytes.
+pub(crate) const DIGEST_LIMBS: usize = 16;
+
+/// Two lookups share a column at this degree, and no table needs more.
+pub(crate) const DEGREE: usize = 3;
+
+/// A proof whose tables were all shorter would have no proven security.
+const LEAST_ROWS: usize = 8;
+
+/// What a call to a [`Table`] gives back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Output {
+    /// The whole state.
+    State,
+    /// As much of its start as makes a digest. The rest of the last round needs no columns.
+    Digest,
+    /// That plus the start of the input, for a permutation of field elements.
+    FeedForward,
+}
+
+/// An AIR that answers calls over a bus. A message is a call's input and then its output.
+///
+/// | Hash | Input | [`Output::State`] |
+/// | --- | --- | --- |
+/// | A permutation | The state | The state |
+/// | BLAKE3 | 56 limbs: chaining value, block, counter, length, flags | 32 limbs |
+/// | Keccak | 100 limbs | 100 limbs |
+///
+/// A limb is two bytes, little-endian, and the table proves that each is in range. Clones are cheap.
+#[derive(Clone)]
+pub struct Table<F: ProofField>(Arc<Inner<F>>);
+
+struct Inner<F: ProofField> {
+    bus: String,
+    call: Call<F>,
+    /// Of a described row, without its count.
+    shape: Shape<F>,
+}
+
+struct Call<F> {
+    function: Function<F>,
+    inputs: usize,
+    outputs: usize,
+    feeds_forward: bool,
+}
+
+enum Function<F> {
+    Poseidon(Poseidon<F>),
+    Poseidon2(Poseidon2<F>),
+    Monolith(Monolith<F>),
+    Tip5(Tip5<F>),
+    Blake3,
+    Keccak,
+}
+
+impl<F: ProofField> Call<F> {
+    fn new(hash: Hash, design: Design, output: Output) -> Result<Self> {
+        let (info, feeds_forward) = (hash.info(), output == Output::FeedForward);
+        let constants = || hash.constants().map(|constants| constants.map(element));
+        let (width, full_rounds) = info.permutation.map_or((0, 0), |it| (it.width, it.full_rounds));
+        let (function, inputs, state) = match design {
+            Design::Poseidon => {
+                (Function::Poseidon(Poseidon::new(&constants()?, full_rounds)), width, width)
+            }
+            Design::Poseidon2 => {
+                (Function::Poseidon2(Poseidon2::new(&constants()?, full_rounds)), width, width)
+            }
+            Design::Monolith => (Function::Monolith(Monolith::new(&constants()?)), width, width),
+            Design::Tip5 => (Function::Tip5(Tip5::new(&constants()?)), width, width),
+            Design::Blake3 => (Function::Blake3, blake3::INPUT_LIMBS, 2 * DIGEST_LIMBS),
+            Design::Keccak => (Function::Keccak, keccak::STATE_LIMBS, keccak::STATE_LIMBS),
+        };
+        let outputs = match (output, info.digest_elements) {
+            (Output::State, _) => state,
+            (_, Some(elements)) => elements,
+            (Output::Digest, None) => DIGEST_LIMBS,
+            _ => return Err(error!(InvalidInput, "{hash} has no feed-forward of field elements")),
+        };
+        Ok(Self { function, inputs, outputs, feeds_forward })
+    }
+
+    fn output<W: Wires<F>>(&self, wires: &mut W, input: &[W::Value]) -> Vec<W::Value> {
+        let mut state = input.to_vec();
+        match &self.function {
+            Function::Poseidon(function) => function.permute(wires, &mut state),
+            Function::Poseidon2(function) => function.permute(wires, &mut state),
+            Function::Monolith(function) => function.permute(wires, &mut state),
+            Function::Tip5(function) => function.permute(wires, &mut state),
+            Function::Blake3 => return blake3::compress(wires, input, self.outputs),
+            // Values only. Its constraints span rows, so they are not a description.
+            Function::Keccak => {
+                let state = wires.hint(std::array::from_fn(|i| &input[i]), keccak::permute);
+                return state[..self.outputs].to_vec();
+            }
+        }
+        state.truncate(self.outputs);
+        if self.feeds_forward {
+            state.iter_mut().zip(input).for_each(|(x, input)| *x += input.clone());
+        }
+        wires.commit_all(&mut state);
+        state
+    }
+
+    fn message<W: RowWires<F>>(&self, wires: &mut W) -> Vec<W::Value> {
+        let mut message = wires.inputs(self.inputs);
+        message.extend(self.output(wires, &message));
+        message
+    }
+}
+
+impl<F: ProofField> Row<F> for Call<F> {
+    fn describe<W: RowWires<F>>(&self, wires: &mut W) {
+        self.message(wires);
+    }
+}
+
+impl<F: ProofField> Table<F> {
+    /// The table for one of [`hashes`](crate::hashes). BLAKE3 and Keccak have one over either field.
+    pub fn new(hash: Hash, output: Output) -> Result<Self> {
+        let design = entry(hash)?.design;
+        let name = match design {
+            Design::Blake3 => "blake3",
+            Design::Keccak => "keccak-f",
+            _ => {
+                let fits = hash.info().field.is_some_and(|field| field.name == F::NAME);
+                ensure!(fits, InvalidInput, "{hash} is not over the field {}", F::NAME);
+                hash.name()
+            }
+        };
+        let kind = match output {
+            Output::State => "state",
+            Output::Digest => "digest",
+            Output::FeedForward => "feed-forward",
+        };
+        let call = Call::new(hash, design, output)?;
+        let (bus, shape) = (format!("seastack/{name}/{kind}"), Shape::of(&call));
+        Ok(Self(Arc::new(Inner { bus, call, shape })))
+    }
+
+    /// The name of the bus, which no other function or output shares.
+    pub fn bus(&self) -> &str {
+        &self.0.bus
+    }
+
+    /// The length of a call's input.
+    pub fn inputs(&self) -> usize {
+        self.0.call.inputs
+    }
+
+    /// The length of its output.
+    pub fn outputs(&self) -> usize {
+        self.0.call.outputs
+    }
+
+    /// 24 for Keccak, and otherwise 1.
+    pub fn rows_per_call(&self) -> usize {
+        if self.is_keccak() { keccak::ROWS } else { 1 }
+    }
+
+    /// The table that must be proved beside this one, if it makes lookups.
+    pub fn fixed_table(&self) -> Option<FixedTable> {
+        FixedTable::answering(self.lookups().to_vec())
+    }
+
+    /// Makes a call from an AIR of your own, in the rows where `is_active` is 1. **That AIR must
+    /// constrain `is_active` to be 0 or 1.**
+    ///
+    /// # Panics
+    ///
+    /// If the input or the output has the wrong length.
+    pub fn call<B: InteractionBuilder<F = F>>(
+        &self,
+        builder: &mut B,
+        input: &[B::Expr],
+        output: &[B::Expr],
+        is_active: B::Expr,
+    ) {
+        let lengths = (input.len(), output.len());
+        assert_eq!(lengths, (self.inputs(), self.outputs()), "in a call to {}", self.bus());
+        let message = input.iter().chain(output).cloned();
+        builder.push_interaction(self.bus(), message, Count::bounded(is_active, 1));
+    }
+
+    /// This table's trace for the inputs of some calls, and then that of its
+    /// [`fixed_table`](Self::fixed_table).
+    pub fn traces(&self, inputs: &[F]) -> Result<Vec<RowMajorMatrix<F>>> {
+        let (count, each) = (inputs.len(), self.inputs());
+        ensure!(
+            count.is_multiple_of(each),
+            InvalidInput,
+            "{count} values are not whole inputs of {each}"
+        );
+        if matches!(self.0.call.function, Function::Blake3 | Function::Keccak)
+            && let Some(place) = inputs.iter().position(|limb| limb.as_canonical_u64() > 0xffff)
+        {
+            return Err(error!(InvalidInput, "value {} is not a limb of 16 bits", place + 1));
+        }
+        let (trace, demand) = self.trace(inputs, self.height(count / each));
+        let fixed = self.fixed_table().map(|fixed| fixed.trace(&demand));
+        Ok([trace].into_iter().chain(fixed).collect())
+    }
+
+    pub(crate) fn height(&self, calls: usize) -> usize {
+        (calls.max(1) * self.rows_per_call()).next_power_of_two().max(LEAST_ROWS)
+    }
+
+    /// The rows beyond the calls hash zeros like any other, and have a count of zero.
+    pub(crate) fn trace(&self, inputs: &[F], height: usize) -> (RowMajorMatrix<F>, Demand<F>) {
+        if self.is_keccak() {
+            return (keccak::trace(inputs, height), Demand::new());
+        }
+        let (Inner { call, shape, .. }, calls) = (&*self.0, inputs.len() / self.inputs());
+        let sources = Sources { public: &[], known: &[], inputs };
+        let (mut trace, demand) = shape.fill(call, sources, self.width(), height);
+        trace.rows_mut().take(calls).for_each(|row| row[shape.columns] = F::ONE);
+        (trace, demand)
+    }
+
+    pub(crate) fn lookups(&self) -> &[Lookup] {
+        &self.0.shape.lookups
+    }
+
+    /// Only for wires that hold values.
+    pub(crate) fn evaluate<W: Wires<F>>(&self, wires: &mut W, input: &[W::Value]) -> Vec<W::Value> {
+        self.0.call.output(wires, input)
+    }
+
+    fn is_keccak(&self) -> bool {
+        matches!(self.0.call.function, Function::Keccak)
+    }
+}
+
+impl<F: ProofField> BaseAir<F> for Table<F> {
+    fn width(&self) -> usize {
+        if self.is_keccak() { keccak::COLUMNS } else { self.0.shape.columns + 1 }
+    }
+
+    fn main_next_row_columns(&self) -> Vec<usize> {
+        (0..if self.is_keccak() { keccak::COLUMNS } else { 0 }).collect()
+    }
+
+    fn max_constraint_degree(&self) -> Option<usize> {
+        Some(DEGREE)
+    }
+}
+
+impl<F: ProofField, B: InteractionBuilder<F = F>> Air<B> for Table<F> {
+    /// No constraint depends on the count, so every row is a true call however often it is used.
+    fn eval(&self, builder: &mut B) {
+        let (message, count) = if self.is_keccak() {
+            keccak::constrain(builder, self.outputs())
+        } else {
+            let mut wires = Constraints::new(builder);
+            (self.0.call.message(&mut wires), wires.input())
+        };
+        builder.push_interaction(self.bus(), message, Count::provided(-count));
+    }
+}
+
+impl<F: ProofField> fmt::Debug for Table<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Table({})", self.bus())
+    }
+}

@@ -1,0 +1,96 @@
+//! Changes each column in turn, to find those that are free.
+
+use p3_air::BaseAir;
+use p3_matrix::dense::RowMajorMatrix;
+use seastack::Hash;
+
+use super::audit::Audit;
+use super::forgeries::{chain, membership};
+use super::{bound, for_every_hash, named, random, tables, trace_of};
+use crate::claims::{Instance, factorial};
+use crate::{Claim, ProofField};
+
+/// The columns of a row in which some change goes unnoticed.
+fn free_columns<F: ProofField>(
+    mut trace: RowMajorMatrix<F>,
+    row: usize,
+    changes: &[F],
+    passes: impl Fn(&RowMajorMatrix<F>) -> bool,
+) -> Vec<usize> {
+    assert!(passes(&trace));
+    let width = trace.width;
+    let is_free = |column: &usize| {
+        changes.iter().any(|&change| {
+            trace.values[row * width + column] += change;
+            let unnoticed = passes(&trace);
+            trace.values[row * width + column] -= change;
+            unnoticed
+        })
+    };
+    (0..width).filter(is_free).collect()
+}
+
+/// The forger may set the fixed table's counts as it likes, and need not please any caller.
+#[test]
+fn only_the_count_of_a_hash_table_is_free() {
+    fn test<F: ProofField>(hash: Hash) {
+        // The other hashes of bytes have the same two tables.
+        if hash.info().permutation.is_none() && !["blake3", "keccak256"].contains(&hash.name()) {
+            return;
+        }
+        for (_, table) in tables::<F>(hash) {
+            let trace = trace_of(&table, &random(table.inputs(), bound::<F>(hash), 2));
+            let (rows, free): (&[usize], _) = match table.rows_per_call() {
+                1 => (&[0], vec![table.width() - 1]),
+                _ => (&[0, 11, 23], vec![]),
+            };
+            for &row in rows {
+                let passes = |trace: &RowMajorMatrix<F>| {
+                    let mut audit = Audit::default();
+                    audit.rows(&table, trace, &[], row.saturating_sub(1)..=row);
+                    audit.broken_constraints + audit.false_lookups() == 0
+                };
+                assert_eq!(free_columns(trace.clone(), row, &[F::ONE], passes), free, "{table:?}");
+            }
+        }
+    }
+    for_every_hash!(test);
+}
+
+/// A count is held by the bus, and so is a caller's every column.
+#[test]
+fn no_column_of_a_circuit_is_free() {
+    type F = p3_goldilocks::Goldilocks;
+    let hash = named("monolith-goldilocks-t8-zoo");
+    let (result, inputs) = factorial::multiply(2);
+    let factorial = (Instance::of(&Claim::Factorial { n: 2, result }).unwrap(), inputs);
+    let cases = [
+        chain(hash, 11),
+        membership(hash, 5, 5),
+        membership(named("blake3-goldilocks"), 2, 2),
+        factorial,
+    ];
+    for (instance, inputs) in cases {
+        let (circuit, public) = (&instance.circuit, &instance.public);
+        let traces = circuit.traces(public, &inputs).unwrap();
+        assert!(Audit::of(circuit, public, &traces).passes());
+        for (i, (air, trace)) in
+            circuit.airs().iter().zip(traces).enumerate().take(circuit.airs().len() - 1)
+        {
+            let public = &circuit.public_values(public)[i];
+            let rows = if i == 0 { 0..2 } else { 0..1 };
+            let audit = |trace: &RowMajorMatrix<F>| {
+                let mut audit = Audit::default();
+                audit.rows(air, trace, public, rows.clone());
+                audit
+            };
+            let (honest, changes) = (audit(&trace), [F::new(1), -F::new(1)]);
+            for row in rows.clone() {
+                assert_eq!(
+                    free_columns(trace.clone(), row, &changes, |it| audit(it) == honest),
+                    [0; 0]
+                );
+            }
+        }
+    }
+}

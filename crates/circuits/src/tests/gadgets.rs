@@ -1,0 +1,65 @@
+//! The gadgets give the digests of the `seastack` crate's trees.
+
+use seastack::{Hash, Matrix, Tree};
+
+use super::audit::Audit;
+use super::{for_every_hash, random};
+use crate::{Circuit, Hasher, ProofField, Row, RowWires};
+
+/// The root over two rows must be the public one.
+struct TwoLeaves<F: ProofField> {
+    hasher: Hasher<F>,
+    length: usize,
+}
+
+impl<F: ProofField> Row<F> for TwoLeaves<F> {
+    fn describe<W: RowWires<F>>(&self, wires: &mut W) {
+        let [left, right] = [(); 2].map(|()| {
+            let row = wires.inputs(self.length);
+            self.hasher.hash(wires, &row)
+        });
+        for found in self.hasher.compress(wires, &left, &right) {
+            let expected = wires.public();
+            wires.assert_zero(found - expected);
+        }
+    }
+}
+
+fn test_width<F: ProofField>(hash: Hash, width: usize) {
+    let (hasher, values) =
+        (Hasher::<F>::new(hash).unwrap(), random::<F>(2 * width, F::ORDER_U64, 3));
+    let integers: Vec<u64> = values.iter().map(F::as_canonical_u64).collect();
+    let tree = Tree::commit(hash, [Matrix::new(&integers, width).unwrap()]).unwrap();
+    let mut root = hasher.encode_digest(tree.root());
+    let inputs: Vec<F> = values.chunks(width).flat_map(|row| hasher.encode_row(row)).collect();
+
+    let circuit =
+        Circuit::new(TwoLeaves { hasher, length: inputs.len() / 2 }, 1, Vec::new()).unwrap();
+    let traces = circuit.traces(&root, &inputs.repeat(2)).unwrap();
+    assert!(Audit::of(&circuit, &root, &traces).passes(), "{hash}, width {width}");
+    root[0] += F::ONE;
+    let mut audit = Audit::default();
+    audit.table(&circuit.airs()[0], &traces[0], &root);
+    assert_eq!(audit.broken_constraints, 2);
+}
+
+#[test]
+fn rows_end_before_at_and_after_the_end_of_a_block() {
+    fn test<F: ProofField>(hash: Hash) {
+        let info = hash.info();
+        let Some(field) = info.field else { return };
+        let block_bytes = if hash.name().starts_with("blake3") { 64 } else { 136 };
+        let rate = info.permutation.map_or(block_bytes / field.element_bytes, |it| it.rate);
+        for width in [1, rate - 1, rate, rate + 1, 2 * rate, 3 * rate + 2] {
+            test_width::<F>(hash, width);
+        }
+    }
+    for_every_hash!(test);
+}
+
+#[test]
+fn blake3_builds_its_tree_of_chunks() {
+    for width in [128, 129, 3 * 128, 4 * 128 + 9] {
+        test_width::<p3_goldilocks::Goldilocks>(super::named("blake3-goldilocks"), width);
+    }
+}

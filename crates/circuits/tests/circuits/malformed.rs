@@ -1,0 +1,58 @@
+//! No file passes but the proof, and none makes the verifier panic.
+
+use rand::rngs::SmallRng;
+use rand::{RngExt, SeedableRng};
+use seastack::ErrorKind;
+use seastack_circuits::Prover;
+
+use crate::{chain, refusal};
+
+const HEADER: usize = 14 + 4 + 4 + 16;
+
+/// What `check` says if it has had to catch a panic.
+const CAUGHT: &str = "it is malformed";
+
+#[test]
+fn changed_bytes() {
+    let proven = chain(Prover::new().security(8), "sp1", 40);
+    let (mut rng, length) = (SmallRng::seed_from_u64(7), proven.proof.len());
+    // The commitments and the lengths of most lists lie near the two ends.
+    let places: Vec<usize> = (0..200).map(|_| rng.random_range(0..length)).collect();
+    for place in (0..HEADER + 120).chain(length - 60..length).chain(places) {
+        let mut proof = proven.proof.clone();
+        proof[place] ^= if rng.random() { 1 } else { rng.random_range(1..=255) };
+        let error = proven.statement.check(&proof, 0).expect_err(&format!("byte {place}"));
+        assert_ne!(error.to_string(), CAUGHT, "byte {place}");
+    }
+}
+
+#[test]
+fn cut_or_lengthened() {
+    let proven = chain(Prover::new(), "sp1", 40);
+    let (statement, proof) = (&proven.statement, &proven.proof);
+    for length in (14..HEADER + 40).chain([proof.len() / 2, proof.len() - 1]) {
+        assert_eq!(refusal(statement, &proof[..length]), "the file is truncated");
+    }
+    assert_eq!(refusal(statement, &[proof, &[0][..]].concat()), "the file goes on after the proof");
+    // A list that claims 2^63 items must not be allocated.
+    let endless = [&proof[..HEADER], &[1], &[0xff; 8], &[0x7f]].concat();
+    assert_eq!(refusal(statement, &endless), "the file is truncated");
+}
+
+#[test]
+fn another_kind_of_file_is_bad_input() {
+    let proven = chain(Prover::new().security(8), "sp1", 1);
+    let mut later = proven.proof.clone();
+    later[14] = 2;
+    for (file, cause) in [
+        (&[][..], "the file is empty"),
+        (proven.statement.to_json().as_bytes(), "not a proof from `seastack prove`"),
+        (&later, "format version 2"),
+    ] {
+        let error = proven.statement.check(file, 0).unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::InvalidInput && error.to_string().contains(cause),
+            "{error}"
+        );
+    }
+}

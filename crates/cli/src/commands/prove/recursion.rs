@@ -1,0 +1,97 @@
+//! `prove recursion`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use seastack::Hash;
+use seastack_circuits::{Prover, Statement};
+use serde_json::json;
+
+use super::run::{Files, Run, Settings};
+use crate::args::Machine;
+use crate::commands::check::{read_proof, read_statement};
+use crate::files;
+
+const AFTER_HELP: &str = "\
+Without --proof it first proves 5! with 3 queries, which is insecure.
+
+Examples:
+  seastack prove recursion --hash blake3 --out outer.proof
+  seastack prove recursion --proof chain.proof --statement chain.json --out outer.proof
+  seastack check outer.proof --statement chain.json";
+
+/// Prove that a proof verifies, which proves its statement again
+#[derive(Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Recursion {
+    /// The inner proof, from `seastack prove`. Its commit hash serves the outer one too
+    #[arg(long, value_name = "P", requires = "statement", conflicts_with = "hash")]
+    proof: Option<PathBuf>,
+
+    /// What P proves; without --proof, where to write the factorial's statement
+    #[arg(long, value_name = "S")]
+    statement: Option<PathBuf>,
+
+    /// The hash of the factorial's proof and of the outer one
+    #[arg(long, value_name = "H", default_value = "blake3")]
+    hash: Hash,
+
+    /// Write the outer proof to Q
+    #[arg(long, value_name = "Q", required_unless_present = "execute_only")]
+    out: Option<PathBuf>,
+
+    /// Run the circuit and give its size, but prove nothing and write no file
+    #[arg(long)]
+    execute_only: bool,
+
+    #[command(flatten)]
+    settings: Settings,
+
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Recursion {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let hash = self.machine.prepare(self.hash)?;
+        let (given, files) = match (self.proof, self.statement) {
+            (Some(proof), Some(statement)) => {
+                files::check_stdin_once([&proof, &statement])?;
+                let given = (read_statement(&statement)?, read_proof(&proof)?);
+                (
+                    Some(given),
+                    Files { proof: self.out, statement: None, inputs: vec![proof, statement] },
+                )
+            }
+            (_, statement) => (None, Files { proof: self.out, statement, inputs: Vec::new() }),
+        };
+        let run = Run::start(self.settings, files)?;
+        let (statement, proof) = match given {
+            Some((statement, proof)) => {
+                let commit_hash = statement.commit_hash().with_backend(hash.backend());
+                (Statement::new(statement.claim().clone(), commit_hash)?, proof)
+            }
+            None => {
+                let inner =
+                    Prover::new().commit_hash(hash).log_blowup(2).queries(3).factorial(5)?;
+                let bytes = inner.proof.len();
+                crate::tell(format_args!(
+                    "proved 5! in {bytes} bytes, with 3 queries, which is insecure"
+                ));
+                (inner.statement, inner.proof)
+            }
+        };
+        if self.execute_only {
+            let tables = run.prover().size_recursion(&statement, &proof)?;
+            return run.report(
+                &tables,
+                json!({ "commit_hash": statement.commit_hash().name() }),
+                out,
+            );
+        }
+        let proven = run.prover().recurse(&statement, &proof)?;
+        run.finish(&proven, out)
+    }
+}

@@ -1,0 +1,127 @@
+//! What the ways to prove share: settings, stages, files and the report.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use seastack_circuits::{DEFAULT_SECURITY, Proven, Prover, TableSize};
+use serde_json::{Value, json};
+
+use crate::args::count;
+use crate::commands::check::describe;
+use crate::commands::write_fact;
+use crate::files::{self, Output};
+use crate::stages::Stages;
+
+#[derive(Args)]
+pub struct Settings {
+    /// The proven bits of security
+    #[arg(long, value_name = "BITS", value_parser = count, default_value_t = DEFAULT_SECURITY)]
+    security: usize,
+
+    /// 1 to 4; a greater one makes a smaller proof, in more time and memory
+    #[arg(long, value_name = "N", value_parser = count, default_value_t = 1)]
+    log_blowup: usize,
+
+    /// Print a JSON object with the figures
+    #[arg(long)]
+    json: bool,
+}
+
+/// Where the proof and its statement go, if anywhere, and the files that they must not replace.
+pub struct Files {
+    pub proof: Option<PathBuf>,
+    pub statement: Option<PathBuf>,
+    pub inputs: Vec<PathBuf>,
+}
+
+pub struct Run {
+    settings: Settings,
+    files: Files,
+    stages: Arc<Stages>,
+    start: Instant,
+}
+
+impl Run {
+    pub fn start(settings: Settings, files: Files) -> Result<Self> {
+        if let (Some(proof), Some(statement)) = (&files.proof, &files.statement) {
+            ensure!(
+                !files::is_same_output(proof, statement),
+                "--out and --statement must be two files"
+            );
+        }
+        let mut outputs = files.proof.iter().chain(&files.statement);
+        outputs.try_for_each(|path| Output::check(path, &files.inputs))?;
+        note_scalar_arithmetic();
+        let stages = Arc::new(Stages::default());
+        tracing::subscriber::set_global_default(stages.clone())?;
+        Ok(Self { settings, files, stages, start: Instant::now() })
+    }
+
+    pub fn prover(&self) -> Prover {
+        Prover::new().security(self.settings.security).log_blowup(self.settings.log_blowup)
+    }
+
+    pub fn finish(self, proven: &Proven, out: &mut dyn Write) -> Result<()> {
+        let (Proven { statement, proof, bits, tables, .. }, seconds) =
+            (proven, self.start.elapsed().as_secs_f64());
+        let text = statement.to_json() + "\n";
+        // Neither file is replaced until both are written.
+        let mut written = Vec::new();
+        for (path, contents) in
+            [(&self.files.proof, &proof[..]), (&self.files.statement, text.as_bytes())]
+        {
+            let Some(path) = path else { continue };
+            let mut file = Output::create(path, &self.files.inputs)?;
+            file.writer()
+                .write_all(contents)
+                .with_context(|| format!("cannot write {}", path.display()))?;
+            written.push(file);
+        }
+        written.into_iter().try_for_each(Output::finish)?;
+
+        if !self.settings.json {
+            describe(statement, *bits, out)?;
+            write_fact(out, "proof", format_args!("{} bytes, in {seconds:.2} s", proof.len()))?;
+        }
+        let figures = json!({
+            "hash": statement.claim().hash().map(|hash| hash.name()),
+            "commit_hash": statement.commit_hash().name(),
+            "security_bits": bits,
+            "proof_bytes": proof.len(),
+            "seconds": seconds,
+        });
+        self.report(tables, figures, out)
+    }
+
+    /// `figures` are the other members of the JSON object.
+    pub fn report(
+        self,
+        tables: &[TableSize],
+        mut figures: Value,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        let cost: u64 = tables.iter().map(TableSize::cost).sum();
+        if self.settings.json {
+            let table = |it: &TableSize| json!({ "name": it.name, "width": it.width, "height": 1u64 << it.log_height });
+            figures["tables"] = tables.iter().map(table).collect();
+            (figures["cost"], figures["stages"]) = (cost.into(), self.stages.to_json());
+            return Ok(writeln!(out, "{figures}")?);
+        }
+        for TableSize { name, width, log_height, .. } in tables {
+            write_fact(out, "table", format_args!("{width:>5} x 2^{log_height:<2}  {name}"))?;
+        }
+        write_fact(out, "cost", format_args!("{:.3}e9", cost as f64 / 1e9))
+    }
+}
+
+pub fn note_scalar_arithmetic() {
+    if !seastack_circuits::has_vector_arithmetic() {
+        crate::tell(format_args!(
+            "note: Plonky3's arithmetic is scalar in this build; RUSTFLAGS=-Ctarget-cpu=native makes proving faster"
+        ));
+    }
+}

@@ -1,0 +1,140 @@
+//! `prove` and `check`.
+
+use crate::Shell;
+
+const FILES: &str = "--out p --statement s";
+
+/// The output. The stages go to standard error.
+fn prove(shell: &Shell, arguments: &str) -> String {
+    let (status, output, errors) = shell.run(&format!("prove {arguments} {FILES}"));
+    assert_eq!(status, Some(0), "{errors}");
+    for stage in ["key ", "traces ", "proof "] {
+        assert!(errors.lines().any(|line| line.starts_with(stage)), "{errors}");
+    }
+    let notes = errors.lines().filter(|line| line.contains("target-cpu=native")).count();
+    assert_eq!(notes, usize::from(!seastack_circuits::has_vector_arithmetic()));
+    output
+}
+
+#[test]
+fn a_chain_is_what_the_hash_command_gives() {
+    let shell = Shell::new();
+    let proved =
+        prove(&shell, "hashes --hash miden --count 2 --start 1 2 3 4 --commit-hash plonky2");
+    let once = shell.ok("hash --hash miden 1 2 3 4");
+    let end = format!("end          {}", shell.ok(&format!("hash --hash miden {once}")));
+    let checked = shell.ok("check - --statement s < p");
+    assert!(proved.contains(&end) && checked.starts_with("valid\n") && checked.contains(&end));
+
+    let statement = String::from_utf8(shell.read("s")).unwrap();
+    shell.write("longer", statement.replace("\"count\":2", "\"count\":3"));
+    shell.fails(
+        "check p --statement longer",
+        1,
+        "invalid proof: p: it does not prove this statement",
+    );
+    shell.fails("check s --statement s", 2, "not a proof from `seastack prove`");
+    shell.fails("check p --statement p", 2, "not a valid statement");
+}
+
+#[test]
+fn the_verifier_asks_for_100_bits_unless_told_otherwise() {
+    let shell = Shell::new();
+    let figures = prove(&shell, "hashes --count 50 --security 70 --json");
+    let figures: serde_json::Value = serde_json::from_str(&figures).unwrap();
+    assert_eq!(figures["security_bits"], 70);
+    assert_eq!(figures["proof_bytes"], shell.read("p").len());
+    assert_eq!(figures["stages"].as_array().unwrap().len(), 3);
+    shell.fails("check p --statement s", 1, "it has 70 bits of security, fewer than 100");
+    assert!(shell.ok("check p --statement s --security 70").contains("70 proven bits"));
+}
+
+#[test]
+fn membership_is_against_the_root_that_commit_printed() {
+    let shell = Shell::new();
+    let commitment = shell.json("commit --matrix m.csv --tree t --json");
+    prove(&shell, "membership --matrix m.csv --tree t --index 4 1");
+    let statement: serde_json::Value = serde_json::from_slice(&shell.read("s")).unwrap();
+    assert_eq!(statement["membership"]["commitment"], commitment);
+    assert!(
+        shell
+            .ok("check p --statement s")
+            .contains("5 x 3\nrow 1        4 5 6\nrow 4        13 14 15\n")
+    );
+    shell.write("c", commitment.to_string());
+    shell.write("taller", commitment.to_string().replace("\"height\":5", "\"height\":6"));
+    shell.ok("check p --statement s --commitment c");
+    shell.fails("check p --statement s --commitment taller", 1, "not about that commitment");
+
+    shell.write("other", statement.to_string().replace("0x0000000d", "0x0000000c"));
+    shell.fails("check p --statement other", 1, "does not prove this statement");
+}
+
+#[test]
+fn recursion_alone_proves_a_factorial_and_calls_it_insecure() {
+    let shell = Shell::new();
+    let output = prove(&shell, "recursion --hash plonky2 --security 10");
+    assert!(
+        output.contains("5! = 120") && output.contains("INSECURE") && output.contains("path steps")
+    );
+    shell.fails("check p --statement s", 1, "fewer than 100");
+    assert!(shell.ok("check p --statement s --security 1").contains("5! = 120"));
+}
+
+#[test]
+fn recursion_takes_a_proof_and_its_statement_stays_good() {
+    let shell = Shell::new();
+    prove(&shell, "hashes --count 9 --commit-hash sp1 --security 20 --log-blowup 3");
+    let figures = |line: &str| {
+        let (status, output, errors) =
+            shell.run(&format!("prove recursion --proof p --statement s --json {line}"));
+        assert_eq!(status, Some(0), "{errors}");
+        serde_json::from_str::<serde_json::Value>(&output).unwrap()
+    };
+    let (sized, proved) = (figures("--execute-only"), figures("--out q --security 20"));
+    assert!(sized["cost"].as_u64().unwrap() > 0 && sized["tables"] == proved["tables"]);
+    assert_eq!(proved["proof_bytes"], shell.read("q").len());
+    assert!(shell.ok("check q --statement s --security 20").contains("count        9"));
+    shell.fails("prove recursion --proof p --statement s --out s", 2, "is also an input");
+    shell.fails("prove recursion --proof p --out q", 2, "--statement");
+    shell.fails("prove recursion", 2, "--out");
+}
+
+#[test]
+fn a_refusal_leaves_every_file_as_it_was() {
+    let shell = Shell::new();
+    shell.ok("commit --matrix m.csv --tree t");
+    shell.ok("commit data --tree of-bytes");
+    shell.write("p", "an older proof");
+    let before = shell.snapshot();
+    for (arguments, complaint) in [
+        (&format!("hashes --hash blake3 --count 0x80000000 {FILES}")[..], "GiB of memory"),
+        (&format!("hashes --hash circom --count 1 {FILES}"), "has no circuit"),
+        (&format!("hashes --count 1 --start 1 2 {FILES}"), "--start: a digest of"),
+        (&format!("hashes --hash blake3 --count 1 --start 0x00 0x00 {FILES}"), "one 0x string"),
+        (&format!("hashes --count 1 --security 200 {FILES}"), "cannot be reached"),
+        (&format!("membership data --tree of-bytes --index 0 {FILES}"), "is to a file"),
+        ("hashes --count 1 --out p --statement ./p", "must be two files"),
+        ("hashes --count 1 --out new --statement ./new", "must be two files"),
+        ("hashes --count 1 --out p --statement missing/s", "cannot write missing/s"),
+        ("membership --matrix m.csv --tree t --index 0 --out p --statement t", "is also an input"),
+    ] {
+        shell.fails(&format!("prove {arguments}"), 2, complaint);
+    }
+    assert!(shell.snapshot() == before);
+}
+
+#[test]
+fn bench_puts_the_costs_inside_and_outside_a_proof_in_one_table() {
+    let shell = Shell::new();
+    let line = "bench --circuit --hash sp1 --calls 16 --log-leaves 2 --seeds 1 --repeats 2 --json";
+    let (status, run, errors) = shell.run(line);
+    assert_eq!(status, Some(0), "{errors}");
+    shell.write("run", run);
+    let report = shell.ok("bench run");
+    let row = report.split("Inside a proof").nth(1).unwrap().lines().find(|it| it.contains("-sp1"));
+    let cells: Vec<_> = row.unwrap().split_whitespace().collect();
+    // After the name and the native time: columns, lookups, constraints, degree, area, calls.
+    assert_eq!(cells[3..9], ["173", "0", "152", "3", "519", "16"]);
+    shell.fails("bench --circuit --hash risc0", 2, "has no circuit");
+}
