@@ -126,7 +126,7 @@ fn a_wrong_image_under_the_sbox() {
     );
 }
 
-/// BLAKE3's hints are a byte of each of 56 limbs, the first sum, four bytes of a XOR, and the second sum.
+/// BLAKE3's hints are a byte of each of 56 limbs, 20 for each of 56 Gs, starting with a sum, and 32 bytes of output.
 #[test]
 fn a_sum_of_words_that_is_wrong_or_has_a_byte_out_of_range() {
     assert_eq!(
@@ -137,7 +137,9 @@ fn a_sum_of_words_that_is_wrong_or_has_a_byte_out_of_range() {
         forged_chain("blake3", &at(Place::Table(56), |sum| sum[3] ^= 1)),
         ((1, 0, true), false)
     );
-    let borrow = at(Place::Table(61), |sum| (sum[0], sum[1]) = (sum[0] + 256, sum[1] - 1));
+    // The last sum of the last call, so that no later carry shows it.
+    let last = 16 * (56 + 56 * 20 + 32) - 32 - 5;
+    let borrow = at(Place::Table(last), |sum| (sum[0], sum[1]) = (sum[0] + 256, sum[1] - 1));
     let ((broken, false_lookups, _), is_true) = forged_chain("blake3", &borrow);
     assert!(broken == 0 && false_lookups > 0 && !is_true);
 }

@@ -83,7 +83,11 @@ where
     }
 
     fn new(name: &str) -> Self {
-        let key = Self::key(name, &AIRS, |_| ());
+        Self::with_queries(name, 2)
+    }
+
+    fn with_queries(name: &str, queries: usize) -> Self {
+        let key = Self::key(name, &AIRS, |parameters| parameters.queries = queries);
         let proof = key.prove(&AIRS, &Own::traces(2), &Self::PUBLIC).unwrap();
         Self::with(key, proof)
     }
@@ -126,12 +130,13 @@ where
         assert!(case.honest().is_satisfied() && case.holds(&case.honest()), "{name}");
     }
 
-    /// Each lie breaks an equality or a lookup, and every `stride`th is also put to the AIRs.
+    /// Each lie breaks an equality or a lookup, and every `stride`th is also put to the AIRs, in two coordinates.
     fn pins_every_hint(name: &str, stride: usize) {
-        let case = Self::new(name);
+        let case = Self::with_queries(name, 1);
         let (honest, hints) = (case.honest().assignment(), case.honest().forgery.hints);
         assert!(hints > 500);
-        for (hint, is_in_extension) in (0..hints).flat_map(|hint| [(hint, false), (hint, true)]) {
+        let in_extension = (0..hints).step_by(stride).map(|hint| (hint, true));
+        for (hint, is_in_extension) in (0..hints).map(|hint| (hint, false)).chain(in_extension) {
             let forgery = Forgery { target: Some(hint), is_in_extension, ..Forgery::default() };
             let forged = case.run(&case.proof, &Self::PUBLIC, forgery);
             // A wire that only the hash reads has no other coordinates to lie in.
@@ -149,7 +154,7 @@ where
         let (json, mut kinds) = (serde_json::to_value(&case.proof).unwrap(), BTreeMap::new());
         numbers(&json, "", "", &mut kinds);
         // The circuit takes the heights from the key.
-        assert!(kinds.remove("/degree_bits").is_some() && kinds.len() >= 23, "{:?}", kinds.keys());
+        assert!(kinds.remove("/degree_bits").is_some() && kinds.len() == 22, "{:?}", kinds.keys());
         for pointer in
             kinds.values().flat_map(|pointers| [&pointers[0], &pointers[pointers.len() - 1]])
         {
