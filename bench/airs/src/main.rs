@@ -7,6 +7,11 @@ mod stock;
 use bench_harness::serve;
 use seastack_plonky3::Config;
 
+/// Plonky3's own examples replace the allocator too. The system's returns each large block at once, and
+/// then a fifth of the time goes to page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Blake3Config<F> = Config<F, [u8; 32]>;
 
 fn main() -> anyhow::Result<()> {
