@@ -3,17 +3,17 @@
 //! Plonky3's AIRs have no caller, so these get none. Each input comes twice instead, with counts that
 //! cancel: the prover does all the work of the bus, and the bus balances.
 
+use std::sync::Arc;
+
 use bench_harness::{Case, Job, Work, job, values};
 use p3_air::{Air, BaseAir};
-use p3_batch_stark::{ProverData, StarkInstance, prove_batch, verify_batch};
 use p3_goldilocks::Goldilocks;
 use p3_koala_bear::KoalaBear;
 use p3_lookup::InteractionBuilder;
 use p3_matrix::dense::RowMajorMatrix;
-use seastack_circuits::{FixedTable, Output, ProofField, Table};
-use seastack_plonky3::Hash;
-
-use crate::Blake3Config;
+use seastack_circuits::recursion::Key;
+use seastack_circuits::{FixedTable, Output, ProofField, Prover, Table};
+use seastack_plonky3::SmallField;
 
 #[derive(Clone)]
 enum Part<F: ProofField> {
@@ -78,6 +78,7 @@ pub fn prepare(case: &Case) -> Option<Job> {
     let hash = seastack::Hash::named(&case.hash).ok()?;
     let (field, is_algebraic) = (hash.info().field?, hash.info().permutation.is_some());
     let bound = if is_algebraic { field.modulus.to_u64()? } else { 1 << 16 };
+    let blake3 = format!("blake3-{}", field.name);
 
     macro_rules! proving {
         ($field:ty) => {{
@@ -85,22 +86,17 @@ pub fn prepare(case: &Case) -> Option<Job> {
             let fixed = table.fixed_table().map(Part::Fixed);
             let airs: Vec<_> = [Part::Calls(table.clone())].into_iter().chain(fixed).collect();
             let log_heights = [log_count as usize, 16][..airs.len()].to_vec();
-            let plan = Blake3Config::<$field>::plan(Hash::BLAKE3).heights_checked_by_caller();
-            let plan =
-                airs.iter().zip(&log_heights).fold(plan, |plan, (air, &log)| plan.table(air, log));
-            let config = plan.build().expect("the default security can be reached");
+            let prover = Prover::new().commit_hash(seastack::Hash::named(&blake3).ok()?);
+            let key =
+                Key::<$field, <$field as SmallField>::Extension>::new(prover, &airs, &log_heights);
+            let setup = Arc::new((key.expect("the default security can be reached"), airs));
             let prove = move || {
-                let (traces, public) =
-                    (traces(&table, bound, 1 << log_count), vec![vec![]; airs.len()]);
-                let traces: Vec<_> = traces.iter().collect();
-                let key = ProverData::from_airs_and_degrees(&config, &airs, &log_heights)
-                    .expect("the heights fit");
-                let instances = StarkInstance::new_multiple(&airs, &traces, &public);
-                let proof = prove_batch(&config, &instances, &key).expect("the traces are valid");
-                (proof, config.clone(), airs.clone(), public, key.common)
+                let (key, airs) = &*setup;
+                let proof = key.prove(airs, &traces(&table, bound, 1 << log_count), &[]);
+                (proof.expect("the traces fit"), setup.clone())
             };
-            job(prove, |(proof, config, airs, public, key)| {
-                verify_batch(&config, &airs, &proof, &public, &key).expect("the proof is valid");
+            job(prove, |(proof, setup)| {
+                setup.0.verify(&setup.1, &proof, &[]).expect("the proof is valid");
                 vec![proof.degree_bits[0] as u8]
             })
         }};

@@ -1,7 +1,7 @@
 //! The fields that proofs are over.
 
 use p3_field::extension::{CubicTrinomialExtensionField, QuinticTrinomialExtensionField};
-use p3_field::{ExtensionField, TwoAdicField};
+use p3_field::{ExtensionField, PackedFieldPow2, TwoAdicField};
 use p3_goldilocks::Goldilocks;
 use p3_koala_bear::KoalaBear;
 use seastack::U256;
@@ -19,7 +19,7 @@ pub trait ProofField: SmallField + TwoAdicField + Sealed {
 type Siblings<F> = <seastack_plonky3::Mmcs<F> as p3_commit::Mmcs<F>>::MultiProof;
 
 /// Takes apart what [`SmallField`] leaves opaque.
-pub trait Sealed: SmallField {
+pub trait Sealed: SmallField<Packing: PackedFieldPow2> {
     fn flatten(digests: &[Self::Digest]) -> &[Self];
 
     fn siblings(pruned: &Siblings<Self>) -> &[Self::Digest];

@@ -44,6 +44,8 @@
 //! # Ok::<(), seastack::Error>(())
 //! ```
 
+#[doc(hidden)]
+pub mod internal;
 pub mod recursion;
 
 mod catalogue;
@@ -55,6 +57,7 @@ mod gadgets;
 mod gates;
 mod prover;
 mod row;
+mod stark;
 mod statement;
 mod system;
 mod tables;

@@ -17,6 +17,7 @@ pub struct Prover {
     commit_hash: Hash,
     security: usize,
     log_blowup: usize,
+    max_grinding: usize,
     queries: Option<usize>,
     memory_limit: Option<u64>,
 }
@@ -49,6 +50,7 @@ impl Prover {
             commit_hash,
             security: DEFAULT_SECURITY,
             log_blowup: 1,
+            max_grinding: 16,
             queries: None,
             memory_limit: None,
         }
@@ -67,6 +69,12 @@ impl Prover {
     /// From 1 to 4. A greater blow-up makes a smaller proof, in more time and memory.
     pub fn log_blowup(self, log_blowup: usize) -> Self {
         Self { log_blowup, ..self }
+    }
+
+    /// The most bits of proof of work at any one place, up to 24. The default is 16. Each further bit
+    /// saves a query or two, and doubles the time that the proof of work takes.
+    pub fn max_grinding(self, max_grinding: usize) -> Self {
+        Self { max_grinding, ..self }
     }
 
     /// Exactly so many queries, up to 512, and no proof of work, **whatever the security**. It is for
@@ -125,7 +133,7 @@ impl Prover {
     }
 
     pub(crate) fn choice(&self) -> Result<Choice> {
-        let Self { security, log_blowup, queries, memory_limit: memory, .. } = *self;
+        let Self { security, log_blowup, max_grinding, queries, memory_limit: memory, .. } = *self;
         ensure!(
             (1..=MAX_LOG_BLOWUP).contains(&log_blowup),
             InvalidInput,
@@ -133,7 +141,7 @@ impl Prover {
         );
         ensure!(security > 0, InvalidInput, "the security must be at least 1 bit");
         let Some(queries) = queries else {
-            return Ok(Choice::Plan { security, log_blowup, memory });
+            return Ok(Choice::Plan { security, log_blowup, max_grinding, memory });
         };
         ensure!(
             queries <= MAX_QUERIES,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use same_file::Handle;
+use seastack_xmss::Signer;
 use tempfile::NamedTempFile;
 
 pub fn is_stdin(path: &Path) -> bool {
@@ -52,7 +53,7 @@ enum Sink {
 }
 
 impl Output {
-    /// Refuses to replace any of `inputs`.
+    /// Refuses to replace any of `inputs`, or any secret key.
     pub fn create<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<Self> {
         ensure!(!is_stdin(path), "- is not an output file; give a name");
         for input in inputs {
@@ -62,6 +63,11 @@ impl Output {
                 path.display()
             );
         }
+        ensure!(
+            !Signer::is_key_file(path),
+            "{} is a secret key, and would be overwritten",
+            path.display()
+        );
         // A symbolic link keeps pointing at the new file.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let sink =
@@ -108,6 +114,40 @@ impl Sink {
         }
         Ok(Self::Temporary(temporary))
     }
+}
+
+/// No file is replaced until all are written.
+pub fn write_all(outputs: &[(&Path, &[u8])], inputs: &[PathBuf]) -> Result<()> {
+    let mut written = Vec::new();
+    for &(path, contents) in outputs {
+        let mut file = Output::create(path, inputs)?;
+        file.writer()
+            .write_all(contents)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        written.push(file);
+    }
+    written.into_iter().try_for_each(Output::finish)
+}
+
+/// Each folder gives way to the files in it that are not hidden, in the order of their names.
+pub fn expand_folders(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let start = files.len();
+        for entry in fs::read_dir(path).with_context(|| name(path))? {
+            let entry = entry.with_context(|| name(path))?;
+            if !entry.file_name().as_encoded_bytes().starts_with(b".") {
+                files.push(entry.path());
+            }
+        }
+        ensure!(files.len() > start, "the folder {} has no files", name(path));
+        files[start..].sort();
+    }
+    Ok(files)
 }
 
 fn folder(path: &Path) -> &Path {

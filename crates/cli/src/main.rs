@@ -12,12 +12,12 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::commands::{Command, NotIdentified};
+use crate::commands::{Command, NotIdentified, WrongSubject};
 
 /// Zero-knowledge hashes and Merkle commitments
 ///
-/// Exit status: 0 for success, 1 for a proof that does not verify or a digest that is not
-/// identified, 2 for bad usage or input.
+/// Exit status: 0 for success, 1 for a proof or signature that does not verify or a digest that is
+/// not identified, 2 for bad usage or input.
 #[derive(Parser)]
 #[command(name = "seastack", version)]
 struct Cli {
@@ -39,6 +39,9 @@ fn main() -> ExitCode {
     }
     let (label, status) = match error.downcast_ref::<seastack::Error>().map(seastack::Error::kind) {
         Some(seastack::ErrorKind::InvalidProof) => ("invalid proof", 1),
+        _ if error.is::<seastack_xmss::Rejection>() || error.is::<WrongSubject>() => {
+            ("invalid signature", 1)
+        }
         _ if error.is::<NotIdentified>() => ("not identified", 1),
         _ => ("error", 2),
     };

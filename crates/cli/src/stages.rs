@@ -8,8 +8,14 @@ use tracing::span::{Attributes, Id, Record};
 use tracing::{Event, Metadata, Subscriber};
 
 /// Spans inside the stages, by their names and ours. Several of one may be open at a time.
-const PARTS: [(&str, &str); 3] =
-    [("Merkle trees", "Merkle trees"), ("compute quotient", "constraints"), ("FRI prover", "FRI")];
+const PARTS: [(&str, &str); 6] = [
+    ("low-degree extension", "FFTs"),
+    ("Merkle trees", "Merkle trees"),
+    ("lookups", "lookups"),
+    ("constraints", "constraints"),
+    ("openings", "openings"),
+    ("FRI prover", "FRI"),
+];
 
 #[derive(Default)]
 pub struct Stages(Mutex<State>);
@@ -61,7 +67,8 @@ impl State {
 
 impl Subscriber for Stages {
     fn enabled(&self, metadata: &Metadata<'_>) -> bool {
-        let is_ours = metadata.target().starts_with("seastack_circuits");
+        let is_ours = metadata.target().starts_with("seastack_circuits")
+            || metadata.target().starts_with("seastack_xmss");
         metadata.is_span() && (is_ours || part(metadata.name()).is_some())
     }
 
@@ -102,7 +109,7 @@ impl Subscriber for Stages {
 }
 
 /// The most that this process has had resident, where the system tells: on Linux.
-fn peak_memory() -> Option<u64> {
+pub fn peak_memory() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     line.trim().strip_suffix(" kB")?.parse().ok().map(|kibibytes: u64| kibibytes << 10)

@@ -22,8 +22,8 @@ pub trait Row<F: ProofField>: Send + Sync {
 /// What a gadget needs: new columns that follow from values that it has. They are handed out from left
 /// to right.
 ///
-/// Constraints may have degree 3. Messages should have degree 1, and be short expressions: the prover
-/// walks each as a tree, for each row.
+/// Constraints may have degree 3. Messages should have degree 1, and be short expressions: Plonky3's
+/// own prover walks each as a tree, for each row.
 pub trait Wires<F: ProofField>: Sealed {
     /// A polynomial in the columns.
     type Value: Algebra<F>;

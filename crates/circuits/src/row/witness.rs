@@ -7,6 +7,7 @@ use p3_matrix::dense::RowMajorMatrix;
 use rayon::prelude::*;
 
 use super::{Evaluation, Row, RowWires, Sealed, Wires};
+use crate::stark::scatter;
 use crate::tables::FIXED_ROWS;
 use crate::{Lookup, ProofField, Table};
 
@@ -70,10 +71,7 @@ impl<F: ProofField> Shape<F> {
             for (first, rows) in firsts.zip(values.chunks_mut(width * F::Packing::WIDTH)) {
                 witness.describe(row, first, rows.len() / width);
                 witness.demand_calls();
-                for (lane, row) in rows.chunks_mut(width).enumerate() {
-                    let cells = row.iter_mut().zip(&witness.columns);
-                    cells.for_each(|(cell, column)| *cell = column.as_slice()[lane]);
-                }
+                scatter(&witness.columns, rows, width);
             }
             witness.demand
         };
@@ -199,8 +197,8 @@ impl<F: ProofField> Wires<F> for Witness<'_, F> {
 
     fn look_up(&mut self, lookup: Lookup, message: &[F::Packing]) {
         let counts = self.demand.counts(lookup);
-        for lane in 0..self.lanes {
-            counts[lookup.row(|i| message[i].as_slice()[lane].as_canonical_u64())] += 1;
+        for row in &lookup.row::<F, _>(message).as_slice()[..self.lanes] {
+            counts[row.as_canonical_u64() as usize % FIXED_ROWS] += 1;
         }
     }
 

@@ -16,9 +16,10 @@ use crate::cost::Size;
 
 /// How a key gets its parameters. Memory is in bytes; without a limit it is what the system has.
 #[derive(Clone, Copy)]
-pub(crate) enum Choice {
+#[allow(missing_docs, reason = "it is hidden")]
+pub enum Choice {
     /// A prover's, to reach a security.
-    Plan { security: usize, log_blowup: usize, memory: Option<u64> },
+    Plan { security: usize, log_blowup: usize, max_grinding: usize, memory: Option<u64> },
     /// A prover's, whatever their security.
     Given { parameters: Parameters, memory: Option<u64> },
     /// What a proof says that it used.
@@ -26,7 +27,16 @@ pub(crate) enum Choice {
 }
 
 impl Choice {
-    pub fn check_memory(self, needed: u128) -> Result<()> {
+    pub(crate) fn log_blowup(self) -> usize {
+        match self {
+            Self::Plan { log_blowup, .. } => log_blowup,
+            Self::Given { parameters, .. } | Self::Claimed { parameters, .. } => {
+                parameters.log_blowup
+            }
+        }
+    }
+
+    pub(crate) fn check_memory(self, needed: u128) -> Result<()> {
         let (Self::Plan { memory, .. } | Self::Given { memory, .. } | Self::Claimed { memory, .. }) =
             self;
         let available = memory.or_else(available_memory).map_or(u128::MAX, u128::from);
@@ -61,9 +71,9 @@ impl Choice {
             let plan = Config::<F, _, E>::plan(hash).heights_checked_by_caller();
             let plan = airs.iter().zip(log_heights).fold(plan, |plan, (air, &log)| plan.table(air, log));
             let parameters = match self {
-                Self::Plan { security, log_blowup, .. } => {
+                Self::Plan { security, log_blowup, max_grinding, .. } => {
                     let plan = plan.clone().security(security).log_blowup(log_blowup);
-                    plan.build().map_err(refused)?.parameters()
+                    plan.max_grinding(max_grinding).build().map_err(refused)?.parameters()
                 }
                 Self::Given { parameters, .. } | Self::Claimed { parameters, .. } => parameters,
             };
@@ -79,7 +89,7 @@ impl Choice {
 }
 
 /// The size and the height of each table.
-pub(super) struct Sizes(Vec<(Size, u128)>);
+pub(crate) struct Sizes(Vec<(Size, u128)>);
 
 impl Sizes {
     /// Refuses tables whose counts of lookups could wrap around the field.
@@ -90,8 +100,8 @@ impl Sizes {
     where
         A: Air<InteractionSymbolicBuilder<F, E>>,
     {
-        let heights = heights::<F>(airs.len(), log_heights)?.into_iter().map(|it| it as u128);
-        let sizes = Self(airs.iter().map(Size::of::<F, E>).zip(heights).collect());
+        heights::<F>(airs.len(), log_heights)?;
+        let sizes = Self::unchecked::<F, E, A>(airs, log_heights);
         let messages = sizes.sum(|size| size.messages);
         ensure!(
             messages < F::ORDER_U64.into(),
@@ -100,6 +110,18 @@ impl Sizes {
             F::NAME
         );
         Ok(sizes)
+    }
+
+    /// For heights below 2^80, whether or not the field has room for them.
+    pub fn unchecked<F: ProofField, E: ExtensionField<F>, A>(
+        airs: &[A],
+        log_heights: &[usize],
+    ) -> Self
+    where
+        A: Air<InteractionSymbolicBuilder<F, E>>,
+    {
+        let heights = log_heights.iter().map(|log| 1 << log);
+        Self(airs.iter().map(Size::of::<F, E>).zip(heights).collect())
     }
 
     pub fn columns(&self) -> usize {
@@ -117,19 +139,15 @@ impl Sizes {
         const TREE: usize = 2 * 32;
         let (base, extension) = (size_of::<F>(), size_of::<E>());
         let tallest = self.0.iter().map(|&(_, height)| height).max().unwrap_or(0);
-        let (plain, blown_up, log_blowup) = match choice {
-            Choice::Claimed { parameters, .. } => {
-                let known = self.sum(|size| size.known * base);
-                (known, known + self.sum(|size| size.known.min(1) * TREE), parameters.log_blowup)
-            }
-            Choice::Plan { log_blowup, .. }
-            | Choice::Given { parameters: Parameters { log_blowup, .. }, .. } => {
-                let tables = self.sum(|size| size.width() * base + 6 * extension);
-                let traces = self.sum(|size| (size.main + size.known) * base);
-                (traces, tables + tallest * 5 * TREE as u128, log_blowup)
-            }
+        let (plain, blown_up) = if let Choice::Claimed { .. } = choice {
+            let known = self.sum(|size| size.known * base);
+            (known, known + self.sum(|size| size.known.min(1) * TREE))
+        } else {
+            let tables = self.sum(|size| size.width() * base + 6 * extension);
+            let traces = self.sum(|size| (size.main + size.known) * base);
+            (traces, tables + tallest * 5 * TREE as u128)
         };
-        choice.check_memory(plain + (blown_up << log_blowup))
+        choice.check_memory(plain + (blown_up << choice.log_blowup()))
     }
 }
 

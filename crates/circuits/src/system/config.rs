@@ -4,7 +4,7 @@ use p3_challenger::CanObserve;
 use p3_commit::ExtensionMmcs;
 use p3_dft::Radix2DitParallel;
 use p3_field::ExtensionField;
-use p3_fri::TwoAdicFriPcs;
+use p3_fri::{FriParameters, TwoAdicFriPcs};
 use p3_uni_stark::StarkGenericConfig;
 use seastack_plonky3::Parameters;
 
@@ -46,6 +46,14 @@ impl<F: ProofField, E: ExtensionField<F>> Config<F, E> {
     /// What the transcript starts with.
     pub(crate) fn opening(&self) -> &[F] {
         &self.opening
+    }
+
+    pub(crate) fn mmcs(&self) -> Mmcs<F> {
+        Mmcs::new(self.hash)
+    }
+
+    pub(crate) fn fri(&self) -> FriParameters<ExtensionMmcs<F, E, Mmcs<F>>> {
+        self.parameters.fri(ExtensionMmcs::new(self.mmcs()))
     }
 
     pub(super) fn parameters(&self) -> Parameters {

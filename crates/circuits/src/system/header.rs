@@ -33,12 +33,39 @@ pub(super) fn numbers(parameters: &mut Parameters) -> [&mut usize; 8] {
     ]
 }
 
+/// Appends each number in two bytes.
+pub fn write_parameters(mut parameters: Parameters, file: &mut Vec<u8>) {
+    file.extend(numbers(&mut parameters).into_iter().flat_map(|it| (*it as u16).to_le_bytes()));
+}
+
+/// Takes what [`write_parameters`] wrote off the front of `file`.
+pub fn read_parameters(file: &mut &[u8]) -> Result<Parameters> {
+    let mut parameters = Parameters::new(0, 0);
+    for setting in numbers(&mut parameters) {
+        *setting = read_number(file, 2)?;
+    }
+    let Parameters { log_blowup, queries, .. } = parameters;
+    ensure!(log_blowup <= MAX_LOG_BLOWUP, InvalidProof, "a blow-up of 2^{log_blowup} is too large");
+    ensure!(queries <= MAX_QUERIES, InvalidProof, "{queries} queries are too many");
+    Ok(parameters)
+}
+
+/// Takes so many bytes off the front of `file`.
+pub fn read_bytes<'a>(file: &mut &'a [u8], count: usize) -> Result<&'a [u8]> {
+    file.split_off(..count).ok_or_else(|| error!(InvalidProof, "the file is truncated"))
+}
+
+/// Takes a little-endian number of up to four bytes off the front of `file`.
+pub fn read_number(file: &mut &[u8], bytes: usize) -> Result<usize> {
+    Ok(read_bytes(file, bytes)?.iter().rfold(0, |number, &byte| number << 8 | usize::from(byte)))
+}
+
 impl Header {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let levels = self.levels.iter().flat_map(|&(mut level)| numbers(&mut level).map(|it| *it));
-        let numbers = [self.extension_degree, self.levels.len()].into_iter().chain(levels);
-        let numbers: Vec<u8> = numbers.flat_map(|number| (number as u16).to_le_bytes()).collect();
-        [MAGIC, &VERSION.to_le_bytes(), &numbers].concat()
+        let counts = [self.extension_degree, self.levels.len()].map(|it| (it as u16).to_le_bytes());
+        let mut file = [MAGIC, &VERSION.to_le_bytes(), counts.as_flattened()].concat();
+        self.levels.iter().for_each(|&level| write_parameters(level, &mut file));
+        file
     }
 
     /// Returns the rest of the file too.
@@ -49,42 +76,22 @@ impl Header {
             "not a proof from `seastack prove`: the file is empty"
         );
         let rest = file.strip_prefix(MAGIC);
-        let mut rest =
-            rest.ok_or_else(|| error!(InvalidInput, "not a proof from `seastack prove`"))?;
-        let mut number = |bytes: usize| {
-            let bytes = rest
-                .split_off(..bytes)
-                .ok_or_else(|| error!(InvalidProof, "the file is truncated"))?;
-            Result::<usize>::Ok(
-                bytes.iter().rfold(0, |number, &byte| number << 8 | usize::from(byte)),
-            )
-        };
-        let version = number(4)?;
+        let rest =
+            &mut rest.ok_or_else(|| error!(InvalidInput, "not a proof from `seastack prove`"))?;
+        let version = read_number(rest, 4)?;
         ensure!(
             version == VERSION as usize,
             InvalidInput,
             "the proof has format version {version}, and this release reads only version {VERSION}"
         );
 
-        let (extension_degree, count) = (number(2)?, number(2)?);
+        let (extension_degree, count) = (read_number(rest, 2)?, read_number(rest, 2)?);
         ensure!(
             (1..=MAX_LEVELS).contains(&count),
             InvalidProof,
             "it has {count} levels, not 1 to {MAX_LEVELS}"
         );
-        let mut levels = vec![Parameters::new(0, 0); count];
-        for level in &mut levels {
-            for setting in numbers(level) {
-                *setting = number(2)?;
-            }
-            let Parameters { log_blowup, queries, .. } = *level;
-            ensure!(
-                log_blowup <= MAX_LOG_BLOWUP,
-                InvalidProof,
-                "a blow-up of 2^{log_blowup} is too large"
-            );
-            ensure!(queries <= MAX_QUERIES, InvalidProof, "{queries} queries are too many");
-        }
+        let levels = (0..count).map(|_| read_parameters(rest)).collect::<Result<_>>()?;
         Ok((Self { extension_degree, levels }, rest))
     }
 }

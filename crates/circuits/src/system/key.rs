@@ -3,14 +3,14 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use p3_air::symbolic::{AirLayout, ExtLeaf, SymbolicExpr, SymbolicExpressionExt};
-use p3_air::{Air, BaseAir, DebugConstraintBuilder};
+use p3_air::{Air, BaseAir};
 use p3_batch_stark::folder::{
     ProverConstraintFolderWithLookups, VerifierConstraintFolderWithLookups,
 };
 use p3_batch_stark::symbolic::{
     get_constraint_layout, get_log_num_quotient_chunks, get_symbolic_constraints,
 };
-use p3_batch_stark::{ProverData, StarkInstance, prove_batch, verify_batch};
+use p3_batch_stark::{ProverData, verify_batch};
 use p3_field::{Algebra, ExtensionField};
 use p3_lookup::{InteractionSymbolicBuilder, LogUpGadget, Lookups};
 use p3_matrix::dense::RowMajorMatrix;
@@ -23,6 +23,7 @@ use super::admission::admit;
 use super::budget::{Choice, Sizes};
 use super::{Config, erased};
 use crate::recursion::Proof;
+use crate::stark::{self, Table};
 use crate::statement::over_field;
 use crate::{ProofField, Prover};
 
@@ -34,6 +35,8 @@ pub struct Key<F: ProofField, E: ExtensionField<F>> {
     config: Config<F, E>,
     data: ProverData<Config<F, E>>,
     log_heights: Vec<usize>,
+    /// Of each table's quotient.
+    log_chunks: Vec<usize>,
     /// Of all tables and their quotients.
     columns: usize,
     bits: usize,
@@ -96,8 +99,26 @@ impl<F: ProofField, E: ExtensionField<F>> Key<F, E> {
         self.columns * self.parameters().queries
     }
 
+    /// Reads the proof that ends a file.
+    pub(crate) fn read_proof(&self, bytes: &[u8]) -> Result<Proof<F, E>> {
+        // An empty list takes a byte in the file, and 24 in memory.
+        ensure!(
+            bytes.len() <= self.max_proof_bytes(),
+            InvalidProof,
+            "the file is too long for this statement"
+        );
+        let (proof, rest) = postcard::take_from_bytes(bytes).map_err(|cause| match cause {
+            postcard::Error::DeserializeUnexpectedEnd => {
+                error!(InvalidProof, "the file is truncated")
+            }
+            _ => error!(InvalidProof, "the file is damaged, or is over another field"),
+        })?;
+        ensure!(rest.is_empty(), InvalidProof, "the file goes on after the proof");
+        Ok(proof)
+    }
+
     /// A generous bound. An element takes up to 10 bytes, and a digest up to 50.
-    pub(super) fn max_proof_bytes(&self) -> usize {
+    fn max_proof_bytes(&self) -> usize {
         let Parameters { queries, log_blowup, .. } = self.parameters();
         let depth = log_blowup + self.log_heights.iter().max().unwrap_or(&0);
         (queries + 2 * E::DIMENSION) * (12 * self.columns + (depth + 4) * (depth + 8) * 50)
@@ -150,9 +171,23 @@ where
     where
         A: Air<InteractionSymbolicBuilder<F, E>>,
     {
-        let _span = info_span!("key").entered();
         let erased = erased::hash(hash)
             .ok_or_else(|| error!(InvalidInput, "{hash} is not a hash for a prover's trees"))?;
+        Self::derive_with(hash, erased, name, choice, airs, log_heights)
+    }
+
+    pub(crate) fn derive_with<A>(
+        hash: Hash,
+        erased: erased::Hash<F>,
+        name: &str,
+        choice: Choice,
+        airs: &[A],
+        log_heights: &[usize],
+    ) -> Result<Self>
+    where
+        A: Air<InteractionSymbolicBuilder<F, E>>,
+    {
+        let _span = info_span!("key").entered();
         let sizes = Sizes::of::<F, E, A>(airs, log_heights)?;
         sizes.check_memory::<F, E>(choice)?;
         let (parameters, bits) = choice.settle::<F, E, A>(erased, airs, log_heights)?;
@@ -160,7 +195,13 @@ where
         let data = ProverData::from_airs_and_degrees(&config, airs, log_heights)
             .map_err(|cause| error!(InvalidInput, "the tables have no key: {cause:?}"))?;
         let columns = sizes.columns() + (airs.len() << parameters.log_blowup) * E::DIMENSION;
+        let tables = airs.iter().zip(log_heights).zip(&data.common.lookups);
+        let log_chunks = tables.map(|((air, log), lookups)| {
+            let layout = AirLayout::from_air(air);
+            get_log_num_quotient_chunks(air, layout, 1 << log, lookups, 0, &LogUpGadget)
+        });
         Ok(Self {
+            log_chunks: log_chunks.collect(),
             hash,
             config,
             data,
@@ -176,13 +217,16 @@ where
         mut self,
         airs: &[A],
     ) -> Self {
-        let tables = airs.iter().zip(&self.log_heights).zip(&self.data.common.lookups);
-        self.tables =
-            tables.map(|((air, &log), lookups)| TableKey::of(air, log, lookups)).collect();
+        let lookups = &self.data.common.lookups;
+        let table =
+            |i: usize| TableKey::of(&airs[i], self.log_heights[i], self.log_chunks[i], &lookups[i]);
+        self.tables = (0..airs.len()).map(table).collect();
         self
     }
 
     /// Proves traces of the key's AIRs. `public` has each table's values, one after another.
+    ///
+    /// It does not check the traces. One that breaks a constraint gives a proof that does not verify.
     pub fn prove<A>(
         &self,
         airs: &[A],
@@ -191,9 +235,7 @@ where
     ) -> Result<Proof<F, E>>
     where
         A: Air<InteractionSymbolicBuilder<F, E>>
-            + for<'a> Air<DebugConstraintBuilder<'a, F, E>>
-            + for<'a> Air<ProverConstraintFolderWithLookups<'a, Config<F, E>>>
-            + Clone,
+            + for<'a> Air<ProverConstraintFolderWithLookups<'a, Config<F, E>>>,
     {
         let _span = info_span!("proof").entered();
         let public = self.deal(airs, public)?;
@@ -201,9 +243,8 @@ where
             airs.iter().zip(&self.log_heights).map(|(air, log)| (air.width(), air.width() << log));
         let fit = traces.iter().map(|trace| (trace.width, trace.values.len())).eq(shapes);
         ensure!(fit, InvalidInput, "the traces do not have the key's widths and heights");
-        let traces: Vec<_> = traces.iter().collect();
-        prove_batch(&self.config, &StarkInstance::new_multiple(airs, &traces, &public), &self.data)
-            .map_err(|cause| error!(InvalidInput, "the prover failed: {cause:?}"))
+        let table = |i: usize| Table::new(&airs[i], &traces[i], &public[i], self.log_chunks[i]);
+        stark::prove(&self.config, &self.data, &(0..airs.len()).map(table).collect::<Vec<_>>())
     }
 
     /// Verifies a proof of the key's AIRs, heights included. No proof makes it panic.
@@ -238,6 +279,7 @@ where
     fn of(
         air: &impl Air<InteractionSymbolicBuilder<F, E>>,
         log_height: usize,
+        log_chunks: usize,
         lookups: &Lookups<F>,
     ) -> Self {
         let (layout, gadget) = (AirLayout::from_air(air), LogUpGadget::new());
@@ -250,14 +292,7 @@ where
         constraints.sort_by_key(|&(place, _)| place);
         Self {
             log_height,
-            log_chunks: get_log_num_quotient_chunks(
-                air,
-                layout,
-                1 << log_height,
-                lookups,
-                0,
-                &gadget,
-            ),
+            log_chunks,
             public: layout.num_public_values,
             width: layout.main_width,
             known_width: layout.preprocessed_width,

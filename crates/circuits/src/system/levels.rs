@@ -148,20 +148,7 @@ where
         let choice = |&parameters| Choice::Claimed { parameters, least_bits, memory };
         let first = Self::first(statement, choice(&levels[0]))?;
         let top = levels[1..].iter().map(choice).try_fold(first, Self::next)?;
-
-        // An empty list takes a byte in the file, and 24 in memory.
-        ensure!(
-            body.len() <= top.key.max_proof_bytes(),
-            InvalidProof,
-            "the file is too long for this statement"
-        );
-        let (proof, rest) = postcard::take_from_bytes(body).map_err(|cause| match cause {
-            postcard::Error::DeserializeUnexpectedEnd => {
-                error!(InvalidProof, "the file is truncated")
-            }
-            _ => error!(InvalidProof, "the file is damaged, or is over another field"),
-        })?;
-        ensure!(rest.is_empty(), InvalidProof, "the file goes on after the proof");
+        let proof = top.key.read_proof(body)?;
         top.key.verify(top.circuit.airs(), &proof, &top.public)?;
         Ok((top, proof))
     }

@@ -1,10 +1,10 @@
 //! The STARK beneath every proof, and the files of proofs of statements.
 
 mod admission;
-mod budget;
+pub(crate) mod budget;
 mod config;
 pub(crate) mod erased;
-mod header;
+pub(crate) mod header;
 mod key;
 mod levels;
 

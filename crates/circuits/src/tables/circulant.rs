@@ -8,7 +8,7 @@ use p3_field::{Algebra, TwoAdicField};
 
 #[derive(Debug)]
 pub(super) struct Circulant<F> {
-    /// The degree of the last factors.
+    /// The degree of the last factors. It is the width if nothing is split.
     degree: usize,
     /// The root that splits block `b` of any level.
     roots: Vec<F>,
@@ -57,17 +57,28 @@ impl<F: TwoAdicField> Circulant<F> {
         circulant
     }
 
+    /// The plain product, to measure the transform against.
+    pub fn dense(matrix: &[Vec<F>]) -> Self {
+        let (roots, inverse_roots, excess) = Default::default();
+        Self { degree: matrix.len(), roots, inverse_roots, products: matrix.concat(), excess }
+    }
+
     pub fn apply<V: Algebra<F>>(&self, state: &mut [V]) {
         let excess: Vec<V> =
             self.excess.iter().map(|&(_, column, value)| state[column].clone() * value).collect();
         self.split(state);
         match self.degree {
             1 => state.iter_mut().zip(&self.products).for_each(|(x, &product)| *x *= product),
-            _ => {
+            3 => {
                 let matrices = self.products.as_chunks().0.as_chunks::<3>().0;
                 for (x, matrix) in state.as_chunks_mut::<3>().0.iter_mut().zip(matrices) {
                     *x = matrix.each_ref().map(|row| V::mixed_dot_product(x, row));
                 }
+            }
+            width => {
+                let before = state.to_vec();
+                let rows = state.iter_mut().zip(self.products.chunks(width));
+                rows.for_each(|(x, row)| *x = V::batched_linear_combination(&before, row));
             }
         }
         self.join(state);

@@ -1,7 +1,7 @@
 //! The table of functions of two bytes, which the verifier computes for itself.
 
 use p3_air::{Air, BaseAir, WindowAccess};
-use p3_field::PrimeCharacteristicRing;
+use p3_field::{Algebra, PrimeCharacteristicRing};
 use p3_lookup::{Count, InteractionBuilder};
 use p3_matrix::dense::RowMajorMatrix;
 
@@ -48,14 +48,15 @@ impl Lookup {
 
     /// The row that holds a message with these parts, if any does.
     #[inline]
-    pub(crate) fn row(self, part: impl Fn(usize) -> u64) -> usize {
-        usize::from(if self.takes_limb() { part(0) } else { part(0) | part(1) << 8 } as u16)
+    pub(crate) fn row<F: ProofField, V: Algebra<F>>(self, message: &[V]) -> V {
+        let first = message[0].clone();
+        if self.takes_limb() { first } else { first + message[1].clone() * F::from_u16(256) }
     }
 
     /// Whether the table has this message.
     #[cfg(test)]
     pub(crate) fn holds(self, message: &[u64]) -> bool {
-        let limb = self.row(|part| message[part]) as u16;
+        let limb = if self.takes_limb() { message[0] } else { message[0] | message[1] << 8 } as u16;
         let bytes = limb.to_le_bytes();
         let question = if self.takes_limb() { &[limb][..] } else { &bytes.map(u16::from) };
         let expected = [question, &self.answer(bytes)[..self.answers()]].concat();

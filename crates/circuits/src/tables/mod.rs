@@ -173,6 +173,16 @@ impl<F: ProofField> Table<F> {
         Ok(Self(Arc::new(Inner { bus, call, shape })))
     }
 
+    /// The same table, which if it is Poseidon's takes longer over its matrix.
+    pub(crate) fn with_dense_matrix(hash: Hash, output: Output) -> Result<Self> {
+        let mut table = Self::new(hash, output)?;
+        let inner = Arc::get_mut(&mut table.0).expect("it has no clone yet");
+        if let Function::Poseidon(function) = &mut inner.call.function {
+            function.use_dense_matrix(&hash.constants()?.map(element).matrix);
+        }
+        Ok(table)
+    }
+
     /// The name of the bus, which no other function or output shares.
     pub fn bus(&self) -> &str {
         &self.0.bus
@@ -245,11 +255,20 @@ impl<F: ProofField> Table<F> {
         if self.is_keccak() {
             return (keccak::trace(inputs, height), Demand::new());
         }
-        let (Inner { call, shape, .. }, calls) = (&*self.0, inputs.len() / self.inputs());
-        let sources = Sources { public: &[], known: &[], inputs };
-        let (mut trace, demand) = shape.fill(call, sources, self.width(), height);
-        trace.rows_mut().take(calls).for_each(|row| row[shape.columns] = F::ONE);
+        let (mut trace, demand) = self.fill(inputs, self.width(), height);
+        let calls = trace.rows_mut().take(inputs.len() / self.inputs());
+        calls.for_each(|row| row[self.0.shape.columns] = F::ONE);
         (trace, demand)
+    }
+
+    /// Leaves zeros in the count and in any columns after it. It is not for Keccak.
+    pub(crate) fn fill(
+        &self,
+        inputs: &[F],
+        width: usize,
+        height: usize,
+    ) -> (RowMajorMatrix<F>, Demand<F>) {
+        self.0.shape.fill(&self.0.call, Sources { public: &[], known: &[], inputs }, width, height)
     }
 
     pub(crate) fn lookups(&self) -> &[Lookup] {

@@ -62,6 +62,10 @@ impl<F: ProofField> Poseidon<F> {
         Self { opening, closing, matrix, sbox_inputs, after_partial_rounds: state }
     }
 
+    pub fn use_dense_matrix(&mut self, matrix: &[Vec<F>]) {
+        self.matrix = Circulant::dense(matrix);
+    }
+
     pub fn permute<W: Wires<F>>(&self, wires: &mut W, state: &mut [W::Value]) {
         full_rounds(wires, state, &self.opening, |state| self.matrix.apply(state));
         wires.commit_all(state);

@@ -93,7 +93,7 @@ impl Wires<F> for Forger<'_> {
     /// Counts the nearest message that the table has.
     fn look_up(&mut self, lookup: Lookup, message: &[F]) {
         let counts = self.demand.tally.entry(lookup).or_insert_with(|| vec![0; FIXED_ROWS]);
-        counts[lookup.row(|part| message[part].as_canonical_u64())] += 1;
+        counts[lookup.row::<F, F>(message).as_canonical_u64() as u16 as usize] += 1;
     }
 
     fn call(&mut self, table: &Table<F>, input: &[F]) -> Vec<F> {

@@ -5,7 +5,7 @@ mod columns;
 mod forger;
 mod forgeries;
 mod gadgets;
-mod own_airs;
+pub(crate) mod own_airs;
 mod recursion;
 mod tables;
 
@@ -39,7 +39,7 @@ fn named(name: &str) -> Hash {
     Hash::named(name).unwrap()
 }
 
-fn random<F: ProofField>(count: usize, bound: u64, seed: u64) -> Vec<F> {
+pub(crate) fn random<F: ProofField>(count: usize, bound: u64, seed: u64) -> Vec<F> {
     let mut rng = SmallRng::seed_from_u64(seed);
     (0..count).map(|_| F::from_u64(rng.random_range(0..bound))).collect()
 }

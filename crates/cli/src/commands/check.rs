@@ -109,6 +109,10 @@ pub(super) fn describe(statement: &Statement, bits: usize, out: &mut dyn Write) 
         _ => {}
     }
     write_fact(out, "commit hash", statement.commit_hash())?;
+    write_security(bits, out)
+}
+
+pub(super) fn write_security(bits: usize, out: &mut dyn Write) -> Result<()> {
     let warning = if bits < INSECURE_BELOW { ", which is INSECURE" } else { "" };
     write_fact(out, "security", format_args!("{bits} proven bits{warning}"))
 }

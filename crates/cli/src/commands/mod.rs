@@ -9,6 +9,7 @@ mod digests;
 mod identify;
 mod proofs;
 mod prove;
+mod xmss;
 
 use std::io::Write;
 
@@ -16,6 +17,7 @@ use anyhow::Result;
 use clap::Subcommand;
 
 pub use self::identify::NotIdentified;
+pub use self::xmss::WrongSubject;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -31,6 +33,8 @@ pub enum Command {
     #[command(subcommand)]
     Prove(prove::Prove),
     Check(check::Check),
+    #[command(subcommand)]
+    Xmss(xmss::Xmss),
     Audit(audit::Audit),
     Bench(bench::Bench),
 }
@@ -49,6 +53,7 @@ impl Command {
             Self::Verify(command) => command.run(out),
             Self::Prove(command) => command.run(out),
             Self::Check(command) => command.run(out),
+            Self::Xmss(command) => command.run(out),
             Self::Audit(command) => command.run(out),
             Self::Bench(command) => command.run(out),
         }

@@ -7,6 +7,7 @@ mod hashes;
 mod identify;
 mod outputs;
 mod prove;
+mod xmss;
 
 use std::fs;
 use std::path::PathBuf;

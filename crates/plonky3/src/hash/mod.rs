@@ -85,6 +85,19 @@ impl<F: SmallField, D: Digest<F>> Hash<F, D> {
     }
 }
 
+impl Hash<p3_koala_bear::KoalaBear> {
+    /// Poseidon with the **weak** rate-12 sponge for its leaves, so that `seastack xmss bench` can time
+    /// it. It may change in any release.
+    #[doc(hidden)]
+    pub const WEAK_POSEIDON_MMO: Self = Self::define(
+        "poseidon-koalabear-t16-mmo",
+        crate::digest::Algebraic {
+            leaf: seastack_core::hazmat::mmo,
+            ..POSEIDON_KOALABEAR_T16_PLONKY3.function
+        },
+    );
+}
+
 impl<F: SmallField> Hash<F, [u8; 32]> {
     /// Plonky3's `SerializingHasher<Blake3>`, and BLAKE3 of two digests.
     pub const BLAKE3: Self = Self::define(F::BYTEWISE[0], Bytewise::Blake3);

@@ -19,6 +19,9 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 const METADATA: [&str; 8] =
     ["instance", "source", "obtained", "field", "modulus", "t", "modes", "layout"];
 
+/// `seastack-xmss` runs this one.
+const XMSS: &str = "xmss-koalabear-leanmultisig.json";
+
 #[test]
 fn known_answers() {
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
@@ -37,6 +40,7 @@ fn run_folder(folder: &Path) -> Result {
     let mut paths: Vec<_> =
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
+    paths.retain(|path| !path.ends_with(XMSS));
     paths.sort();
     require(!paths.is_empty(), "there are no JSON files")?;
     let failure = |path: &PathBuf| {

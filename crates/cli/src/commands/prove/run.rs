@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use seastack_circuits::{DEFAULT_SECURITY, Proven, Prover, TableSize};
 use serde_json::{Value, json};
@@ -69,19 +69,10 @@ impl Run {
         let (Proven { statement, proof, bits, tables, .. }, seconds) =
             (proven, self.start.elapsed().as_secs_f64());
         let text = statement.to_json() + "\n";
-        // Neither file is replaced until both are written.
-        let mut written = Vec::new();
-        for (path, contents) in
-            [(&self.files.proof, &proof[..]), (&self.files.statement, text.as_bytes())]
-        {
-            let Some(path) = path else { continue };
-            let mut file = Output::create(path, &self.files.inputs)?;
-            file.writer()
-                .write_all(contents)
-                .with_context(|| format!("cannot write {}", path.display()))?;
-            written.push(file);
-        }
-        written.into_iter().try_for_each(Output::finish)?;
+        let outputs = [(&self.files.proof, &proof[..]), (&self.files.statement, text.as_bytes())];
+        let outputs =
+            outputs.into_iter().filter_map(|(path, bytes)| Some((path.as_deref()?, bytes)));
+        files::write_all(&outputs.collect::<Vec<_>>(), &self.files.inputs)?;
 
         if !self.settings.json {
             describe(statement, *bits, out)?;

@@ -1,0 +1,166 @@
+//! `xmss`.
+
+mod aggregates;
+mod bench;
+mod signatures;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{error, fmt};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::{Args, Subcommand};
+use seastack::Hash;
+use seastack_circuits::DEFAULT_SECURITY;
+use seastack_xmss::{Aggregator, Message, PublicKey, Signed, Signer};
+
+use crate::args::{Threads, count};
+use crate::files;
+
+/// Sign with leanMultisig's XMSS, and aggregate signatures into one STARK
+///
+/// The scheme is a research design of May 2026, and none of this has been audited.
+#[derive(Subcommand)]
+pub enum Xmss {
+    Keygen(signatures::Keygen),
+    PublicKey(signatures::ShowPublicKey),
+    Sign(signatures::Sign),
+    Verify(signatures::Verify),
+    Aggregate(aggregates::Aggregate),
+    Join(aggregates::Join),
+    VerifyAggregate(aggregates::Verify),
+    Bench(bench::Bench),
+}
+
+impl Xmss {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        match self {
+            Self::Keygen(command) => command.run(out),
+            Self::PublicKey(command) => command.run(out),
+            Self::Sign(command) => command.run(out),
+            Self::Verify(command) => command.run(out),
+            Self::Aggregate(command) => command.run(out),
+            Self::Join(command) => command.run(out),
+            Self::VerifyAggregate(command) => command.run(out),
+            Self::Bench(command) => command.run(out),
+        }
+    }
+}
+
+/// What is signed.
+#[derive(Args, Clone, Copy)]
+struct Subject {
+    /// The slot, from 0 to 2^32 - 1
+    #[arg(long, value_name = "S", value_parser = slot)]
+    slot: u32,
+
+    /// Eight KoalaBear elements with commas or spaces between, such as `seastack hash` prints
+    #[arg(long, value_name = "M", value_parser = message)]
+    message: Message,
+}
+
+#[derive(Args)]
+struct Settings {
+    /// The proven bits of security, up to 123
+    #[arg(long, value_name = "BITS", value_parser = count, default_value_t = DEFAULT_SECURITY)]
+    security: usize,
+
+    /// 1 to 4; a greater one makes a smaller proof, in more time and memory
+    #[arg(long, value_name = "R", value_parser = count, default_value_t = 1, alias = "log-blowup")]
+    log_inv_rate: usize,
+
+    /// Up to 24 bits of proof of work; more make a slightly smaller proof, in more time
+    #[arg(long, value_name = "BITS", value_parser = count, default_value_t = 16)]
+    max_grinding: usize,
+
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = Threads::parse)]
+    threads: Option<Threads>,
+
+    /// Print a JSON object with the figures
+    #[arg(long)]
+    json: bool,
+}
+
+impl Settings {
+    /// Sets up the threads too.
+    fn aggregator(&self, commit_hash: Option<Hash>) -> Result<Aggregator> {
+        self.threads.map_or(Ok(()), Threads::start)?;
+        let aggregator = Aggregator::new().security(self.security).log_inv_rate(self.log_inv_rate);
+        let aggregator = aggregator.max_grinding(self.max_grinding);
+        Ok(commit_hash.map_or(aggregator, |hash| aggregator.commit_hash(hash)))
+    }
+}
+
+fn slot(text: &str) -> Result<u32> {
+    count(text)?.try_into().map_err(|_| anyhow!("the last slot is {}", u32::MAX))
+}
+
+fn message(text: &str) -> Result<Message> {
+    let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+    let mut values = Vec::new();
+    for word in words {
+        let value = word.parse::<seastack::U256>()?.to_u64().and_then(|it| it.try_into().ok());
+        // What does not fit is not below the modulus either.
+        values.push(value.unwrap_or(u32::MAX));
+    }
+    let count = values.len();
+    Ok(Message::new(
+        values.try_into().map_err(|_| anyhow!("a message has 8 elements, not {count}"))?,
+    )?)
+}
+
+/// A signature's file says that it is on something else than was asked.
+#[derive(Debug)]
+pub struct WrongSubject(String);
+
+impl fmt::Display for WrongSubject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl error::Error for WrongSubject {}
+
+impl Subject {
+    /// Reads a signature, and verifies it under `key` or else the one that its file names.
+    fn verified(self, path: &Path, key: Option<PublicKey>) -> Result<Signed> {
+        let signed = read(path, Signed::from_json)?;
+        let Signed { public_key, slot, message, signature } = &signed;
+        let wrong = if key.is_some_and(|key| key != *public_key) {
+            Some(format!("it is by another key, {public_key}"))
+        } else if *slot != self.slot {
+            Some(format!("it is for slot {slot}, not {}", self.slot))
+        } else {
+            (*message != self.message).then(|| format!("it is on another message, {message}"))
+        };
+        wrong.map_or(Ok(()), |it| Err(WrongSubject(it))).with_context(|| files::name(path))?;
+        public_key
+            .verify(self.slot, &self.message, signature)
+            .with_context(|| files::name(path))?;
+        Ok(signed)
+    }
+}
+
+fn read<T>(
+    path: &Path,
+    parse: impl FnOnce(Box<dyn std::io::Read>) -> seastack::Result<T>,
+) -> Result<T> {
+    ensure!(!Signer::is_key_file(path), "{} is a secret key, which only signs", files::name(path));
+    parse(files::open(path)?.0).with_context(|| files::name(path))
+}
+
+/// Refuses two files with one key.
+fn check_distinct(paths: &[PathBuf], keys: impl Iterator<Item = PublicKey>) -> Result<()> {
+    let mut seen = std::collections::HashMap::new();
+    for (path, key) in paths.iter().zip(keys) {
+        if let Some(earlier) = seen.insert(key, path) {
+            return Err(anyhow!(
+                "{} and {} have the same key",
+                files::name(earlier),
+                files::name(path)
+            ));
+        }
+    }
+    Ok(())
+}

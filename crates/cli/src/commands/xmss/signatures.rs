@@ -1,0 +1,149 @@
+//! Keys, and one signature at a time.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use seastack_xmss::{PublicKey, Signed, Signer};
+
+use super::{Subject, read, slot};
+use crate::args::{Threads, count};
+use crate::commands::write_fact;
+use crate::files::{self, Output};
+use crate::progress::Progress;
+
+/// Make a secret key and its public key; neither replaces a file
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  seastack xmss keygen --slots 1000 --out a.secret --public-key a.public"
+)]
+pub struct Keygen {
+    /// The number of slots, each good for one message. The time grows with it
+    #[arg(long, value_name = "N", value_parser = count, default_value_t = 1 << 10)]
+    slots: usize,
+
+    /// The first of them
+    #[arg(long, value_name = "S", value_parser = slot, default_value_t = 0)]
+    first_slot: u32,
+
+    /// The secret key, which also records the slots that it has used. Never copy or restore it
+    #[arg(long, value_name = "K")]
+    out: PathBuf,
+
+    /// The public key
+    #[arg(long, value_name = "P")]
+    public_key: PathBuf,
+
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = Threads::parse)]
+    threads: Option<Threads>,
+}
+
+impl Keygen {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let (first, public) = (self.first_slot, self.public_key.display());
+        let more = self.slots.checked_sub(1).context("a key has at least one slot")?;
+        let last = u32::try_from(more).ok().and_then(|more| first.checked_add(more));
+        let last =
+            last.with_context(|| format!("the slots would go past the last, {}", u32::MAX))?;
+        ensure!(!files::is_stdin(&self.out), "a secret key is never printed; give a name");
+        ensure!(
+            !files::is_same_output(&self.out, &self.public_key),
+            "--out and --public-key must be two files"
+        );
+        ensure!(
+            self.public_key.symlink_metadata().is_err(),
+            "{public} exists, and a key never replaces a file"
+        );
+        Output::check(&self.public_key, &[])?;
+        self.threads.map_or(Ok(()), Threads::start)?;
+
+        let progress = Progress::of_steps("making the key", self.slots as u64);
+        let key =
+            Signer::create(&self.out, first..=last, &|slots| progress.advance(slots))?.public_key();
+        drop(progress);
+        let written =
+            File::create_new(&self.public_key).and_then(|mut it| writeln!(it, "{}", key.to_json()));
+        written.with_context(|| {
+            format!("cannot write {public}, but `seastack xmss public-key` prints it")
+        })?;
+        write_fact(out, "public key", key)?;
+        write_fact(out, "slots", format_args!("{first} to {last}"))
+    }
+}
+
+/// Print the public key of a secret one
+#[derive(Args)]
+#[command(after_help = "Example:\n  seastack xmss public-key --key a.secret")]
+pub struct ShowPublicKey {
+    /// The secret key
+    #[arg(long, value_name = "K")]
+    key: PathBuf,
+}
+
+impl ShowPublicKey {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        Ok(writeln!(out, "{}", Signer::open(&self.key)?.public_key().to_json())?)
+    }
+}
+
+/// Sign a message, unless the slot has signed another
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  seastack xmss sign --key a.secret --slot 7 --message 1,2,3,4,5,6,7,8 --out a.signature"
+)]
+pub struct Sign {
+    /// The secret key. The slot is recorded in it before the signature is written
+    #[arg(long, value_name = "K")]
+    key: PathBuf,
+
+    #[command(flatten)]
+    subject: Subject,
+
+    /// The signature [default: standard output]
+    #[arg(long, value_name = "F")]
+    out: Option<PathBuf>,
+}
+
+impl Sign {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        self.out.as_deref().map(|path| Output::check(path, &[])).transpose()?;
+        let (Subject { slot, message }, mut signer) = (self.subject, Signer::open(&self.key)?);
+        let signature = signer.sign(slot, &message)?;
+        let text =
+            Signed { public_key: signer.public_key(), slot, message, signature }.to_json() + "\n";
+        match &self.out {
+            Some(path) => files::write_all(&[(path, text.as_bytes())], &[]),
+            None => Ok(out.write_all(text.as_bytes())?),
+        }
+    }
+}
+
+/// Verify one signature
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  seastack xmss verify a.signature --public-key a.public --slot 7 --message 1,2,3,4,5,6,7,8"
+)]
+pub struct Verify {
+    /// The signature; - is standard input
+    #[arg(value_name = "F")]
+    signature: PathBuf,
+
+    /// The key that must have made it
+    #[arg(long, value_name = "P")]
+    public_key: PathBuf,
+
+    #[command(flatten)]
+    subject: Subject,
+}
+
+impl Verify {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        files::check_stdin_once([&self.signature, &self.public_key])?;
+        self.subject
+            .verified(&self.signature, Some(read(&self.public_key, PublicKey::from_json)?))?;
+        Ok(writeln!(out, "valid")?)
+    }
+}

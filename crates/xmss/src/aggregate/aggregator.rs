@@ -1,0 +1,215 @@
+//! Makes aggregates, and joins them.
+
+use rayon::prelude::*;
+use seastack::internal::{ensure, error};
+use seastack::{Error, Hash, Result};
+use seastack_circuits::internal::{self, Choice, F, Join, Key, Proof};
+use seastack_circuits::{MAX_PROOF_BYTES, Prover, Table};
+use tracing::info_span;
+
+use super::air::{PERMUTATIONS, Part, log_heights, signers};
+use super::header::{Covers, Header, MAX_PROOFS, Node, commit_hashes};
+use super::witness::{self, Hashes};
+use super::{Group, NAME, Statement, Verifier, poseidon};
+use crate::{Message, PublicKey, Signature};
+
+/// The settings with which to aggregate. **The proofs are not zero-knowledge.**
+///
+/// It runs on the current rayon pool, and gives the same bytes on any. It reports its stages as
+/// [`tracing`] spans.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Aggregator {
+    pub(super) prover: Prover,
+    /// Of the aggregates to join.
+    inner: Verifier,
+}
+
+/// What an [`Aggregator`] made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Aggregate {
+    /// Who signed what.
+    pub statement: Statement,
+    /// The contents of an aggregate's file.
+    pub proof: Vec<u8>,
+    /// The hash of its commitments.
+    pub commit_hash: Hash,
+    /// The proven bits of security.
+    pub bits: usize,
+}
+
+impl Default for Aggregator {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Aggregator {
+    /// With the signatures' own Poseidon for commitments, a rate of 1/2 and
+    /// [`DEFAULT_SECURITY`](seastack_circuits::DEFAULT_SECURITY).
+    pub fn new() -> Self {
+        let hash = commit_hashes().next().expect("there are several");
+        Self { prover: Prover::new().commit_hash(hash), inner: Verifier::new() }
+    }
+
+    /// The hash of the proof's own commitments and challenges: Plonky3's Poseidon or Poseidon2 over
+    /// KoalaBear, `sp1`, `blake3` or `keccak256`. The last two are quicker, but far dearer to join.
+    pub fn commit_hash(self, commit_hash: Hash) -> Self {
+        Self { prover: self.prover.commit_hash(commit_hash), ..self }
+    }
+
+    /// The proven bits of security to reach. A digest of eight elements allows up to 123.
+    pub fn security(self, bits: usize) -> Self {
+        Self { prover: self.prover.security(bits), ..self }
+    }
+
+    /// The logarithm of the code's inverse rate, from 1 to 4. A greater one makes a smaller proof, in more
+    /// time and memory.
+    pub fn log_inv_rate(self, log_inv_rate: usize) -> Self {
+        Self { prover: self.prover.log_blowup(log_inv_rate), ..self }
+    }
+
+    /// As [`Prover::max_grinding`].
+    pub fn max_grinding(self, bits: usize) -> Self {
+        Self { prover: self.prover.max_grinding(bits), ..self }
+    }
+
+    /// A proof that is estimated to need more bytes is refused before it starts. The default is what the
+    /// system has available.
+    pub fn memory_limit(self, bytes: u64) -> Self {
+        Self { prover: self.prover.memory_limit(bytes), ..self }
+    }
+
+    /// What [`join`](Self::join) demands of the aggregates that it is given. The default is
+    /// [`Verifier::new`].
+    pub fn joining(self, verifier: Verifier) -> Self {
+        Self { inner: verifier, ..self }
+    }
+
+    /// Fails as [`aggregate`](Self::aggregate) would for so many good signatures, but at once.
+    pub fn check_count(&self, count: usize) -> Result<()> {
+        self.key(Some(self.settings()?.0), &Part::both(poseidon()), count).map(drop)
+    }
+
+    /// Proves that each key has signed the message in the slot. A bad signature or a repeated key is named,
+    /// by its place from 1, before the proving starts.
+    pub fn aggregate(
+        &self,
+        slot: u32,
+        message: &Message,
+        signatures: &[(PublicKey, Signature)],
+    ) -> Result<Aggregate> {
+        let hash = self.settings()?.0;
+        let (key, group, proof) = self.prove(Some(hash), poseidon(), slot, message, signatures)?;
+        let covers = Covers::Signers { group: 0, members: (0..signatures.len()).collect() };
+        finish(group.into(), covers, &key, &proof)
+    }
+
+    /// Proves that two aggregates verify, and so all that either states. Their signers may overlap, and
+    /// their messages and slots may differ.
+    ///
+    /// They must have one commit hash, which serves the join too. [`Aggregate::bits`] is the least of
+    /// the three proofs'.
+    pub fn join(&self, aggregates: [(&Statement, &[u8]); 2]) -> Result<Aggregate> {
+        let choice = self.settings()?.1;
+        let place = |side: usize| {
+            move |error: Error| error.at(["the first aggregate", "the second aggregate"][side])
+        };
+        let header = |side: usize| {
+            self.inner.header(aggregates[side].0, aggregates[side].1).map_err(place(side))
+        };
+        let (first, second) = (header(0)?, header(1)?);
+        let (hash, other) = (first.0.hash, second.0.hash);
+        ensure!(hash == other, InvalidInput, "one commits with {hash} and the other with {other}");
+        let proofs = 1 + first.0.top.proofs() + second.0.top.proofs();
+        ensure!(
+            proofs <= MAX_PROOFS,
+            InvalidInput,
+            "the join would be of {proofs} proofs, and a file takes up to {MAX_PROOFS}"
+        );
+
+        let statement = Statement::union(aggregates.map(|it| it.0));
+        let verify = |side: usize, file| -> Result<_> {
+            let mut verified =
+                self.inner.verified(aggregates[side].0, file).map_err(place(side))?;
+            verified.header.top.widen(aggregates[side].0, &statement);
+            Ok((verified.header, verified.top.into_inner(), verified.proof))
+        };
+        let (first, second) = (verify(0, first)?, verify(1, second)?);
+        let (join, proof) = Join::new(choice, &[first.1, second.1], Some(&[first.2, second.2]))?;
+        let covers = Covers::Proofs(Box::new([first.0.top, second.0.top]));
+        finish(statement, covers, &join.key, &proof.expect("it had the inner proofs"))
+    }
+
+    pub(super) fn settings(&self) -> Result<(Hash, Choice)> {
+        let (hash, choice) = internal::settings(self.prover)?;
+        if commit_hashes().all(|allowed| allowed.name() != hash.name()) {
+            let names = commit_hashes().map(|hash| hash.name()).collect::<Vec<_>>().join(", ");
+            return Err(error!(
+                InvalidInput,
+                "an aggregate cannot commit with {hash}; choose from {names}"
+            ));
+        }
+        Ok((hash, choice))
+    }
+
+    fn key(&self, hash: Option<Hash>, airs: &[Part], count: usize) -> Result<Key> {
+        ensure!(count > 0, InvalidInput, "there must be at least one signer");
+        let (choice, log_heights) = (self.settings()?.1, log_heights(count));
+        let too_many = |cause: &dyn std::fmt::Display| {
+            error!(
+                InvalidInput,
+                "{count} signatures are too many: {cause}; aggregate them in parts, and join those"
+            )
+        };
+        internal::check_memory(choice, airs, &log_heights).map_err(|cause| too_many(&cause))?;
+        let most = internal::max_rows(choice) / PERMUTATIONS;
+        if count > most {
+            return Err(too_many(&format_args!("at this rate one proof takes up to {most}")));
+        }
+        internal::key(hash, NAME, choice, airs, &log_heights)
+    }
+
+    pub(super) fn prove(
+        &self,
+        hash: Option<Hash>,
+        poseidon: &Table<F>,
+        slot: u32,
+        message: &Message,
+        signatures: &[(PublicKey, Signature)],
+    ) -> Result<(Key, Group, Proof)> {
+        let group =
+            Group::new(slot, *message, &signatures.iter().map(|it| it.0).collect::<Vec<_>>())?;
+        let airs = Part::both(poseidon);
+        let key = self.key(hash, &airs, signatures.len())?;
+
+        let span = info_span!("traces").entered();
+        let verify = |(index, (key, signature)): (usize, &(PublicKey, Signature))| {
+            let place =
+                |rejection| Error::from(rejection).at(format_args!("signer {}, {key}", index + 1));
+            Hashes::of(key, slot, message, signature).map_err(place)
+        };
+        let verified: Vec<_> = signatures.par_iter().enumerate().map(verify).collect();
+        let mut hashes = verified.into_iter().collect::<Result<Vec<_>>>()?;
+        hashes.sort_by_cached_key(|it| it.key);
+        let traces = witness::traces(poseidon, &hashes);
+        drop((hashes, span));
+
+        let proof =
+            key.prove(&airs, &traces, &signers::public_values(slot, message, group.keys_hash()))?;
+        Ok((key, group, proof))
+    }
+}
+
+fn finish(statement: Statement, covers: Covers, key: &Key, proof: &Proof) -> Result<Aggregate> {
+    let header = Header { hash: key.hash(), top: Node { parameters: key.parameters(), covers } };
+    let proof = internal::write_proof(proof, header.to_bytes(&statement));
+    let bytes = proof.len();
+    ensure!(
+        bytes <= MAX_PROOF_BYTES,
+        InvalidInput,
+        "the proof has {bytes} bytes, more than a verifier takes"
+    );
+    Ok(Aggregate { statement, proof, commit_hash: key.hash(), bits: key.bits() })
+}

@@ -1,0 +1,202 @@
+//! The start of an aggregate's file: how it was put together. `docs/formats.md` defines it.
+//!
+//! It is the prover's word. It only tells the verifier which keys to derive from its own statement.
+
+use seastack::internal::{ensure, error, quoted};
+use seastack::{Hash, Result};
+use seastack_circuits::internal::{read_bytes, read_number, read_parameters, write_parameters};
+use seastack_plonky3::Parameters;
+
+use super::Statement;
+
+const MAGIC: &[u8] = b"seastack-xmss-aggregate";
+const VERSION: u32 = 1;
+
+/// A verifier derives a key for each.
+pub const MAX_PROOFS: usize = 255;
+
+pub struct Header {
+    pub hash: Hash,
+    pub top: Node,
+}
+
+/// One proof, with all those that it verifies.
+#[derive(Clone)]
+pub struct Node {
+    pub parameters: Parameters,
+    pub covers: Covers,
+}
+
+#[derive(Clone)]
+pub enum Covers {
+    /// The signatures of the keys at these ascending places in a group.
+    Signers {
+        group: usize,
+        members: Vec<usize>,
+    },
+    Proofs(Box<[Node; 2]>),
+}
+
+impl Node {
+    /// Itself included.
+    pub fn proofs(&self) -> usize {
+        match &self.covers {
+            Covers::Signers { .. } => 1,
+            Covers::Proofs(inner) => 1 + inner.iter().map(Self::proofs).sum::<usize>(),
+        }
+    }
+
+    /// Makes it refer to a statement that includes its own.
+    pub fn widen(&mut self, from: &Statement, to: &Statement) {
+        const INCLUDED: &str = "the statement is included";
+        match &mut self.covers {
+            Covers::Signers { group, members } => {
+                let old = &from.groups()[*group];
+                *group = to.place_of(old).expect(INCLUDED);
+                for member in members {
+                    *member = to.groups()[*group]
+                        .keys()
+                        .binary_search(&old.keys()[*member])
+                        .expect(INCLUDED);
+                }
+            }
+            Covers::Proofs(inner) => inner.iter_mut().for_each(|node| node.widen(from, to)),
+        }
+    }
+
+    fn write(&self, statement: &Statement, file: &mut Vec<u8>) {
+        write_parameters(self.parameters, file);
+        match &self.covers {
+            Covers::Signers { group, members } => {
+                let keys = statement.groups()[*group].keys().len();
+                let mut bits = vec![0; keys.div_ceil(8)];
+                members.iter().for_each(|member| bits[member / 8] |= 1 << (member % 8));
+                file.push(0);
+                file.extend(
+                    [*group, keys].iter().flat_map(|&number| (number as u32).to_le_bytes()),
+                );
+                file.extend(bits);
+            }
+            Covers::Proofs(inner) => {
+                file.push(2);
+                inner.iter().for_each(|node| node.write(statement, file));
+            }
+        }
+    }
+}
+
+struct Reader<'a> {
+    file: &'a [u8],
+    /// For each key of each group, whether any proof has it.
+    is_covered: Vec<Vec<bool>>,
+    proofs: usize,
+    max_proofs: usize,
+}
+
+impl Reader<'_> {
+    fn node(&mut self) -> Result<Node> {
+        self.proofs += 1;
+        let most = self.max_proofs.min(MAX_PROOFS);
+        ensure!(
+            self.proofs <= most,
+            InvalidProof,
+            "it is made of more proofs than the limit, {most}"
+        );
+        let parameters = read_parameters(&mut self.file)?;
+        let covers = match read_number(&mut self.file, 1)? {
+            0 => self.signers()?,
+            2 => Covers::Proofs(Box::new([self.node()?, self.node()?])),
+            count => return Err(error!(InvalidProof, "a join is of 2 proofs, not {count}")),
+        };
+        Ok(Node { parameters, covers })
+    }
+
+    fn signers(&mut self) -> Result<Covers> {
+        let (group, keys) = (read_number(&mut self.file, 4)?, read_number(&mut self.file, 4)?);
+        let is_covered = self.is_covered.get_mut(group);
+        let is_covered = is_covered
+            .ok_or_else(|| error!(InvalidProof, "it is on more messages than the statement"))?;
+        let given = is_covered.len();
+        ensure!(
+            keys == given,
+            InvalidProof,
+            "it counts {keys} keys for a message, and the statement {given}"
+        );
+        let bits = read_bytes(&mut self.file, keys.div_ceil(8))?;
+        let members: Vec<usize> =
+            (0..8 * bits.len()).filter(|bit| bits[bit / 8] >> (bit % 8) & 1 == 1).collect();
+        ensure!(
+            members.last().is_some_and(|&last| last < keys),
+            InvalidProof,
+            "its list of signers is damaged"
+        );
+        members.iter().for_each(|&member| is_covered[member] = true);
+        Ok(Covers::Signers { group, members })
+    }
+}
+
+impl Header {
+    pub fn to_bytes(&self, statement: &Statement) -> Vec<u8> {
+        let name = self.hash.name();
+        let mut file =
+            [MAGIC, &VERSION.to_le_bytes(), &[name.len() as u8], name.as_bytes()].concat();
+        self.top.write(statement, &mut file);
+        file
+    }
+
+    /// Refuses one that leaves out any of the statement's keys. It returns the rest of the file too.
+    pub fn read<'a>(
+        file: &'a [u8],
+        statement: &Statement,
+        max_proofs: usize,
+    ) -> Result<(Self, &'a [u8])> {
+        let other = |remark| error!(InvalidInput, "not an aggregate from `seastack xmss`{remark}");
+        let file = file
+            .strip_prefix(MAGIC)
+            .ok_or_else(|| other(if file.is_empty() { ": the file is empty" } else { "" }));
+        let mut file = file?;
+        let version = read_number(&mut file, 4)?;
+        ensure!(
+            version == VERSION as usize,
+            InvalidInput,
+            "the aggregate has format version {version}, and this release reads only version {VERSION}"
+        );
+        let length = read_number(&mut file, 1)?;
+        let name = String::from_utf8_lossy(read_bytes(&mut file, length)?);
+        let hash = commit_hashes().find(|hash| hash.name() == name);
+        let hash = hash.ok_or_else(|| {
+            error!(InvalidProof, "{} is not a hash that it may commit with", quoted(&name))
+        })?;
+
+        let is_covered = statement.groups().iter().map(|group| vec![false; group.keys().len()]);
+        let mut reader = Reader { file, is_covered: is_covered.collect(), proofs: 0, max_proofs };
+        let top = reader.node()?;
+        for (group, is_covered) in statement.groups().iter().zip(reader.is_covered) {
+            if let Some((key, _)) =
+                group.keys().iter().zip(is_covered).find(|(_, is_covered)| !is_covered)
+            {
+                let (message, slot) = (group.message(), group.slot());
+                return Err(error!(
+                    InvalidProof,
+                    "it has no signature by {key} on {message} in slot {slot}"
+                ));
+            }
+        }
+        Ok((Self { hash, top }, reader.file))
+    }
+}
+
+/// The file names its hash, so this list is all that a verifier trusts. Adding to it weakens every verifier.
+const COMMIT_HASHES: [&str; 7] = [
+    "poseidon-koalabear-t16-plonky3",
+    "poseidon-koalabear-t24-plonky3",
+    "poseidon2-koalabear-t16-plonky3",
+    "poseidon2-koalabear-t24-plonky3",
+    "poseidon2-koalabear-t16-sp1",
+    "blake3-koalabear",
+    "keccak256-koalabear",
+];
+
+pub fn commit_hashes() -> impl Iterator<Item = Hash> {
+    COMMIT_HASHES.into_iter().map(|name| Hash::named(name).expect("it is in the catalogue"))
+}

@@ -1,0 +1,36 @@
+//! Many signatures as one STARK.
+
+mod aggregator;
+mod air;
+mod header;
+mod statement;
+#[allow(missing_docs, reason = "it is hidden")]
+pub mod study;
+#[cfg(test)]
+mod tests;
+mod verifier;
+mod witness;
+
+use std::sync::LazyLock;
+
+use seastack::Hash;
+use seastack_circuits::internal::F;
+use seastack_circuits::{Output, Table};
+
+pub use self::aggregator::{Aggregate, Aggregator};
+pub use self::statement::{Group, Statement};
+pub use self::verifier::Verifier;
+
+/// The transcript starts with it.
+const NAME: &str = "xmss";
+
+const POSEIDON: &str = "poseidon-koalabear-t16-leanmultisig";
+
+fn poseidon() -> &'static Table<F> {
+    static TABLE: LazyLock<Table<F>> = LazyLock::new(|| {
+        Hash::named(POSEIDON)
+            .and_then(|hash| Table::new(hash, Output::FeedForward))
+            .expect("it has a table")
+    });
+    &TABLE
+}

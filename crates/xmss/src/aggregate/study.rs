@@ -1,0 +1,51 @@
+//! Other ways to aggregate, for `seastack xmss bench` to time. It may change in any release.
+
+use std::time::{Duration, Instant};
+
+use seastack::{Hash, Result};
+use seastack_circuits::Output;
+use seastack_circuits::internal::table_with_dense_matrix;
+
+use super::air::{Part, signers};
+use super::{Aggregator, POSEIDON, poseidon};
+use crate::{Message, PublicKey, Signature};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variant {
+    /// Poseidon at width 16.
+    Rate8,
+    /// The same with the **weak** sponge for its leaves.
+    Rate12Mmo,
+    /// Poseidon at width 24.
+    Rate16,
+    /// Rate 8, but the constraints and the trace apply the matrix entry by entry.
+    DenseMatrix,
+}
+
+/// The time to make a proof, which it then verifies and drops.
+pub fn time(
+    aggregator: Aggregator,
+    variant: Variant,
+    slot: u32,
+    message: &Message,
+    signatures: &[(PublicKey, Signature)],
+) -> Result<Duration> {
+    let hash = match variant {
+        Variant::Rate12Mmo => None,
+        Variant::Rate16 => Some(Hash::named("poseidon-koalabear-t24-plonky3")?),
+        Variant::Rate8 | Variant::DenseMatrix => {
+            Some(Hash::named("poseidon-koalabear-t16-plonky3")?)
+        }
+    };
+    let table = match variant {
+        Variant::DenseMatrix => {
+            table_with_dense_matrix(Hash::named(POSEIDON)?, Output::FeedForward)?
+        }
+        _ => poseidon().clone(),
+    };
+    let start = Instant::now();
+    let (key, group, proof) = aggregator.prove(hash, &table, slot, message, signatures)?;
+    let time = start.elapsed();
+    let public = signers::public_values(slot, message, group.keys_hash());
+    key.verify(&Part::both(poseidon()), &proof, &public).map(|()| time)
+}

@@ -1,0 +1,47 @@
+//! Tests that go around the honest prover. Those of whole aggregates are in `tests/`.
+
+mod audit;
+mod cells;
+mod forgeries;
+
+use seastack_core::field::Field;
+
+use super::witness::Hashes;
+use crate::hazmat::SecretKey;
+use crate::{KoalaBear, Message, PublicKey, Signature};
+
+const SLOT: u32 = 0xd2c4_7a39;
+
+fn message() -> Message {
+    Message::new([1, 2, 3, 4, 5, 6, 7, 8]).unwrap()
+}
+
+fn element(value: u32) -> KoalaBear {
+    KoalaBear::new(value.into()).unwrap()
+}
+
+fn secret(number: u8) -> SecretKey {
+    SecretKey::from_seed(&[number; 32], SLOT - 1..=SLOT + 1).unwrap()
+}
+
+fn signed(number: u8) -> (PublicKey, Signature) {
+    let key = secret(number);
+    (key.public_key(), key.sign(SLOT, &message()).unwrap())
+}
+
+fn honest(number: u8) -> Hashes {
+    let (key, signature) = signed(number);
+    Hashes::of(&key, SLOT, &message(), &signature).unwrap()
+}
+
+/// A join takes on trust what Plonky3's verifier checks of the AIRs themselves.
+#[test]
+fn the_tables_pass_the_checks_on_a_users_airs() {
+    let (airs, prover) =
+        (super::air::Part::both(super::poseidon()), seastack_circuits::Prover::new());
+    for signers in [1, 50_231] {
+        let heights = super::air::log_heights(signers);
+        seastack_circuits::internal::Key::new(prover.memory_limit(u64::MAX), &airs, &heights)
+            .unwrap();
+    }
+}

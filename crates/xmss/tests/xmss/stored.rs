@@ -1,0 +1,42 @@
+//! Files of version 1, which every later release must open.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use seastack::ErrorKind::InvalidInput;
+use seastack_xmss::{PublicKey, Signed, Signer, Statement};
+
+use crate::aggregates::lenient;
+use crate::{message, refused};
+
+fn stored(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name)
+}
+
+fn read(name: &str) -> Vec<u8> {
+    fs::read(stored(name)).unwrap()
+}
+
+/// A second signature on one message, with other randomness, would be as bad as one on another.
+#[test]
+fn a_secret_key_keeps_its_public_key_its_slots_and_its_signatures() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("key");
+    fs::write(&path, read("published.secret")).unwrap();
+    let mut signer = Signer::open(&path).unwrap();
+    assert_eq!(signer.public_key(), PublicKey::from_json(&read("published.public")[..]).unwrap());
+    assert_eq!(signer.slots(), 3..=5002);
+
+    let signed = Signed::from_json(&read("published.signature")[..]).unwrap();
+    assert_eq!(signer.sign(7, &message(1)).unwrap(), signed.signature);
+    refused(signer.sign(7, &message(2)), InvalidInput, "already signed");
+    signer.sign(5002, &message(2)).unwrap();
+}
+
+#[test]
+fn aggregates_verify() {
+    for name in ["single", "joined"] {
+        let statement = Statement::from_json(&read(&format!("{name}.json"))[..]).unwrap();
+        lenient().check(&statement, &read(&format!("{name}.proof"))).unwrap();
+    }
+}
