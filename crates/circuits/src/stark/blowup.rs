@@ -39,19 +39,28 @@ pub(super) fn blow_up<F: TwoAdicField>(
     log_blowup: usize,
 ) -> RowMajorMatrix<F> {
     let (width, log_height) = (matrix.width, matrix.height().ilog2() as usize);
-    let row = |row| &matrix.values[reverse_bits_len(row, log_height) * width..][..width];
-    blow_up_rows(&row, F::ONE, log_height, log_blowup)
+    let mut result = RowMajorMatrix::new(F::zero_vec(matrix.values.len() << log_blowup), width);
+    blow_up_from(&mut result, F::ONE, log_blowup, &|first, block| {
+        for (row, cells) in (first..).zip(block.chunks_exact_mut(width)) {
+            cells.copy_from_slice(
+                &matrix.values[reverse_bits_len(row, log_height) * width..][..width],
+            );
+        }
+    });
+    result
 }
 
-/// The same for values on the subgroup times `shift`, in bit-reversed order.
-pub(super) fn blow_up_rows<'a, F: TwoAdicField>(
-    row: &(dyn Fn(usize) -> &'a [F] + Sync),
+/// The same in place, from values on the subgroup times `shift`. They lie in the first rows, in bit-reversed
+/// order, once `fill` has had each block of those with the number of its first row.
+pub(super) fn blow_up_from<F: TwoAdicField>(
+    matrix: &mut RowMajorMatrix<F>,
     shift: F,
-    log_height: usize,
     log_blowup: usize,
-) -> RowMajorMatrix<F> {
+    fill: &(dyn Fn(usize, &mut [F]) + Sync),
+) {
     let _span = tracing::debug_span!("low-degree extension").entered();
-    let (width, log_block) = (row(0).len(), log_height.div_ceil(2));
+    let log_height = matrix.height().ilog2() as usize - log_blowup;
+    let (width, log_block) = (matrix.width, log_height.div_ceil(2));
     let (log_count, block_length) = (log_height - log_block, width << log_block);
     let (count, root) = (1 << log_count, F::two_adic_generator);
     let forward = reversed_powers(F::ONE, 1 << log_block, |log| root(log + 1));
@@ -60,12 +69,11 @@ pub(super) fn blow_up_rows<'a, F: TwoAdicField>(
     let from = reversed_powers(F::ONE, count, |log| root(log + log_block).inverse());
     let to =
         reversed_powers(F::GENERATOR / shift, count << log_blowup, |log| root(log + log_block));
-    let mut values = F::zero_vec(to.len() * block_length);
+    let values = &mut matrix.values;
 
     values.par_chunks_mut(block_length).zip(from).enumerate().for_each(
         |(index, (block, shift))| {
-            let rows = (index << log_block..).zip(block.chunks_exact_mut(width));
-            rows.for_each(|(index, cells)| cells.copy_from_slice(row(index)));
+            fill(index << log_block, block);
             Twiddles::new(log_block, &backward, shift).join(block, 1);
         },
     );
@@ -102,5 +110,4 @@ pub(super) fn blow_up_rows<'a, F: TwoAdicField>(
 
     let blocks = values.par_chunks_mut(block_length).zip(to);
     blocks.for_each(|(block, shift)| Twiddles::new(log_block, &forward, shift).split(block, 1));
-    RowMajorMatrix::new(values, width)
 }

@@ -3,8 +3,10 @@
 use p3_field::{BasedVectorSpace, ExtensionField, PackedValue, PrimeCharacteristicRing};
 use p3_matrix::Matrix;
 use p3_matrix::dense::RowMajorMatrix;
+use p3_util::reverse_bits_len;
 use rayon::prelude::*;
 
+use super::blowup::blow_up_from;
 use super::fraction::Fraction;
 use super::frame::Frame;
 use super::lanes::{Extended, Vector, gather, invert, lanes, scatter};
@@ -20,17 +22,20 @@ pub(super) struct Columns<'a, F> {
     pub periodic: &'a [Vec<F>],
 }
 
-/// The trace, and the sum of all its fractions.
+/// The trace, blown up, and the sum of all its fractions. It is made where the blow-up wants it, and so in
+/// bit-reversed order.
 pub(super) fn trace<F: ProofField, E: ExtensionField<F>>(
     columns: &Columns<'_, F>,
     frame: &Frame<F>,
     fractions: &[Fraction<E>],
+    log_blowup: usize,
 ) -> (RowMajorMatrix<F>, E) {
-    let _span = tracing::debug_span!("lookups").entered();
+    let span = tracing::debug_span!("lookups").entered();
     let (height, width) = (columns.main.height(), (1 + fractions.len()) * E::DIMENSION);
     let task_rows = BATCH.div_ceil(fractions.len()) * lanes::<F>();
     let spans = spans(columns, frame);
-    let mut values = F::zero_vec(height * width);
+    let mut matrix = RowMajorMatrix::new(F::zero_vec((height * width) << log_blowup), width);
+    let values = &mut matrix.values[..height * width];
     values.par_chunks_mut(task_rows * width).enumerate().for_each_init(
         || (frame.slots(), [(); 3].map(|()| Vec::new()), Vec::new()),
         |(slots, [above, below, inverses], row), (task, rows)| {
@@ -64,10 +69,13 @@ pub(super) fn trace<F: ProofField, E: ExtensionField<F>>(
     );
 
     let mut sum = F::zero_vec(E::DIMENSION);
-    for row in values.chunks_exact_mut(width) {
+    for row in (0..height).map(|row| reverse_bits_len(row, height.ilog2() as usize)) {
+        let row = &mut values[row * width..];
         sum.iter_mut().zip(row).for_each(|(sum, cell)| (*cell, *sum) = (*sum, *sum + *cell));
     }
-    (RowMajorMatrix::new(values, width), E::from_basis_coefficients_fn(|part| sum[part]))
+    drop(span);
+    blow_up_from(&mut matrix, F::ONE, log_blowup, &|_, _| ());
+    (matrix, E::from_basis_coefficients_fn(|part| sum[part]))
 }
 
 /// Neighbouring columns that the lookups read.
@@ -103,10 +111,10 @@ impl<F: ProofField> Columns<'_, F> {
     /// A table shorter than a vector repeats.
     fn read(&self, frame: &Frame<F>, spans: &[Span<'_, F>], first: usize, slots: &mut [Vector<F>]) {
         let last = self.main.height() - 1;
-        let row = |lane| (first + lane) & last;
+        let row = |lane| reverse_bits_len((first + lane) & last, last.count_ones() as usize);
         for Span { matrix, rows_down, columns, row_slot } in spans {
             let slots = &mut slots[*row_slot..][columns.clone()];
-            gather(matrix, |lane| row(lane + rows_down), columns.start, slots);
+            gather(matrix, |lane| (row(lane) + rows_down) & last, columns.start, slots);
         }
         for (slot, column) in slots[frame.periodic.clone()].iter_mut().zip(self.periodic) {
             *slot = Vector::<F>::from_fn(|lane| column[row(lane) & (column.len() - 1)]);

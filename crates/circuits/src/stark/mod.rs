@@ -12,18 +12,17 @@ mod quotient;
 #[cfg(test)]
 mod tests;
 
-use p3_air::symbolic::{AirLayout, ConstraintLayout, SymbolicExpressionExt};
+use p3_air::symbolic::ConstraintLayout;
 use p3_air::{Air, BaseAir};
 use p3_batch_stark::folder::ProverConstraintFolderWithLookups;
 use p3_batch_stark::proof::OpenedValuesWithLookups;
-use p3_batch_stark::symbolic::get_constraint_layout;
 use p3_batch_stark::{
     BatchCommitments, BatchOpenedValues, BatchProverTranscript, BatchShape, Commitment,
     OpenedValues, ProverData, StarkGenericConfig,
 };
 use p3_commit::{Mmcs as _, OpeningRequest, Pcs, PolynomialSpace, UnivariateStarkPcs};
-use p3_field::{Algebra, ExtensionField};
-use p3_lookup::{InteractionSymbolicBuilder, LogUpGadget, LookupTerminal};
+use p3_field::ExtensionField;
+use p3_lookup::{LogUpGadget, LookupTerminal};
 use p3_matrix::dense::RowMajorMatrix;
 use p3_uni_stark::PreprocessedOpenedValues;
 use seastack::Result;
@@ -49,7 +48,7 @@ pub(crate) struct Table<'a, F: ProofField, E: ExtensionField<F>> {
     air: &'a dyn BaseAir<F>,
     constrain: Box<Constrain<'a, F, E>>,
     /// Of the AIR's own constraints.
-    layout: ConstraintLayout,
+    layout: &'a ConstraintLayout,
     trace: &'a RowMajorMatrix<F>,
     public: &'a [F],
     log_height: usize,
@@ -63,21 +62,16 @@ impl<'a, F: ProofField, E: ExtensionField<F>> Table<'a, F, E> {
         air: &'a A,
         trace: &'a RowMajorMatrix<F>,
         public: &'a [F],
+        layout: &'a ConstraintLayout,
         log_chunks: usize,
     ) -> Self
     where
-        A: Air<InteractionSymbolicBuilder<F, E>> + for<'b> Air<Folder<'b, F, E>>,
-        SymbolicExpressionExt<F, E>: Algebra<E>,
+        A: for<'b> Air<Folder<'b, F, E>>,
     {
         Self {
             air,
             constrain: Box::new(|folder| air.eval(folder)),
-            layout: get_constraint_layout::<F, E, A, _>(
-                air,
-                AirLayout::from_air(air),
-                &[],
-                &LogUpGadget,
-            ),
+            layout,
             trace,
             public,
             log_height: (trace.values.len() / trace.width).ilog2() as usize,
@@ -110,8 +104,8 @@ pub(crate) fn prove<F: ProofField, E: ExtensionField<F>>(
         BatchProverTranscript::<_, F, E, Commitment<Config<F, E>>>::new(&mut challenger, shape);
     transcript.instance_bindings(&degree_bits);
 
-    let blown_up = |trace: &RowMajorMatrix<F>| blow_up(trace, log_blowup);
-    let (main, main_tree) = mmcs.commit(tables.iter().map(|table| blown_up(table.trace)).collect());
+    let (main, main_tree) =
+        mmcs.commit(tables.iter().map(|table| blow_up(table.trace, log_blowup)).collect());
     transcript.main_phase(main.clone(), &tables.iter().map(|it| it.public).collect::<Vec<_>>());
     transcript.preprocessed_phase(key.common.preprocessed.as_ref().map(|it| it.commitment.clone()));
 
@@ -123,8 +117,8 @@ pub(crate) fn prove<F: ProofField, E: ExtensionField<F>>(
         totals.push((!fractions.is_empty()).then(|| {
             let (known, periodic) = (table.air.preprocessed_trace(), &table.air.periodic_columns());
             let columns = Columns { main: table.trace, known, periodic };
-            let (trace, total) = lookups::trace(&columns, &frame, &fractions);
-            matrices.push(blown_up(&trace));
+            let (trace, total) = lookups::trace(&columns, &frame, &fractions, log_blowup);
+            matrices.push(trace);
             total
         }));
         programs.push((frame, fractions));

@@ -14,7 +14,7 @@ use p3_uni_stark::ProverConstraintFolder;
 use p3_util::reverse_bits_len;
 use rayon::prelude::*;
 
-use super::blowup::blow_up_rows;
+use super::blowup::blow_up_from;
 use super::fraction::Fraction;
 use super::frame::Frame;
 use super::lanes::{Extended, Vector, extended, gather, lanes, load, weigh};
@@ -82,8 +82,16 @@ impl<F: ProofField, E: ExtensionField<F>> Quotient<'_, F, E> {
         let values = self.values(table, challenge);
         let chunk = |index: usize| {
             let first = reverse_bits_len(index, table.log_chunks) << table.log_height;
-            let row = |row: usize| values[first + row].as_basis_coefficients_slice();
-            blow_up_rows(&row, self.points[first], table.log_height, log_blowup)
+            let cells = F::zero_vec(E::DIMENSION << (table.log_height + log_blowup));
+            let mut matrix = RowMajorMatrix::new(cells, E::DIMENSION);
+            blow_up_from(&mut matrix, self.points[first], log_blowup, &|row, block| {
+                for (cells, value) in
+                    block.chunks_exact_mut(E::DIMENSION).zip(&values[first + row..])
+                {
+                    cells.copy_from_slice(value.as_basis_coefficients_slice());
+                }
+            });
+            matrix
         };
         (0..1 << table.log_chunks).map(chunk).collect()
     }
@@ -91,7 +99,7 @@ impl<F: ProofField, E: ExtensionField<F>> Quotient<'_, F, E> {
     /// In bit-reversed order, as the columns are.
     fn values(&self, table: &Table<'_, F, E>, challenge: E) -> Vec<E> {
         let _span = tracing::debug_span!("constraints").entered();
-        let weights = Weights::new(challenge, &table.layout, self.fractions);
+        let weights = Weights::new(challenge, table.layout, self.fractions);
         let (log_height, rows) = (table.log_height, 1 << (table.log_height + table.log_chunks));
         let last_point = F::two_adic_generator(log_height).inverse();
         // The vanishing polynomial is constant on each chunk.

@@ -1,8 +1,9 @@
 //! All that a verifier trusts about a proof, and Plonky3's prover and verifier under it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
 
-use p3_air::symbolic::{AirLayout, ExtLeaf, SymbolicExpr, SymbolicExpressionExt};
+use p3_air::symbolic::{AirLayout, ConstraintLayout, ExtLeaf, SymbolicExpr, SymbolicExpressionExt};
 use p3_air::{Air, BaseAir};
 use p3_batch_stark::folder::{
     ProverConstraintFolderWithLookups, VerifierConstraintFolderWithLookups,
@@ -37,6 +38,8 @@ pub struct Key<F: ProofField, E: ExtensionField<F>> {
     log_heights: Vec<usize>,
     /// Of each table's quotient.
     log_chunks: Vec<usize>,
+    /// Of each table's own constraints. Only a prover needs them.
+    layouts: OnceLock<Vec<ConstraintLayout>>,
     /// Of all tables and their quotients.
     columns: usize,
     bits: usize,
@@ -202,6 +205,7 @@ where
         });
         Ok(Self {
             log_chunks: log_chunks.collect(),
+            layouts: OnceLock::new(),
             hash,
             config,
             data,
@@ -243,7 +247,13 @@ where
             airs.iter().zip(&self.log_heights).map(|(air, log)| (air.width(), air.width() << log));
         let fit = traces.iter().map(|trace| (trace.width, trace.values.len())).eq(shapes);
         ensure!(fit, InvalidInput, "the traces do not have the key's widths and heights");
-        let table = |i: usize| Table::new(&airs[i], &traces[i], &public[i], self.log_chunks[i]);
+        let layout = |air| {
+            get_constraint_layout::<F, E, A, _>(air, AirLayout::from_air(air), &[], &LogUpGadget)
+        };
+        let layouts = self.layouts.get_or_init(|| airs.iter().map(layout).collect());
+        let table = |i: usize| {
+            Table::new(&airs[i], &traces[i], &public[i], &layouts[i], self.log_chunks[i])
+        };
         stark::prove(&self.config, &self.data, &(0..airs.len()).map(table).collect::<Vec<_>>())
     }
 

@@ -41,8 +41,19 @@ impl<F: ProofField> Affine<F> {
 
     /// The variables may stop where the coefficients become zero.
     fn at<V: Algebra<F>>(&self, variables: &[V]) -> V {
-        let coefficients = &self.coefficients[..variables.len()];
-        V::batched_linear_combination(variables, coefficients) + self.constant
+        // Six is the most products that share a reduction in every vector of Plonky3's.
+        let (sixes, rest) = variables.as_chunks::<6>();
+        let (factors, rest_factors) = self.coefficients[..variables.len()].as_chunks::<6>();
+        let (pairs, last) = rest.as_chunks::<2>();
+        let (pair_factors, last_factor) = rest_factors.as_chunks::<2>();
+        let mut sum = V::from(self.constant);
+        sixes.iter().zip(factors).for_each(|(x, factors)| sum += V::mixed_dot_product(x, factors));
+        pairs
+            .iter()
+            .zip(pair_factors)
+            .for_each(|(x, factors)| sum += V::mixed_dot_product(x, factors));
+        last.iter().zip(last_factor).for_each(|(x, &factor)| sum += x.clone() * factor);
+        sum
     }
 }
 
