@@ -4,7 +4,13 @@
 
 extern crate alloc;
 
-#[allow(dead_code, unused_imports, unused_macros, reason = "the library uses the rest")]
+#[allow(
+    dead_code,
+    unused_imports,
+    unused_macros,
+    unexpected_cfgs,
+    reason = "the library uses the rest"
+)]
 #[path = "../src"]
 mod library {
     pub mod field;
@@ -44,6 +50,15 @@ fn main() {
     if target("ARCH") == "x86_64" && target("FEATURE").split(',').any(|feature| feature == "sse2") {
         println!("cargo::rustc-cfg=x86_vectors");
     }
+    // Microcontrollers and their like. WebAssembly has 32-bit addresses, but 64-bit arithmetic.
+    println!("cargo::rustc-check-cfg=cfg(narrow_cpu)");
+    if target("POINTER_WIDTH") == "32" && target("ARCH") != "wasm32" {
+        println!("cargo::rustc-cfg=narrow_cpu");
+    }
+    println!("cargo::rustc-check-cfg=cfg(has_umaal)");
+    if target("ARCH") == "arm" && has_umaal() {
+        println!("cargo::rustc-cfg=has_umaal");
+    }
     for name in INSTANCES.lines().filter_map(|line| line.split_once("\" => ")?.0.rsplit('"').next())
     {
         match name.split('-').nth(1) {
@@ -57,4 +72,19 @@ fn main() {
             _ => panic!("{name} names no field"),
         }
     }
+}
+
+/// Stable Rust does not tell of Arm's DSP extension. Armv8-M has it only if the flags say so.
+fn has_umaal() -> bool {
+    let [target, flags] =
+        ["TARGET", "CARGO_ENCODED_RUSTFLAGS"].map(|it| std::env::var(it).unwrap_or_default());
+    let always = ["thumbv7em-", "thumbv7neon-", "armv7"].iter().any(|it| target.starts_with(it));
+    let values = |option: &'static str| {
+        let settings = flags.split('\x1f').filter_map(move |flag| flag.split_once(option));
+        settings.flat_map(|(_, values)| values.split(','))
+    };
+    let cpus = ["cortex-m33", "cortex-m35p", "cortex-m55", "cortex-m85"];
+    let by_cpu = values("target-cpu=").next_back().is_some_and(|cpu| cpus.contains(&cpu));
+    let by_feature = values("target-feature=").rfind(|it| matches!(*it, "+dsp" | "-dsp"));
+    by_feature.map_or(always || by_cpu, |feature| feature == "+dsp")
 }

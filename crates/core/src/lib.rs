@@ -25,6 +25,7 @@ compile_error!("Seastack supports only little-endian targets");
 extern crate alloc;
 
 pub mod challenger;
+pub mod compact;
 pub mod field;
 pub mod hazmat;
 pub mod mode;

@@ -42,7 +42,7 @@ mod stream;
 mod transcript;
 
 pub use seastack_core::{Backend, BackendError, LengthError, ParseUintError, U256};
-pub use seastack_core::{challenger, field, mode, permutation};
+pub use seastack_core::{challenger, compact, field, mode, permutation};
 
 pub use self::digest::Digest;
 #[doc(hidden)]

@@ -30,6 +30,7 @@ pub enum Command {
     Commit(commit::Commit),
     Open(proofs::Open),
     Verify(proofs::Verify),
+    Compact(proofs::Compact),
     #[command(subcommand)]
     Prove(prove::Prove),
     Check(check::Check),
@@ -51,6 +52,7 @@ impl Command {
             Self::Commit(command) => command.run(out),
             Self::Open(command) => command.run(out),
             Self::Verify(command) => command.run(out),
+            Self::Compact(command) => command.run(),
             Self::Prove(command) => command.run(out),
             Self::Check(command) => command.run(out),
             Self::Xmss(command) => command.run(out),

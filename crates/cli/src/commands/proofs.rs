@@ -1,4 +1,4 @@
-//! `open` and `verify`.
+//! `open`, `verify` and `compact`.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -120,6 +120,56 @@ impl Verify {
         let unit = if commitment.byte_length().is_some() { "chunk" } else { "row" };
         let plural = if indices.len() == 1 { "" } else { "s" };
         Ok(writeln!(out, "valid: {unit}{plural} {}", indices.join(", "))?)
+    }
+}
+
+/// Write a commitment, or an opening of it, in the binary form that firmware checks
+#[derive(Args)]
+#[command(after_help = "Examples:
+  seastack compact --commitment commitment.json --out commitment.bin
+  seastack compact proof.json --commitment commitment.json --index 5 --out opening.bin")]
+pub struct Compact {
+    /// What `seastack open` wrote; without it, the commitment is written
+    proof: Option<PathBuf>,
+
+    /// What `seastack commit --json` printed: a file, or the JSON itself
+    #[arg(long, value_name = "C")]
+    commitment: PathBuf,
+
+    /// Which opening to write, if the proof has several
+    #[arg(long, value_name = "I", value_parser = count, requires = "proof")]
+    index: Option<usize>,
+
+    /// The file to write
+    #[arg(long, value_name = "F")]
+    out: PathBuf,
+}
+
+impl Compact {
+    pub fn run(self) -> Result<()> {
+        let inputs: Vec<_> = self.proof.iter().chain([&self.commitment]).cloned().collect();
+        files::check_stdin_once(&inputs)?;
+        let commitment = read_commitment(&self.commitment)?;
+        let bytes = match &self.proof {
+            None => commitment.to_compact()?,
+            Some(path) => {
+                let (name, input) = (files::name(path), files::open(path)?.0);
+                let proof = Proof::from_json(input).with_context(|| name.clone())?;
+                let (mut compact, count) =
+                    (commitment.compact_openings(&proof)?, proof.openings().len());
+                ensure!(
+                    count == 1 || self.index.is_some(),
+                    "{name} has {count} openings; choose one with --index"
+                );
+                let place = proof
+                    .openings()
+                    .iter()
+                    .position(|it| self.index.is_none_or(|index| index == it.index()));
+                compact
+                    .swap_remove(place.with_context(|| format!("{name} does not open that index"))?)
+            }
+        };
+        files::write_all(&[(&self.out, &bytes)], &inputs)
     }
 }
 

@@ -186,3 +186,23 @@ fn bad_input_exits_with_2() {
         shell.fails(line, 2, complaint);
     }
 }
+
+#[test]
+fn a_compact_opening_is_chosen_by_its_index() {
+    let shell = Shell::new();
+    shell.write("c", shell.ok("commit data --hash blake3 --tree t --json"));
+    shell.write("p", shell.ok("open data --tree t --index 0 2"));
+    shell.ok("compact --commitment c --out c.bin");
+    shell.ok("compact p --commitment c --index 2 --out p.bin");
+    let (commitment, opening) = (shell.read("c.bin"), shell.read("p.bin"));
+    assert!(commitment.starts_with(b"sscm\x01") && opening.starts_with(b"ssop\x01\x02\0\0\0"));
+    assert_eq!(opening[9..][..952], shell.read("data")[2048..]);
+
+    shell.fails("compact p --commitment c --out x", 2, "choose one with --index");
+    shell.fails("compact p --commitment c --index 1 --out x", 2, "does not open that index");
+    shell.fails("compact --commitment c --out c", 2, "also an input");
+    shell.write("other", shell.ok("commit m.csv --hash blake3 --json"));
+    shell.fails("compact p --commitment other --index 0 --out x", 1, "invalid proof");
+    shell.write("other", shell.ok("commit data --hash sha256 --json"));
+    shell.fails("compact --commitment other --out x", 2, "not sha256");
+}

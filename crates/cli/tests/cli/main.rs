@@ -90,9 +90,10 @@ fn every_example_in_the_help_runs() {
     shell.write("README.md", "text");
     shell.write("trace.csv", CSV.repeat(2));
     shell.write("commitment.json", shell.ok("commit --matrix trace.csv --json"));
-    for command in
-        ["list", "info", "permute", "hash", "compress", "commit", "open", "verify", "audit"]
-    {
+    for command in [
+        "list", "info", "permute", "hash", "compress", "commit", "open", "verify", "compact",
+        "audit",
+    ] {
         let help = shell.ok(&format!("{command} --help"));
         let examples: Vec<_> =
             help.lines().filter_map(|line| line.strip_prefix("  seastack ")).collect();

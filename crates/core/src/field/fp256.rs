@@ -4,7 +4,7 @@ use core::hash::Hash;
 use core::marker::PhantomData;
 use core::ops::{Add, Mul, Sub};
 
-use super::limbs::{self, COUNT, Limb, Limbs, Wide};
+use super::limbs::{self, COUNT, IS_NARROW, Limb, Limbs, Wide};
 use super::{Field, Sealed};
 use crate::uint::U256;
 
@@ -85,6 +85,17 @@ impl<P: Prime256> Fp256<P> {
     }
 }
 
+#[cfg(all(target_arch = "riscv32", target_feature = "m"))]
+pub(crate) use crate::lanes::riscv::multiply as narrow_product;
+
+/// The lower 256 bits of [`Fp256::montgomery_reduce`] of a product. It is out of line, for a 32-bit CPU has
+/// little room for code.
+#[cfg(not(all(target_arch = "riscv32", target_feature = "m")))]
+#[inline(never)]
+pub(crate) fn narrow_product<P: Prime256>(a: &Limbs, b: &Limbs) -> Limbs {
+    Fp256::<P>::montgomery_reduce(limbs::product(a, b)).0
+}
+
 /// The inverse of an odd word modulo 2^64. Each Newton step doubles the number of correct bits.
 const fn word_inverse(odd: u64) -> u64 {
     let mut inverse = 1u64;
@@ -141,12 +152,18 @@ impl<P: Prime256> Field for Fp256<P> {
     fn from_uint(value: U256) -> Option<Self> {
         let r_squared = const { Self::from_stored(power_of_two(512, P::P)) };
         let value = Self::from_stored(value.to_limbs());
-        let (_, below_p) = limbs::subtract(value.0, Self::P);
+        let compared = limbs::subtract(value.0, Self::P);
+        // With no use for the difference, the compiler may stop at the first limb that differs.
+        let (_, below_p) = if IS_NARROW { core::hint::black_box(compared) } else { compared };
         below_p.then(|| value * r_squared)
     }
 
     #[inline]
     fn to_uint(self) -> U256 {
+        if IS_NARROW {
+            // One routine for every product keeps a program small.
+            return U256::from_limbs(limbs::to_longs((self * Self::from_stored([1, 0, 0, 0])).0));
+        }
         let mut wide = [0; 2 * COUNT];
         wide[..COUNT].copy_from_slice(&self.0);
         // From below p, the reduction cannot reach p.
@@ -155,6 +172,9 @@ impl<P: Prime256> Field for Fp256<P> {
 
     #[inline]
     fn square(self) -> Self {
+        if IS_NARROW {
+            return self * self;
+        }
         Self::from_sum(Self::montgomery_reduce(limbs::square(&self.0)).0)
     }
 }
@@ -180,6 +200,13 @@ impl<P: Prime256> Mul for Fp256<P> {
     type Output = Self;
     #[inline]
     fn mul(self, other: Self) -> Self {
+        #[inline(never)]
+        fn out_of_line<P: Prime256>(a: &Limbs, b: &Limbs) -> Fp256<P> {
+            Fp256::from_sum(narrow_product::<P>(a, b))
+        }
+        if IS_NARROW {
+            return out_of_line(&self.0, &other.0);
+        }
         Self::from_sum(Self::montgomery_reduce(limbs::product(&self.0, &other.0)).0)
     }
 }

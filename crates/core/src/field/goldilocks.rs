@@ -3,7 +3,8 @@
 use core::hint::select_unpredictable;
 use core::ops::{Add, Mul, Sub};
 
-use super::{Field, Sealed};
+use super::limbs::IS_NARROW;
+use super::{Field, Sealed, sign_mask};
 use crate::uint::U256;
 
 /// 2^64 mod p: what a carry out of 64 bits is worth.
@@ -32,6 +33,10 @@ impl Goldilocks {
 /// A 64-bit residue of `a + b`, for any `a` and `b <= p`.
 #[inline(always)]
 pub(crate) fn add(a: u64, b: u64) -> u64 {
+    if IS_NARROW {
+        let sum = a.wrapping_add(b);
+        return sum.wrapping_add(spread_top_bit(a & b | (a | b) & !sum));
+    }
     let (sum, carry) = a.overflowing_add(b);
     select_unpredictable(carry, sum.wrapping_add(EPSILON), sum)
 }
@@ -39,6 +44,10 @@ pub(crate) fn add(a: u64, b: u64) -> u64 {
 /// A 64-bit residue of `a - b`, for any `a` and `b <= p`. It is below p if `a < b + p`.
 #[inline(always)]
 fn subtract(a: u64, b: u64) -> u64 {
+    if IS_NARROW {
+        let difference = a.wrapping_sub(b);
+        return difference.wrapping_sub(spread_top_bit(!a & b | (!a | b) & difference));
+    }
     let (difference, borrow) = a.overflowing_sub(b);
     select_unpredictable(borrow, difference.wrapping_sub(EPSILON), difference)
 }
@@ -46,8 +55,43 @@ fn subtract(a: u64, b: u64) -> u64 {
 /// A 64-bit residue of `a * b`, for any `a` and `b`.
 #[inline(always)]
 pub(crate) fn multiply(a: u64, b: u64) -> u64 {
+    if IS_NARROW {
+        let (low, high) = product_halves(a, b);
+        return fold_halves(low, high);
+    }
     let (low, high) = a.carrying_mul(b, 0);
     add(subtract(low, high >> 32), (high & EPSILON).wrapping_mul(EPSILON))
+}
+
+/// [`EPSILON`] if the top bit is set. A 32-bit CPU may compare 64-bit values with a branch.
+#[inline(always)]
+fn spread_top_bit(bits: u64) -> u64 {
+    sign_mask((bits >> 32) as u32).into()
+}
+
+/// `a * b` modulo p as `low + 2^32 high`, each of magnitude below 2^33.
+#[inline(always)]
+pub(crate) fn product_halves(a: u64, b: u64) -> (i64, i64) {
+    let [a0, a1, b0, b1] = [a as u32, (a >> 32) as u32, b as u32, (b >> 32) as u32];
+    let (x0, carry) = a0.carrying_mul(b0, 0);
+    let (x1, x2) = a1.carrying_mul(b0, carry);
+    let (x1, carry) = a0.carrying_mul(b1, x1);
+    let (x2, x3) = a1.carrying_mul_add(b1, x2, carry);
+    (i64::from(x0) - i64::from(x2) - i64::from(x3), i64::from(x1) + i64::from(x2))
+}
+
+/// A 64-bit residue of `low + 2^32 high`, for magnitudes up to 2^61.
+///
+/// The first fold leaves the value within 2^62 of that range, and so the second cannot leave it.
+#[inline(always)]
+pub(crate) fn fold_halves(low: i64, high: i64) -> u64 {
+    let fold = |low: i64, high: i64| {
+        let high = high + (low >> 32);
+        (i64::from(low as u32) - (high >> 32), i64::from(high as u32) + (high >> 32))
+    };
+    let (low, high) = fold(low, high);
+    let (low, high) = fold(low, high);
+    low.wrapping_add(high << 32).cast_unsigned()
 }
 
 impl Sealed for Goldilocks {
@@ -63,7 +107,13 @@ impl Field for Goldilocks {
     #[inline(always)]
     fn from_uint(value: U256) -> Option<Self> {
         let value = value.to_u64()?;
-        (value < P).then_some(Self(value))
+        // Only from p up does adding 2^64 - p clear a top bit.
+        let is_below = if IS_NARROW {
+            spread_top_bit(value & !value.wrapping_add(EPSILON)) == 0
+        } else {
+            value < P
+        };
+        is_below.then_some(Self(value))
     }
 
     #[inline(always)]

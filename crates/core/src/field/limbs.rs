@@ -9,6 +9,10 @@ pub(crate) type Limb = u64;
 #[cfg(not(all(target_pointer_width = "64", not(seastack_limb32))))]
 pub(crate) type Limb = u32;
 
+/// Whether the CPU's registers have 32 bits.
+pub(crate) const IS_NARROW: bool =
+    cfg!(any(all(target_pointer_width = "32", not(target_arch = "wasm32")), seastack_limb32));
+
 pub(crate) const COUNT: usize = 256 / Limb::BITS as usize;
 
 /// Least significant first.
@@ -38,8 +42,33 @@ pub(crate) fn to_longs(limbs: Limbs) -> [u64; 4] {
     longs
 }
 
+#[cfg(has_umaal)]
+use crate::lanes::umaal::multiply_add;
+
+#[cfg(not(has_umaal))]
+#[inline(always)]
+fn multiply_add(a: Limb, b: Limb, c: Limb, d: Limb) -> (Limb, Limb) {
+    a.carrying_mul_add(b, c, d)
+}
+
+/// One instruction a limb, where the compiler takes five to move the carry in and out of the flags.
+#[inline(always)]
+fn add_by_umaal<const N: usize>(
+    mut a: [Limb; N],
+    b: [Limb; N],
+    mut carry: Limb,
+) -> ([Limb; N], bool) {
+    for i in 0..N {
+        (a[i], carry) = multiply_add(b[i], 1, a[i], carry);
+    }
+    (a, carry & 1 == 1)
+}
+
 #[inline(always)]
 pub(crate) fn add<const N: usize>(mut a: [Limb; N], b: [Limb; N]) -> ([Limb; N], bool) {
+    if cfg!(has_umaal) {
+        return add_by_umaal(a, b, 0);
+    }
     let mut carry = false;
     for i in 0..N {
         (a[i], carry) = a[i].carrying_add(b[i], carry);
@@ -49,6 +78,10 @@ pub(crate) fn add<const N: usize>(mut a: [Limb; N], b: [Limb; N]) -> ([Limb; N],
 
 #[inline(always)]
 pub(crate) fn subtract<const N: usize>(mut a: [Limb; N], b: [Limb; N]) -> ([Limb; N], bool) {
+    if cfg!(has_umaal) {
+        let (difference, carry) = add_by_umaal(a, b.map(|limb| !limb), 1);
+        return (difference, !carry);
+    }
     let mut borrow = false;
     for i in 0..N {
         (a[i], borrow) = a[i].borrowing_sub(b[i], borrow);
@@ -71,17 +104,30 @@ pub(crate) fn select(condition: bool, mut if_true: Limbs, if_false: Limbs) -> Li
 pub(crate) fn add_multiple(sum: &mut [Limb], a: &[Limb], factor: Limb) -> Limb {
     let mut carry = 0;
     for i in 0..a.len() {
-        (sum[i], carry) = a[i].carrying_mul_add(factor, sum[i], carry);
+        (sum[i], carry) = multiply_add(a[i], factor, sum[i], carry);
     }
     carry
+}
+
+/// A loop over the limbs. Arm's rows are so short that it must be unrolled, which the compiler will not do.
+macro_rules! each_row {
+    (|$i:ident| $body:block) => {
+        #[cfg(not(has_umaal))]
+        for $i in 0..COUNT $body
+        #[cfg(has_umaal)]
+        each_row!(@unrolled $i $body 0 1 2 3 4 5 6 7);
+    };
+    (@unrolled $i:ident $body:block $($row:literal)*) => {{
+        $(let $i: usize = $row; $body)*
+    }};
 }
 
 #[inline(always)]
 pub(crate) fn product(a: &Limbs, b: &Limbs) -> Wide {
     let mut wide = [0; 2 * COUNT];
-    for i in 0..COUNT {
+    each_row!(|i| {
         wide[i + COUNT] = add_multiple(&mut wide[i..], a, b[i]);
-    }
+    });
     wide
 }
 
@@ -89,10 +135,10 @@ pub(crate) fn product(a: &Limbs, b: &Limbs) -> Wide {
 #[inline(always)]
 pub(crate) fn square(a: &Limbs) -> Wide {
     let (mut cross, mut diagonal) = ([0; 2 * COUNT], [0; 2 * COUNT]);
-    for i in 0..COUNT {
+    each_row!(|i| {
         cross[i + COUNT] = add_multiple(&mut cross[2 * i + 1..], &a[i + 1..], a[i]);
         (diagonal[2 * i], diagonal[2 * i + 1]) = a[i].carrying_mul(a[i], 0);
-    }
+    });
     add(add(cross, cross).0, diagonal).0
 }
 
@@ -106,10 +152,10 @@ pub(crate) fn montgomery_reduce(
 ) -> (Limbs, bool) {
     let (mut lower, mut upper) = ([0; COUNT], [0; COUNT]);
     upper.copy_from_slice(&wide[COUNT..]);
-    for i in 0..COUNT {
+    each_row!(|i| {
         let quotient = wide[i].wrapping_mul(negative_inverse);
         wide[i + COUNT] = add_multiple(&mut wide[i..], p, quotient);
-    }
+    });
     lower.copy_from_slice(&wide[COUNT..]);
     add(upper, lower)
 }

@@ -165,5 +165,13 @@ mod sealed {
 /// Adds `p` to a difference in `[-p, p)`, without a branch. Needs `p < 2^31`.
 #[inline(always)]
 pub(crate) const fn lift_negative(difference: u32, p: u32) -> u32 {
-    difference.wrapping_add((difference.cast_signed() >> 31).cast_unsigned() & p)
+    difference.wrapping_add(sign_mask(difference) & p)
+}
+
+/// All ones if the top bit is set. RISC-V has no conditional move, so there a mask that the compiler can
+/// see through becomes a branch.
+#[inline(always)]
+pub(crate) const fn sign_mask(word: u32) -> u32 {
+    let mask = (word.cast_signed() >> 31).cast_unsigned();
+    if cfg!(target_arch = "riscv32") { core::hint::black_box(mask) } else { mask }
 }

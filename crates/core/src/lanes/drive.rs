@@ -89,6 +89,30 @@ pub(crate) fn drive_words<R: WordRoutine<T>, const T: usize>(
     }
 }
 
+/// With the width fixed, the compiler leaves out the code and the stack for wider states.
+#[cfg(narrow_cpu)]
+pub(crate) fn drive_slim<
+    P: Prime256,
+    R: Routine<Fp256<P>>,
+    const T: usize,
+    const SCRATCH: usize,
+>(
+    routine: &R,
+    states: &mut Columns<'_, Fp256<P>>,
+) {
+    use super::integer::Portable;
+    for lane in 0..states.count {
+        let mut state = [super::scalar::Fp256Sum::load(Portable, states.values); T];
+        load(Portable, states, lane, &mut state);
+        routine.apply(
+            &mut state,
+            &mut [super::scalar::Residue::zero(Portable); SCRATCH],
+            states.phases,
+        );
+        store(&state, states, lane);
+    }
+}
+
 pub(super) struct Job<'a, 'b, F, R> {
     routine: &'a R,
     states: &'a mut Columns<'b, F>,

@@ -40,6 +40,9 @@ mod packed;
     all(target_arch = "wasm32", target_feature = "simd128")
 ))]
 mod quartet;
+#[cfg(all(target_arch = "riscv32", target_feature = "m"))]
+#[allow(unsafe_code)]
+pub(crate) mod riscv;
 #[cfg_attr(not(x86_vectors), allow(unused_imports, reason = "for ADX"))]
 mod scalar;
 #[cfg(any(
@@ -47,6 +50,9 @@ mod scalar;
     all(target_arch = "wasm32", target_feature = "simd128")
 ))]
 mod split;
+#[cfg(has_umaal)]
+#[allow(unsafe_code)]
+pub(crate) mod umaal;
 pub(crate) mod vector;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 #[allow(unsafe_code)]

@@ -12,6 +12,20 @@ use super::{AnyWidth, Layout, Permutation, Table, Width};
 use crate::field::{BabyBear, Bls12381, Bn254, Goldilocks, KoalaBear, Mersenne31, Stark252};
 use crate::published::{bars, circulants::PLONKY2_CORNER};
 
+#[cfg(narrow_cpu)]
+macro_rules! slim {
+    ($routine:expr, $scratch:expr) => {
+        super::slim::Slim::<T, { $scratch }, _>($routine)
+    };
+}
+
+#[cfg(not(narrow_cpu))]
+macro_rules! slim {
+    ($routine:expr, $scratch:expr) => {
+        AnyWidth($routine)
+    };
+}
+
 /// Each design's kernel, its numbers of rounds, and its layout given the usual one.
 #[rustfmt::skip]
 macro_rules! design {
@@ -19,9 +33,11 @@ macro_rules! design {
 
     (hades($kernel:ident)) => { design!(@hades AnyWidth($kernel(TABLE)), USUAL) };
     (circom()) => { design!(@hades AnyWidth(Poseidon(TABLE)), USUAL.capacity_first()) };
+    (slim_circom()) => { design!(@hades slim!(Poseidon(TABLE), 6 * T), USUAL.capacity_first()) };
     (koalabear16()) => { design!(@hades Width::<T, _>(KoalaBear16(TABLE)), USUAL) };
     (circulating($matrix:ident, $corner:tt)) => { design!(@hades Width::<T, _>(Circulating::<_, { T / 4 }, $corner>(TABLE, $matrix)), USUAL) };
     (poseidon2($external:ident)) => { design!(@hades AnyWidth(Poseidon2(TABLE, External::$external)), USUAL) };
+    (slim_poseidon2()) => { design!(@hades slim!(Poseidon2(TABLE, External::Paper), 0), USUAL) };
     (plonky3()) => { design!(@hades Width::<T, _>(Plonky3(TABLE)), USUAL) };
     (monolith()) => { (&Width::<T, _>(Monolith(TABLE, Dense)), (6, 0), USUAL) };
     (monolith($matrix:ident)) => { (&Width::<T, _>(Monolith(TABLE, Small::<_, { T / 4 }>($matrix))), (6, 0), USUAL) };
@@ -87,10 +103,10 @@ macro_rules! instances {
 }
 
 instances! {
-    POSEIDON_BN254_T2_CIRCOM: Bn254, 2 = "poseidon-bn254-t2-circom" => circom();
-    POSEIDON_BN254_T3_CIRCOM: Bn254, 3 = "poseidon-bn254-t3-circom" => circom();
-    POSEIDON_BN254_T4_CIRCOM: Bn254, 4 = "poseidon-bn254-t4-circom" => circom();
-    POSEIDON_BN254_T5_CIRCOM: Bn254, 5 = "poseidon-bn254-t5-circom" => circom();
+    POSEIDON_BN254_T2_CIRCOM: Bn254, 2 = "poseidon-bn254-t2-circom" => slim_circom();
+    POSEIDON_BN254_T3_CIRCOM: Bn254, 3 = "poseidon-bn254-t3-circom" => slim_circom();
+    POSEIDON_BN254_T4_CIRCOM: Bn254, 4 = "poseidon-bn254-t4-circom" => slim_circom();
+    POSEIDON_BN254_T5_CIRCOM: Bn254, 5 = "poseidon-bn254-t5-circom" => slim_circom();
     POSEIDON_BN254_T6_CIRCOM: Bn254, 6 = "poseidon-bn254-t6-circom" => circom();
     POSEIDON_BN254_T7_CIRCOM: Bn254, 7 = "poseidon-bn254-t7-circom" => circom();
     POSEIDON_BN254_T8_CIRCOM: Bn254, 8 = "poseidon-bn254-t8-circom" => circom();
@@ -125,12 +141,12 @@ instances! {
     POSEIDON2_GOLDILOCKS_T8_HORIZEN: Goldilocks, 8 = "poseidon2-goldilocks-t8-horizen" => poseidon2(Paper);
     POSEIDON2_GOLDILOCKS_T12_HORIZEN: Goldilocks, 12 = "poseidon2-goldilocks-t12-horizen" => poseidon2(Paper);
     POSEIDON2_GOLDILOCKS_T16_HORIZEN: Goldilocks, 16 = "poseidon2-goldilocks-t16-horizen" => poseidon2(Paper);
-    POSEIDON2_BN254_T2_HORIZEN_OLD: Bn254, 2 = "poseidon2-bn254-t2-horizen-old" => poseidon2(Paper);
-    POSEIDON2_BN254_T3_HORIZEN_OLD: Bn254, 3 = "poseidon2-bn254-t3-horizen-old" => poseidon2(Paper);
-    POSEIDON2_BN254_T4_HORIZEN_OLD: Bn254, 4 = "poseidon2-bn254-t4-horizen-old" => poseidon2(Paper);
-    POSEIDON2_BN254_T2_HORIZEN_NEW: Bn254, 2 = "poseidon2-bn254-t2-horizen-new" => poseidon2(Paper);
-    POSEIDON2_BN254_T3_HORIZEN_NEW: Bn254, 3 = "poseidon2-bn254-t3-horizen-new" => poseidon2(Paper);
-    POSEIDON2_BN254_T4_HORIZEN_NEW: Bn254, 4 = "poseidon2-bn254-t4-horizen-new" => poseidon2(Paper);
+    POSEIDON2_BN254_T2_HORIZEN_OLD: Bn254, 2 = "poseidon2-bn254-t2-horizen-old" => slim_poseidon2();
+    POSEIDON2_BN254_T3_HORIZEN_OLD: Bn254, 3 = "poseidon2-bn254-t3-horizen-old" => slim_poseidon2();
+    POSEIDON2_BN254_T4_HORIZEN_OLD: Bn254, 4 = "poseidon2-bn254-t4-horizen-old" => slim_poseidon2();
+    POSEIDON2_BN254_T2_HORIZEN_NEW: Bn254, 2 = "poseidon2-bn254-t2-horizen-new" => slim_poseidon2();
+    POSEIDON2_BN254_T3_HORIZEN_NEW: Bn254, 3 = "poseidon2-bn254-t3-horizen-new" => slim_poseidon2();
+    POSEIDON2_BN254_T4_HORIZEN_NEW: Bn254, 4 = "poseidon2-bn254-t4-horizen-new" => slim_poseidon2();
     POSEIDON2_BLS12381_T2_HORIZEN_OLD: Bls12381, 2 = "poseidon2-bls12381-t2-horizen-old" => poseidon2(Paper);
     POSEIDON2_BLS12381_T3_HORIZEN_OLD: Bls12381, 3 = "poseidon2-bls12381-t3-horizen-old" => poseidon2(Paper);
     POSEIDON2_BLS12381_T4_HORIZEN_OLD: Bls12381, 4 = "poseidon2-bls12381-t4-horizen-old" => poseidon2(AlwaysDoubled);
@@ -142,10 +158,10 @@ instances! {
     POSEIDON2_BN254_T8_GNARK: Bn254, 8 = "poseidon2-bn254-t8-horizen-new" => poseidon2(Paper);
     POSEIDON2_BN254_T12_GNARK: Bn254, 12 = "poseidon2-bn254-t12-horizen-new" => poseidon2(Paper);
     POSEIDON2_BN254_T16_GNARK: Bn254, 16 = "poseidon2-bn254-t16-horizen-new" => poseidon2(Paper);
-    POSEIDON2_BN254_T2_GNARK: Bn254, 2 = "poseidon2-bn254-t2-gnark-rf6-rp50" => poseidon2(Paper);
-    POSEIDON2_BN254_T2_GNARK_RF8_RP56: Bn254, 2 = "poseidon2-bn254-t2-gnark-rf8-rp56" => poseidon2(Paper);
-    POSEIDON2_BN254_T3_GNARK: Bn254, 3 = "poseidon2-bn254-t3-gnark-rf8-rp56" => poseidon2(Paper);
-    POSEIDON2_BN254_T3_GNARK_RF6_RP50: Bn254, 3 = "poseidon2-bn254-t3-gnark-rf6-rp50" => poseidon2(Paper);
+    POSEIDON2_BN254_T2_GNARK: Bn254, 2 = "poseidon2-bn254-t2-gnark-rf6-rp50" => slim_poseidon2();
+    POSEIDON2_BN254_T2_GNARK_RF8_RP56: Bn254, 2 = "poseidon2-bn254-t2-gnark-rf8-rp56" => slim_poseidon2();
+    POSEIDON2_BN254_T3_GNARK: Bn254, 3 = "poseidon2-bn254-t3-gnark-rf8-rp56" => slim_poseidon2();
+    POSEIDON2_BN254_T3_GNARK_RF6_RP50: Bn254, 3 = "poseidon2-bn254-t3-gnark-rf6-rp50" => slim_poseidon2();
     POSEIDON2_BLS12381_T2_GNARK: Bls12381, 2 = "poseidon2-bls12381-t2-gnark-rf6-rp50" => poseidon2(Paper);
     POSEIDON2_BLS12381_T2_GNARK_RF8_RP56: Bls12381, 2 = "poseidon2-bls12381-t2-gnark-rf8-rp56" => poseidon2(Paper);
     POSEIDON2_BLS12381_T3_GNARK: Bls12381, 3 = "poseidon2-bls12381-t3-gnark-rf8-rp56" => poseidon2(Paper);

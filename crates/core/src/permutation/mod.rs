@@ -13,6 +13,8 @@ mod poseidon2;
 mod power;
 pub(crate) mod reinforced_concrete;
 mod rescue;
+#[cfg(narrow_cpu)]
+mod slim;
 mod tip5;
 #[cfg(test)]
 mod weights;

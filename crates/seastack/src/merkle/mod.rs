@@ -6,6 +6,7 @@
 
 mod build;
 mod commitment;
+mod compact;
 mod leaves;
 mod memory;
 mod path;

@@ -6,6 +6,7 @@ mod arrays;
 mod byte_modes;
 mod catalogue;
 mod challengers;
+mod compact;
 mod constants;
 mod files;
 mod forging;

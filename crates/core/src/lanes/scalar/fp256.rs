@@ -25,9 +25,78 @@ pub(crate) trait Multiplier: Copy {
     fn reduce<P: Prime256>(self, wide: Wide) -> (Limbs, bool) {
         Fp256::<P>::montgomery_reduce(wide)
     }
+
+    /// The reduced product, which must fit.
+    #[inline(always)]
+    fn reduced_product<P: Prime256>(self, a: &Limbs, b: &Limbs) -> Limbs {
+        self.reduce::<P>(self.product(a, b)).0
+    }
+
+    #[inline(always)]
+    fn reduced_square<P: Prime256>(self, a: &Limbs) -> Limbs {
+        self.reduce::<P>(self.square(a)).0
+    }
+
+    #[inline(always)]
+    fn reduced_dot<P: Prime256>(
+        self,
+        terms: &[Residue<Self, P>],
+        coefficients: &[Fp256<P>],
+    ) -> Fp256Sum<Self, P> {
+        let (mut sum, mut top) = (self.product(&terms[0].0, &coefficients[0].0), 0 as Limb);
+        for (term, coefficient) in terms[1..].iter().zip(&coefficients[1..]) {
+            let carry;
+            (sum, carry) = limbs::add(sum, self.product(&term.0, &coefficient.0));
+            top = top.wrapping_add(carry.into());
+        }
+        let (low, carry) = self.reduce::<P>(sum);
+        Fp256Sum::new(self, low, top.wrapping_add(carry.into()))
+    }
 }
 
+#[cfg(not(any(narrow_cpu, seastack_limb32)))]
 impl Multiplier for Portable {}
+
+/// A product takes kilobytes of code here, so each kind has one copy.
+#[cfg(any(narrow_cpu, seastack_limb32))]
+impl Multiplier for Portable {
+    #[inline(never)]
+    fn product(self, a: &Limbs, b: &Limbs) -> Wide {
+        limbs::product(a, b)
+    }
+
+    #[inline(never)]
+    fn reduce<P: Prime256>(self, wide: Wide) -> (Limbs, bool) {
+        Fp256::<P>::montgomery_reduce(wide)
+    }
+
+    #[inline(always)]
+    fn reduced_product<P: Prime256>(self, a: &Limbs, b: &Limbs) -> Limbs {
+        crate::field::fp256::narrow_product::<P>(a, b)
+    }
+
+    #[cfg(not(all(target_arch = "riscv32", target_feature = "m")))]
+    #[inline(never)]
+    fn reduced_square<P: Prime256>(self, a: &Limbs) -> Limbs {
+        Fp256::<P>::montgomery_reduce(limbs::square(a)).0
+    }
+
+    #[cfg(all(target_arch = "riscv32", target_feature = "m"))]
+    #[inline(always)]
+    fn reduced_square<P: Prime256>(self, a: &Limbs) -> Limbs {
+        crate::lanes::riscv::square::<P>(a)
+    }
+
+    #[cfg(all(target_arch = "riscv32", target_feature = "m"))]
+    #[inline(always)]
+    fn reduced_dot<P: Prime256>(
+        self,
+        terms: &[Residue<Self, P>],
+        coefficients: &[Fp256<P>],
+    ) -> Fp256Sum<Self, P> {
+        Fp256Sum(wordwise(crate::lanes::riscv::dot::<P>(terms, coefficients)), self, PhantomData)
+    }
+}
 
 /// A Montgomery form of magnitude at most `weight * 2^261`, in two's complement.
 #[derive(Clone, Copy)]
@@ -37,14 +106,24 @@ pub(crate) struct Fp256Sum<M, P>([Limb; COUNT + 1], M, PhantomData<P>);
 #[derive(Clone, Copy)]
 pub(crate) struct Residue<M, P>(Limbs, M, PhantomData<P>);
 
+/// A copy that the compiler does not turn into a call to `memcpy`, as it does nine words on RISC-V.
+#[inline(always)]
+fn wordwise(limbs: [Limb; COUNT + 1]) -> [Limb; COUNT + 1] {
+    if cfg!(target_arch = "riscv32") { limbs::add(limbs, [0; COUNT + 1]).0 } else { limbs }
+}
+
 const fn is_roomy<P: Prime256>() -> bool {
     P::P[3] < 1 << 62
 }
 
 impl<M: Multiplier, P: Prime256> Residue<M, P> {
+    #[cfg(narrow_cpu)]
+    pub fn zero(multiplier: M) -> Self {
+        Self([0; COUNT], multiplier, PhantomData)
+    }
+
     #[inline(always)]
-    fn reduce(multiplier: M, product: Wide) -> Self {
-        let (value, _) = multiplier.reduce::<P>(product);
+    fn of_product(multiplier: M, value: Limbs) -> Self {
         Self(
             if is_roomy::<P>() { value } else { Fp256::<P>::from_sum(value).0 },
             multiplier,
@@ -56,12 +135,12 @@ impl<M: Multiplier, P: Prime256> Residue<M, P> {
 impl<M: Multiplier, P: Prime256> Multiplicand for Residue<M, P> {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        Self::reduce(self.1, self.1.product(&self.0, &other.0))
+        Self::of_product(self.1, self.1.reduced_product::<P>(&self.0, &other.0))
     }
 
     #[inline(always)]
     fn square(self) -> Self {
-        Self::reduce(self.1, self.1.square(&self.0))
+        Self::of_product(self.1, self.1.reduced_square::<P>(&self.0))
     }
 }
 
@@ -78,6 +157,22 @@ impl<M: Multiplier, P: Prime256> Fp256Sum<M, P> {
         }
         bias
     };
+
+    /// The quotient comes from bits 240 to 271, and falls short by less than 1.01.
+    #[cfg_attr(narrow_cpu, inline(never))]
+    #[cfg_attr(not(narrow_cpu), inline(always))]
+    fn residue(&self, constant: &Fp256<P>) -> Residue<M, P> {
+        // Limbs that the compiler can see break its chain of carries.
+        let bias = black_box(&Self::BIAS);
+        let addend = Self(*bias, self.1, PhantomData) - Self::new(self.1, constant.0, 0);
+        let Self(mut value, ..) = *self + addend;
+        #[allow(clippy::unnecessary_cast, reason = "a limb may have 32 bits or 64")]
+        let top = (value[COUNT] << 16 | value[COUNT - 1] >> (Limb::BITS - 16)) as u32;
+        let quotient = (u64::from(top).wrapping_mul(P::RECIPROCAL) >> 43) as Limb;
+        let (minus_p, _) = limbs::subtract([0; COUNT], Fp256::<P>::P);
+        limbs::add_multiple(&mut value, &minus_p, quotient);
+        Residue(value.as_chunks().0[0], self.1, PhantomData)
+    }
 
     #[inline(always)]
     fn new(multiplier: M, low: Limbs, top: Limb) -> Self {
@@ -107,19 +202,9 @@ impl<M: Multiplier, P: Prime256> Lanes for Fp256Sum<M, P> {
     type Field = Fp256<P>;
     type Multiplicand = Residue<M, P>;
 
-    /// The quotient comes from bits 240 to 271, and falls short by less than 1.01.
     #[inline(always)]
     fn narrow(self, constant: Fp256<P>) -> Residue<M, P> {
-        // Limbs that the compiler can see break its chain of carries.
-        let bias = black_box(&Self::BIAS);
-        let addend = Self(*bias, self.1, PhantomData) - Self::new(self.1, constant.0, 0);
-        let Self(mut value, ..) = self + addend;
-        #[allow(clippy::unnecessary_cast, reason = "a limb may have 32 bits or 64")]
-        let top = (value[COUNT] << 16 | value[COUNT - 1] >> (Limb::BITS - 16)) as u32;
-        let quotient = (u64::from(top).wrapping_mul(P::RECIPROCAL) >> 43) as Limb;
-        let (minus_p, _) = limbs::subtract([0; COUNT], Fp256::<P>::P);
-        limbs::add_multiple(&mut value, &minus_p, quotient);
-        Residue(value.as_chunks().0[0], self.1, PhantomData)
+        Self(wordwise(self.0), self.1, PhantomData).residue(&constant)
     }
 
     #[inline(always)]
@@ -129,7 +214,7 @@ impl<M: Multiplier, P: Prime256> Lanes for Fp256Sum<M, P> {
 
     #[inline(always)]
     fn product(a: Residue<M, P>, b: Residue<M, P>) -> Self {
-        Self::new(a.1, a.1.reduce::<P>(a.1.product(&a.0, &b.0)).0, 0)
+        Self::new(a.1, a.1.reduced_product::<P>(&a.0, &b.0), 0)
     }
 
     #[inline(always)]
@@ -147,15 +232,7 @@ impl<M: Multiplier, P: Prime256> Lanes for Fp256Sum<M, P> {
     /// Each term adds less than 2^254 to the result.
     #[inline(always)]
     fn dot(terms: &[Residue<M, P>], coefficients: &[Fp256<P>]) -> Self {
-        let multiplier = terms[0].1;
-        let (mut sum, mut top) = (multiplier.product(&terms[0].0, &coefficients[0].0), 0 as Limb);
-        for (term, coefficient) in terms[1..].iter().zip(&coefficients[1..]) {
-            let carry;
-            (sum, carry) = limbs::add(sum, multiplier.product(&term.0, &coefficient.0));
-            top = top.wrapping_add(carry.into());
-        }
-        let (low, carry) = multiplier.reduce::<P>(sum);
-        Self::new(multiplier, low, top.wrapping_add(carry.into()))
+        terms[0].1.reduced_dot(terms, coefficients)
     }
 }
 

@@ -25,10 +25,13 @@ macro_rules! integer_sums {
 }
 
 mod fp256;
+#[cfg_attr(any(narrow_cpu, seastack_limb32), path = "goldilocks32.rs")]
 mod goldilocks;
 mod mersenne31;
 mod monty31;
 
+#[cfg(narrow_cpu)]
+pub(crate) use self::fp256::Residue;
 pub(crate) use self::fp256::{Fp256Sum, Multiplier};
 pub(crate) use self::goldilocks::GoldilocksSum;
 pub(crate) use self::mersenne31::Mersenne31Sum;

@@ -1,0 +1,105 @@
+//! The hashes that an opening can be checked with.
+
+use super::{Digest, Error};
+use crate::field::Field;
+use crate::mode::{ByteSponge, Domain};
+use crate::{Backend, Blake3, Mode, decode_le, encode_le};
+
+/// [`Modes`], or [`Blake3::PLAIN`].
+pub trait TreeHash: Tree {}
+
+/// The same, over rows of `F`.
+pub trait RowHash<F>: TreeHash + Rows<F> {}
+
+pub trait Tree {
+    fn node(&self, children: &[Digest; 2]) -> Result<Digest, Error>;
+    fn chunk(&self, chunk: &[u8]) -> Result<Digest, Error>;
+    fn file_root(&self, length_and_top: &[u8]) -> Result<Digest, Error>;
+}
+
+pub trait Rows<F> {
+    fn row(&self, row: &[F]) -> Result<Digest, Error>;
+}
+
+/// A permutation's modes for a tree, which `seastack info` names. Their digests must have 32 bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Modes<'a, F: Field> {
+    /// For rows. A file's chunks go through Seastack's sponge over its permutation instead.
+    pub leaf: Mode<'a, F>,
+    /// For two digests.
+    pub node: Mode<'a, F>,
+}
+
+/// The elements in a digest of the smallest fields.
+const MOST: usize = 8;
+
+fn digest<F: Field>(fill: impl FnOnce(&mut [F]) -> Option<()>) -> Result<Digest, Error> {
+    let (elements, mut bytes) =
+        (&mut [F::ZERO; MOST][..size_of::<Digest>() / F::BYTES], Digest::default());
+    let encoded =
+        fill(elements).and_then(|()| encode_le(Backend::PORTABLE, elements, &mut bytes).ok());
+    encoded.map(|()| bytes).ok_or(Error::Shape)
+}
+
+impl<F: Field> Modes<'_, F> {
+    fn sponge(&self, domain: Domain, bytes: &[u8]) -> Result<Digest, Error> {
+        let mut sponge = ByteSponge::new(self.leaf.permutation, domain);
+        sponge.update(bytes);
+        digest(|elements| {
+            elements
+                .iter_mut()
+                .zip(sponge.finish())
+                .for_each(|(element, output)| *element = output);
+            Some(())
+        })
+    }
+}
+
+impl<F: Field> Tree for Modes<'_, F> {
+    fn node(&self, children: &[Digest; 2]) -> Result<Digest, Error> {
+        let input = &mut [F::ZERO; 2 * MOST][..size_of_val(children) / F::BYTES];
+        decode_le(Backend::PORTABLE, children.as_flattened(), input).map_err(|_| Error::Element)?;
+        digest(|output| self.node.hash(input, output).ok())
+    }
+
+    fn chunk(&self, chunk: &[u8]) -> Result<Digest, Error> {
+        self.sponge(Domain::FileLeaf, chunk)
+    }
+
+    fn file_root(&self, length_and_top: &[u8]) -> Result<Digest, Error> {
+        self.sponge(Domain::FileRoot, length_and_top)
+    }
+}
+
+impl<F: Field> Rows<F> for Modes<'_, F> {
+    fn row(&self, row: &[F]) -> Result<Digest, Error> {
+        digest(|output| self.leaf.hash(row, output).ok())
+    }
+}
+
+impl Tree for Blake3 {
+    fn node(&self, children: &[Digest; 2]) -> Result<Digest, Error> {
+        Ok(self.hash(children.as_flattened()))
+    }
+
+    fn chunk(&self, chunk: &[u8]) -> Result<Digest, Error> {
+        Ok(Self::keyed(b"seastack file commitment v1 leaf").hash(chunk))
+    }
+
+    fn file_root(&self, length_and_top: &[u8]) -> Result<Digest, Error> {
+        Ok(Self::keyed(b"seastack file commitment v1 root").hash(length_and_top))
+    }
+}
+
+impl<F: Field> Rows<F> for Blake3 {
+    fn row(&self, row: &[F]) -> Result<Digest, Error> {
+        let mut digest = [Digest::default()];
+        self.hash_rows(Backend::PORTABLE, row, row.len(), &mut digest).map_err(|_| Error::Shape)?;
+        Ok(digest[0])
+    }
+}
+
+impl<F: Field> TreeHash for Modes<'_, F> {}
+impl<F: Field> RowHash<F> for Modes<'_, F> {}
+impl TreeHash for Blake3 {}
+impl<F: Field> RowHash<F> for Blake3 {}
