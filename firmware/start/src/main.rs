@@ -3,9 +3,9 @@
 #![no_std]
 #![no_main]
 
+use seastack_core::U256;
 use seastack_core::field::{Bn254, Field};
 use seastack_core::permutation::POSEIDON2_BN254_T3_HORIZEN_NEW as POSEIDON2;
-use seastack_core::{Mode, U256};
 
 #[cfg(not(feature = "measure"))]
 board::entry!(main);
@@ -15,21 +15,22 @@ board::entry!(measure);
 
 #[cfg(feature = "measure")]
 fn measure() {
-    board::println!("{}", board::stack(&mut main));
+    board::println!("{} {}", board::stack(&mut main), board::instructions(&mut main));
 }
 
 fn main() {
-    // What `seastack hash --hash poseidon2-bn254-t3-horizen-new --mode compress 1 2` prints.
+    // What `seastack permute --hash poseidon2-bn254-t3-horizen-new 0 1 2` prints first.
     const EXPECTED: U256 = U256::from_limbs([
-        0x05ed6bfb065bffd2,
-        0xba7dd7a169a7757c,
-        0xeefeecdf21b147d0,
-        0x2afac3bdc3663b71,
+        0x47f760054f4a3033,
+        0x8134334da98ea4f8,
+        0xbcb1929a82650f32,
+        0x0bb61d24daca55ee,
     ]);
-    let inputs = core::hint::black_box([1, 2]).map(Bn254::new).map(Option::unwrap_or_default);
-    let mut digest = [Bn254::ZERO];
-    let hashed = Mode::horizen_compress(POSEIDON2).hash(&inputs, &mut digest);
-    if hashed.is_err() || digest[0].to_uint() != EXPECTED {
+    let mut state = [Bn254::ZERO; 3];
+    for (element, &value) in state.iter_mut().zip(core::hint::black_box(&[0, 1, 2][..])) {
+        *element = Bn254::new(value).unwrap_or_default();
+    }
+    if POSEIDON2.permute(&mut state).is_err() || state[0].to_uint() != EXPECTED {
         board::exit(1);
     }
 }
