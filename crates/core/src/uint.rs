@@ -113,16 +113,20 @@ impl U256 {
         remainder
     }
 
-    /// Writes the digits in `radix` at the end of `buffer`.
-    fn digits(mut self, radix: u8, buffer: &mut [u8; MAX_DIGITS]) -> &str {
+    /// Writes the digits of a positive value at the end of `buffer`.
+    fn digits<const RADIX: u64>(mut self, buffer: &mut [u8; MAX_DIGITS]) -> &str {
+        // A wide division is slow, so each gives a run of digits.
+        let run = const { u64::MAX.ilog(RADIX) };
         let mut start = buffer.len();
-        loop {
-            start -= 1;
-            buffer[start] = b"0123456789abcdef"[self.divide(radix.into()) as usize];
-            if self == Self::ZERO {
-                return str::from_utf8(&buffer[start..]).expect("digits are ASCII");
+        while self != Self::ZERO {
+            let (mut part, end) = (self.divide(RADIX.pow(run)), start);
+            while part > 0 || (self != Self::ZERO && end - start < run as usize) {
+                start -= 1;
+                buffer[start] = b"0123456789abcdef"[(part % RADIX) as usize];
+                part /= RADIX;
             }
         }
+        str::from_utf8(&buffer[start..]).expect("digits are ASCII")
     }
 }
 
@@ -214,7 +218,7 @@ impl fmt::Display for U256 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.to_u64() {
             Some(small) => fmt::Display::fmt(&small, f),
-            None => f.pad_integral(true, "", self.digits(10, &mut [0; MAX_DIGITS])),
+            None => f.pad_integral(true, "", self.digits::<10>(&mut [0; MAX_DIGITS])),
         }
     }
 }
@@ -223,7 +227,7 @@ impl fmt::LowerHex for U256 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.to_u64() {
             Some(small) => fmt::LowerHex::fmt(&small, f),
-            None => f.pad_integral(true, "0x", self.digits(16, &mut [0; MAX_DIGITS])),
+            None => f.pad_integral(true, "0x", self.digits::<16>(&mut [0; MAX_DIGITS])),
         }
     }
 }

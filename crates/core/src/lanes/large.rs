@@ -15,7 +15,11 @@ use super::{
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 use super::{neon::Neon, packed::PackedFp256};
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-use super::{packed::PackedFp256, wasm::Simd128};
+use super::{
+    packed::PackedFp256,
+    wasm::Simd128,
+    wasm_large::{Lone, Two, Unrolled},
+};
 use crate::field::Fp256;
 use crate::field::fp256::Prime256;
 
@@ -33,6 +37,8 @@ enum Choice {
     Neon,
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
     Simd128,
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Lone,
 }
 
 impl Backend {
@@ -51,7 +57,7 @@ impl Backend {
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Choice::Neon => "neon",
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            Choice::Simd128 => "simd128",
+            Choice::Simd128 | Choice::Lone => "simd128",
         }
     }
 
@@ -71,6 +77,8 @@ impl Backend {
             (Kind::Neon, 2..) => Choice::Neon,
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             (Kind::Simd128, 2..) => Choice::Simd128,
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            (Kind::Simd128, _) => Choice::Lone,
             #[cfg(all(x86_vectors, target_pointer_width = "64", not(seastack_limb32)))]
             _ => Adx::detect().map_or(Choice::Portable, Choice::Adx),
             #[allow(unreachable_patterns, reason = "it depends on the target")]
@@ -98,7 +106,9 @@ impl Backend {
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Choice::Neon => Neon.run(job.on::<_, PackedFp256<_, P, 9>>(Neon)),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            Choice::Simd128 => Simd128.run(job.on::<_, PackedFp256<_, P, 9>>(Simd128)),
+            Choice::Simd128 => Simd128.run(job.on::<_, PackedFp256<_, P, 9>>(Unrolled(Two))),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Choice::Lone => Simd128.run(job.on::<_, PackedFp256<_, P, 9>>(Unrolled(Lone))),
         }
     }
 }

@@ -5,8 +5,7 @@
 
 use core::arch::wasm32::*;
 
-use super::packed::{PackedMersenne31, PackedMonty31, Pair};
-use super::packed::{Register, VectorMultiplier};
+use super::packed::{PackedMersenne31, PackedMonty31, Pair, Register};
 use super::quartet::{self, Quartet};
 use super::split::SplitGoldilocks;
 use super::vector::{Bits, Longs, Words};
@@ -33,23 +32,8 @@ impl Simd for Simd128 {
     type Goldilocks = SplitGoldilocks<V128>;
 }
 
-impl VectorMultiplier for Simd128 {
-    type Register = V128;
-    const BITS: u32 = 29;
-
-    #[inline(always)]
-    fn simd(self) -> Self {
-        self
-    }
-
-    #[inline(always)]
-    fn accumulate(self, [low, high]: [V128; 2], a: V128, b: V128) -> [V128; 2] {
-        [low.add64(a.mul64(b)), high]
-    }
-}
-
 #[derive(Clone, Copy)]
-pub(crate) struct V128(v128);
+pub(crate) struct V128(pub v128);
 
 /// Defines methods whose bodies are intrinsics on registers.
 macro_rules! intrinsics {

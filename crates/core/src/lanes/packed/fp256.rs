@@ -17,6 +17,8 @@ use crate::lanes::{GROUP, Lanes, Load, Multiplicand, cast, max_weight};
 pub(crate) trait VectorMultiplier: Copy {
     type Register: Register;
     const BITS: u32;
+    /// How many lanes of a register hold states.
+    const LANES: usize = Self::Register::BYTES / 8;
 
     fn simd(self) -> <Self::Register as Bits>::Simd;
 
@@ -27,6 +29,35 @@ pub(crate) trait VectorMultiplier: Copy {
         a: Self::Register,
         b: Self::Register,
     ) -> [Self::Register; 2];
+
+    /// `a b / 2^(N BITS)` modulo p in carried limbs, where there is a quicker way than row by row.
+    #[inline(always)]
+    fn product<P: Prime256, const N: usize>(
+        self,
+        _: &[Self::Register; N],
+        _: &[Self::Register; N],
+    ) -> Option<[Self::Register; N]> {
+        None
+    }
+
+    /// The same for a square.
+    #[inline(always)]
+    fn square<P: Prime256, const N: usize>(
+        self,
+        _: &[Self::Register; N],
+    ) -> Option<[Self::Register; N]> {
+        None
+    }
+
+    /// The same for a sum of up to [`TERMS`] products.
+    #[inline(always)]
+    fn dot<P: Prime256, const N: usize>(
+        self,
+        _: &[Residue<Self, P, N>],
+        _: &[Fp256<P>],
+    ) -> Option<[Self::Register; N]> {
+        None
+    }
 }
 
 /// How many products share a reduction. A long has room for 64 products of 29-bit limbs: nine for
@@ -45,6 +76,14 @@ pub(crate) struct PackedFp256<M: VectorMultiplier, P, const N: usize> {
 #[derive(Clone, Copy)]
 pub(crate) struct Residue<M: VectorMultiplier, P, const N: usize>(PackedFp256<M, P, N>);
 
+#[cfg(target_arch = "wasm32")]
+impl<M: VectorMultiplier, P, const N: usize> Residue<M, P, N> {
+    #[inline(always)]
+    pub fn limbs(&self) -> &[M::Register; N] {
+        &self.0.limbs
+    }
+}
+
 /// The `N` limbs of `value * 2^shift`. The last holds all that is left.
 const fn split<const N: usize>(value: [u64; 4], shift: u32, bits: u32) -> [u64; N] {
     let (mut limbs, mut bit) = ([0; N], 0);
@@ -60,8 +99,8 @@ const fn split<const N: usize>(value: [u64; 4], shift: u32, bits: u32) -> [u64; 
 
 impl<M: VectorMultiplier, P: Prime256, const N: usize> PackedFp256<M, P, N> {
     const MASK: u64 = (1 << M::BITS) - 1;
-    const SHIFT: u32 = N as u32 * M::BITS - 256;
-    const P: [u64; N] = split(P::P, 0, M::BITS);
+    pub const SHIFT: u32 = N as u32 * M::BITS - 256;
+    pub const P: [u64; N] = split(P::P, 0, M::BITS);
     const RADIX_INVERSE: [u64; N] = split(inverse_power_of_two(M::BITS, P::P), 0, M::BITS);
 
     /// `2^(N BITS) - p`.
@@ -93,7 +132,7 @@ impl<M: VectorMultiplier, P: Prime256, const N: usize> PackedFp256<M, P, N> {
 
     /// Limb `i` of an element's stored form times `2^shift`.
     #[inline(always)]
-    fn limb(element: &Fp256<P>, i: usize, shift: u32) -> u64 {
+    pub fn limb(element: &Fp256<P>, i: usize, shift: u32) -> u64 {
         let bytes = cast::bytes(slice::from_ref(element));
         let window = |byte: usize| u64::from_le_bytes(bytes[byte..].as_chunks().0[0]);
         match (i as u32 * M::BITS).checked_sub(shift) {
@@ -183,11 +222,13 @@ impl<M: VectorMultiplier, const N: usize> Sum<M, N> {
     }
 }
 
-/// A square has fewer products, but only when unrolled, and this loop measures faster than that.
 impl<M: VectorMultiplier, P: Prime256, const N: usize> Multiplicand for Residue<M, P, N> {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
         let (Self(a), Self(b)) = (self, other);
+        if let Some(limbs) = a.multiplier.product::<P, N>(&a.limbs, &b.limbs) {
+            return Self(PackedFp256 { limbs, ..a });
+        }
         let mut sum = a.zero();
         for &limb in &b.limbs[..N - 1] {
             a.gather(&mut sum, limb);
@@ -196,6 +237,15 @@ impl<M: VectorMultiplier, P: Prime256, const N: usize> Multiplicand for Residue<
         a.gather(&mut sum, b.limbs[N - 1]);
         a.shift_out(&mut sum, true);
         Self(a.carry(sum.limbs))
+    }
+
+    /// A square has fewer products, but only when unrolled, and on a CPU the loop measures faster.
+    #[inline(always)]
+    fn square(self) -> Self {
+        match self.0.multiplier.square::<P, N>(&self.0.limbs) {
+            Some(limbs) => Self(PackedFp256 { limbs, ..self.0 }),
+            None => self.mul(self),
+        }
     }
 }
 
@@ -226,7 +276,8 @@ impl<M: VectorMultiplier, P: Prime256, const N: usize> Lanes for PackedFp256<M, 
     type Multiplicand = Residue<M, P, N>;
 
     /// The quotient comes from the bits above the 240th, and falls short by less than 1.01.
-    #[inline(always)]
+    #[cfg_attr(target_arch = "wasm32", inline(never))]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn narrow(self, constant: Fp256<P>) -> Self::Multiplicand {
         let mut sum = self.zero();
         unroll!(j < N => {
@@ -267,6 +318,10 @@ impl<M: VectorMultiplier, P: Prime256, const N: usize> Lanes for PackedFp256<M, 
         let any = &terms[0].0;
         let mut total = Self { limbs: any.zero().limbs, ..*any };
         for (terms, coefficients) in terms.chunks(TERMS).zip(coefficients.chunks(TERMS)) {
+            if let Some(limbs) = any.multiplier.dot(terms, coefficients) {
+                total = total + Self { limbs, ..*any };
+                continue;
+            }
             let mut limbs = [[0; TERMS]; N];
             for (t, coefficient) in coefficients.iter().enumerate() {
                 unroll!(i < N => limbs[i][t] = Self::limb(coefficient, i, Self::SHIFT));
@@ -288,7 +343,7 @@ impl<M: VectorMultiplier, P: Prime256, const N: usize> Lanes for PackedFp256<M, 
 }
 
 impl<M: VectorMultiplier, P: Prime256, const N: usize> Load<M> for PackedFp256<M, P, N> {
-    const COUNT: usize = M::Register::BYTES / 8;
+    const COUNT: usize = M::LANES;
 
     #[inline(always)]
     fn load(multiplier: M, elements: &[Fp256<P>]) -> Self {

@@ -8,6 +8,8 @@ mod monty31;
 mod pair;
 mod shifted;
 
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+pub(crate) use self::fp256::Residue;
 pub(crate) use self::fp256::{PackedFp256, VectorMultiplier};
 pub(crate) use self::goldilocks::PackedGoldilocks;
 pub(crate) use self::mersenne31::PackedMersenne31;
