@@ -1,6 +1,6 @@
 //! Every case of every known-answer file. An unknown file or section fails, so none goes unchecked.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use seastack_reference::{BigUint, Model, bars_layer, model, names};
@@ -27,6 +27,10 @@ fn every_known_answer() {
             }
             for (i, case) in list(cases).iter().enumerate() {
                 let at = format!("{stem}, {section}[{i}]");
+                if let Some(kind) = stem.strip_prefix("tree-") {
+                    check_membership_root(kind, case, &at);
+                    continue;
+                }
                 let name = instance(stem, case);
                 let model = model(&name).unwrap_or_else(|| panic!("{at}: no model"));
                 assert_eq!(model.modulus(), Some(&element(&file["modulus"])), "{at}");
@@ -217,6 +221,54 @@ fn check_tree(model: &Model, case: &Value, at: &str) {
         let rows = matrices.iter().map(|m| m[index >> (tallest - depth(m))].clone());
         assert!(rows.eq(list(&opening["rows"]).iter().map(elements)), "{at}, leaf {index}");
     }
+}
+
+fn check_membership_root(kind: &str, case: &Value, at: &str) {
+    let mut level = case.get("leaves").or(case.get("members")).map(elements).unwrap_or_default();
+    match kind {
+        "bn254-leanimt-zkkit" => {
+            while level.len() > 1 {
+                let parent =
+                    |pair: &[BigUint]| pair.get(1).map_or(pair[0].clone(), |_| circom(pair));
+                level = level.chunks(2).map(parent).collect();
+            }
+        }
+        "bn254-imt-zkkit" => {
+            let (arity, mut zero) = (number(&case["arity"]), element(&case["zero_value"]));
+            for _ in 0..number(&case["depth"]) {
+                level.resize(level.len().max(1).next_multiple_of(arity), zero.clone());
+                level = level.chunks(arity).map(circom).collect();
+                zero = circom(&vec![zero; arity]);
+            }
+        }
+        "bn254-smt-circom" => {
+            let mut entries = BTreeMap::new();
+            for step in list(&case["operations"]) {
+                if step["op"] == "delete" {
+                    entries.remove(&element(&step["key"]));
+                } else {
+                    entries.insert(element(&step["key"]), element(&step["value"]));
+                }
+            }
+            level.push(sparse_root(entries, 0));
+        }
+        _ => panic!("{at}: unknown tree"),
+    }
+    assert_eq!(level.pop(), case["root"].is_string().then(|| element(&case["root"])), "{at}");
+}
+
+fn sparse_root(mut entries: BTreeMap<BigUint, BigUint>, depth: u64) -> BigUint {
+    if entries.len() <= 1 {
+        let leaf = |(key, value)| circom(&[key, value, 1u8.into()]);
+        return entries.pop_first().map(leaf).unwrap_or_default();
+    }
+    let (right, left) = entries.into_iter().partition(|(key, _)| key.bit(depth));
+    circom(&[left, right].map(|side| sparse_root(side, depth + 1)))
+}
+
+fn circom(inputs: &[BigUint]) -> BigUint {
+    let model = model(&format!("poseidon-bn254-t{}-circom", inputs.len() + 1)).unwrap();
+    BigUint::from_bytes_le(&model.hash("hash", inputs))
 }
 
 fn list(value: &Value) -> &[Value] {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use seastack::Hash;
-use seastack::workload::{self, Task, Workload};
+use seastack::internal::workload::{self, Task, Workload};
 use seastack_circuits::{DEFAULT_SECURITY, Proven};
 
 use crate::circuit::{Circuit, prove_chain};

@@ -1,7 +1,8 @@
 //! What to measure.
 
 use anyhow::{Result, ensure};
-use seastack::{Backend, CHUNK_BYTES, Hash, workload};
+use seastack::internal::workload;
+use seastack::{Backend, CHUNK_BYTES, Hash};
 
 use crate::circuit::usual_calls;
 use crate::compare::pairs_in_run;

@@ -1,11 +1,11 @@
 //! Arguments that several commands share.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use seastack::{Backend, Hash, Matrix, MatrixReader, U256};
+use seastack::{Backend, Hash, Matrix, MatrixReader, SkippedLine, U256};
 
 use crate::files::{self, is_stdin};
 use crate::progress::Progress;
@@ -106,14 +106,7 @@ impl Data {
                 reader.open(path)?
             };
             drop(progress);
-            for skipped in matrix.skipped_lines() {
-                crate::tell(format_args!(
-                    "{}: skipped line {}: {}",
-                    files::name(path),
-                    skipped.line,
-                    skipped.text
-                ));
-            }
+            report_skipped(path, matrix.skipped_lines());
             matrices.push(matrix);
         }
         Ok(matrices)
@@ -135,6 +128,12 @@ impl Data {
             .iter()
             .map(|path| takes_width(&path).then(|| widths.next()).flatten())
             .collect())
+    }
+}
+
+pub fn report_skipped(path: &Path, lines: &[SkippedLine]) {
+    for SkippedLine { line, text, .. } in lines {
+        crate::tell(format_args!("{}: skipped line {line}: {text}", files::name(path)));
     }
 }
 

@@ -9,6 +9,8 @@ use same_file::Handle;
 use seastack_xmss::Signer;
 use tempfile::NamedTempFile;
 
+use crate::interrupt;
+
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
@@ -38,6 +40,41 @@ pub fn open(path: &Path) -> Result<(Box<dyn Read>, Option<u64>)> {
 pub fn open_file(path: &Path) -> Result<File> {
     ensure!(!path.is_dir(), "{} is a folder, not a file", name(path));
     File::open(path).with_context(|| name(path))
+}
+
+/// Opens a file that is about to be replaced, once no other process is doing the same.
+pub fn lock(path: &Path) -> Result<File> {
+    loop {
+        let is_regular = !is_stdin(path) && !path.metadata().is_ok_and(|it| !it.is_file());
+        ensure!(is_regular, "{} is not a file that can be changed", name(path));
+        let file = open_file(path)?;
+        file.lock().with_context(|| format!("cannot lock {}", name(path)))?;
+        // The process that had the lock may have put a new file under the name.
+        if Handle::from_file(file.try_clone()?)?
+            == Handle::from_path(path).with_context(|| name(path))?
+        {
+            return Ok(file);
+        }
+    }
+}
+
+/// Names itself in its errors.
+pub struct StandardOutput;
+
+impl StandardOutput {
+    fn named(cause: io::Error) -> io::Error {
+        io::Error::new(cause.kind(), format!("cannot write to standard output: {cause}"))
+    }
+}
+
+impl Write for StandardOutput {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        io::stdout().write(bytes).map_err(Self::named)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush().map_err(Self::named)
+    }
 }
 
 /// A file that appears under its name only when [`Output::finish`] succeeds.
@@ -75,8 +112,8 @@ impl Output {
         Ok(Self { path: target, sink })
     }
 
-    /// Fails before a long wait if [`create`](Self::create) would after it, and leaves no temporary
-    /// file for an interruption to strand. A pipe can be opened only once, so it is not tried.
+    /// Fails before a long wait if [`create`](Self::create) would after it. A pipe can be opened only
+    /// once, so it is not tried.
     pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<()> {
         if path.is_file() || path.is_dir() || !path.exists() {
             Self::create(path, inputs)?;
@@ -92,10 +129,27 @@ impl Output {
     }
 
     pub fn finish(self) -> Result<()> {
-        let Sink::Temporary(temporary) = self.sink else { return Ok(()) };
-        let renamed =
-            temporary.as_file().sync_all().and_then(|()| Ok(temporary.persist(&self.path)?));
-        renamed.map(drop).with_context(|| format!("cannot write {}", self.path.display()))
+        Self::finish_all(vec![self])
+    }
+
+    /// Neither a full disk nor an interruption comes between the files.
+    fn finish_all(outputs: Vec<Self>) -> Result<()> {
+        let failed = |path: &Path| format!("cannot write {}", path.display());
+        let mut synced = Vec::new();
+        for Self { path, sink } in outputs {
+            if let Sink::Temporary(temporary) = sink {
+                temporary.as_file().sync_all().with_context(|| failed(&path))?;
+                synced.push((temporary, path));
+            }
+        }
+        let _uninterrupted = interrupt::temporaries();
+        synced.into_iter().try_for_each(|(temporary, path)| {
+            temporary
+                .persist(&path)
+                .map(drop)
+                .map_err(io::Error::from)
+                .with_context(|| failed(&path))
+        })
     }
 }
 
@@ -105,10 +159,12 @@ impl Sink {
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return File::options().write(true).open(path).map(Self::Direct);
         }
+        let mut temporaries = interrupt::temporaries();
         // Made like any new file, since the usual temporary file is private to its owner.
         let temporary = tempfile::Builder::new()
             .prefix(".seastack-")
             .make_in(folder(path), |path| File::create_new(path))?;
+        temporaries.push(temporary.path().to_owned());
         if let Some(existing) = existing {
             temporary.as_file().set_permissions(existing.permissions())?;
         }
@@ -126,7 +182,13 @@ pub fn write_all(outputs: &[(&Path, &[u8])], inputs: &[PathBuf]) -> Result<()> {
             .with_context(|| format!("cannot write {}", path.display()))?;
         written.push(file);
     }
-    written.into_iter().try_for_each(Output::finish)
+    Output::finish_all(written)
+}
+
+/// For a short file that must replace none.
+pub fn write_new(path: &Path, text: &str) -> io::Result<()> {
+    let _uninterrupted = interrupt::temporaries();
+    File::create_new(path)?.write_all(text.as_bytes()).inspect_err(|_| drop(fs::remove_file(path)))
 }
 
 /// Each folder gives way to the files in it that are not hidden, in the order of their names.

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod files;
+mod interrupt;
 mod progress;
 mod shell;
 mod stages;
@@ -26,7 +27,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(files::StandardOutput);
     let Err(error) = Cli::parse().command.run(&mut out).and_then(|()| Ok(out.flush()?)) else {
         return ExitCode::SUCCESS;
     };

@@ -28,12 +28,14 @@ fn absorb_mmo<F: Field>(mode: &Mode<'_, F>, states: &mut Columns<'_, F>, mut res
 
 /// The parts of a permutation that [`run_phase`] can run alone, such as `partial rounds` or `Bars`.
 /// Only Poseidon, Poseidon2 and Monolith have any.
+#[doc(hidden)]
 pub fn phases<F: Field>(permutation: Permutation<'_, F>) -> &'static [&'static str] {
     permutation.phases()
 }
 
 /// [`Permutation::permute_many`] with all [`phases`] left out but one, in order to time that one.
 /// With `None`, the states only go into the vector lanes and come back. The results mean nothing.
+#[doc(hidden)]
 pub fn run_phase<F: Field>(
     permutation: Permutation<'_, F>,
     phase: Option<usize>,

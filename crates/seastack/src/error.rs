@@ -1,3 +1,4 @@
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fmt, io};
 
 use seastack_core::LengthError;
@@ -25,6 +26,8 @@ pub enum ErrorKind {
     DamagedTree,
     /// The data is no longer what a tree file was made from.
     ChangedData,
+    /// The caller asked for the work to stop.
+    Stopped,
     /// Reading or writing failed.
     Io(io::ErrorKind),
 }
@@ -85,6 +88,11 @@ macro_rules! internal_ensure {
 }
 
 pub use {internal_ensure as ensure, internal_error as error};
+
+pub(crate) fn check_stop(flag: &AtomicBool) -> Result<()> {
+    ensure!(!flag.load(Ordering::Relaxed), Stopped, "the work was stopped");
+    Ok(())
+}
 
 /// A number and its noun, such as `1 byte` or `2 bytes`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {

@@ -21,13 +21,16 @@
 //! # Ok::<(), seastack::Error>(())
 //! ```
 //!
-//! [`Committer`] and [`TreeFile`] do the same for files and streams of any size. Bulk work runs on
-//! the current [rayon](https://docs.rs/rayon) pool, with the best [`Backend`] of the CPU.
+//! [`Committer`] and [`TreeFile`] do the same for files and streams of any size, and [`Partition`]
+//! on several machines. The trees of Semaphore, RLN and circomlib are in [`membership`].
+//!
+//! Bulk work runs on the current [rayon](https://docs.rs/rayon) pool, with the best [`Backend`] of the CPU.
 
 pub mod audit;
 
 pub mod hazmat;
 pub mod identify;
+pub mod membership;
 
 mod catalogue;
 mod digest;
@@ -45,20 +48,19 @@ pub use seastack_core::{Backend, BackendError, LengthError, ParseUintError, U256
 pub use seastack_core::{challenger, compact, field, mode, permutation};
 
 pub use self::digest::Digest;
-#[doc(hidden)]
-pub use catalogue::workload;
 pub use catalogue::{ByteModeInfo, FieldInfo, Hash, HashInfo, ModeInfo, PermutationInfo};
 pub use error::{Error, ErrorKind, Result};
 pub use incremental::{Hasher, Sponge};
 pub use input::{MatrixReader, SkippedLine};
 pub use matrix::{Dimensions, Matrix, Value};
-pub use merkle::{Commitment, Opening, Proof, Tree};
+pub use merkle::{Commitment, Merged, Opening, Part, PartData, Partition, Proof, Tree};
 pub use stream::{CHUNK_BYTES, Committer, TreeFile};
 pub use transcript::Challenger;
 
 /// What Seastack's other crates share with this one. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::catalogue::workload;
     pub use crate::error::{ensure, error, quoted};
 
     pub mod json {

@@ -1,6 +1,6 @@
 //! Real runs of tiny sizes.
 
-use seastack::workload::{self, Task, Workload};
+use seastack::internal::workload::{self, Task, Workload};
 use seastack::{Backend, Hash};
 use seastack_bench::{Plan, Study};
 

@@ -65,3 +65,9 @@ fn a_bad_member_is_named() {
         assert_refused(document.to_string(), complaint);
     }
 }
+
+#[test]
+fn a_run_of_version_1_is_still_read() {
+    let run = Run::from_json(&include_bytes!("../stored/run-v1.json")[..]).unwrap();
+    assert!(Report::within(&run, None).unwrap().to_text().contains("blake3-koalabear"));
+}

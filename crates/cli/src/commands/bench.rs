@@ -21,7 +21,7 @@ Examples:
   seastack bench --compare --hash sp1 --backend portable,auto
   seastack bench --phases --hash sp1
   seastack bench --circuit
-  seastack bench --json > before.json
+  seastack bench --hash sp1 --json > before.json
   seastack bench --compare before.json after.json";
 
 /// Time hashes on this machine, and say which to use

@@ -5,10 +5,12 @@ mod bench;
 mod catalogue;
 mod check;
 mod commit;
+mod completions;
 mod digests;
 mod identify;
 mod proofs;
 mod prove;
+mod tree;
 mod xmss;
 
 use std::io::Write;
@@ -32,12 +34,15 @@ pub enum Command {
     Verify(proofs::Verify),
     Compact(proofs::Compact),
     #[command(subcommand)]
+    Tree(tree::Tree),
+    #[command(subcommand)]
     Prove(prove::Prove),
     Check(check::Check),
     #[command(subcommand)]
     Xmss(xmss::Xmss),
     Audit(audit::Audit),
     Bench(bench::Bench),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -53,11 +58,13 @@ impl Command {
             Self::Open(command) => command.run(out),
             Self::Verify(command) => command.run(out),
             Self::Compact(command) => command.run(),
+            Self::Tree(command) => command.run(out),
             Self::Prove(command) => command.run(out),
             Self::Check(command) => command.run(out),
             Self::Xmss(command) => command.run(out),
             Self::Audit(command) => command.run(out),
             Self::Bench(command) => command.run(out),
+            Self::Completions(command) => command.run(out),
         }
     }
 }

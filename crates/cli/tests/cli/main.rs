@@ -7,6 +7,7 @@ mod hashes;
 mod identify;
 mod outputs;
 mod prove;
+mod tree;
 mod xmss;
 
 use std::fs;
@@ -85,25 +86,18 @@ impl Shell {
 }
 
 #[test]
-fn every_example_in_the_help_runs() {
-    let shell = Shell::new();
-    shell.write("README.md", "text");
-    shell.write("trace.csv", CSV.repeat(2));
-    shell.write("commitment.json", shell.ok("commit --matrix trace.csv --json"));
-    for command in [
-        "list", "info", "permute", "hash", "compress", "commit", "open", "verify", "compact",
-        "audit",
-    ] {
-        let help = shell.ok(&format!("{command} --help"));
-        let examples: Vec<_> =
-            help.lines().filter_map(|line| line.strip_prefix("  seastack ")).collect();
-        assert!(!examples.is_empty(), "{help}");
-        for example in examples {
-            let (line, file) = example.split_once(" > ").unwrap_or((example, "output"));
-            shell.write(file, shell.ok(line));
-        }
+fn the_version_is_the_packages() {
+    assert_eq!(Shell::new().ok("--version"), concat!("seastack ", env!("CARGO_PKG_VERSION"), "\n"));
+}
+
+#[test]
+fn completions_know_the_options_and_the_hashes() {
+    for (name, word) in
+        [("bash", "circom"), ("zsh", "circom"), ("fish", "circom"), ("powershell", "--commit-hash")]
+    {
+        let script = Shell::new().ok(&format!("completions {name}"));
+        assert!(script.contains("circuit-depth") && script.contains(word), "{name}");
     }
-    assert_eq!(shell.ok("--version"), concat!("seastack ", env!("CARGO_PKG_VERSION"), "\n"));
 }
 
 #[test]

@@ -66,3 +66,54 @@ fn a_closed_pipe_ends_the_command_quietly() {
     let output = shell.command("list").stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_command_leaves_the_folder_as_it_was() {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Command, Stdio};
+
+    let shell = Shell::new();
+    shell.ok("commit data --tree t");
+    let before = shell.snapshot();
+    for signal in [2, 15] {
+        let mut child = shell.command("commit - --tree t").stdin(Stdio::piped()).spawn().unwrap();
+        let _endless_input = child.stdin.take();
+        while shell.snapshot() == before {
+            assert!(child.try_wait().unwrap().is_none());
+            std::thread::yield_now();
+        }
+        let kill = format!("kill -{signal} {}", child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert_eq!(child.wait().unwrap().signal(), Some(signal));
+        assert!(shell.snapshot() == before);
+    }
+}
+
+/// A limit on the size of files stands in for the disk's.
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_the_folder_as_it_was() {
+    let shell = Shell::new();
+    shell.write("leaves", "1\n2\n");
+    shell.write("output", "");
+    shell.ok("commit data --tree t");
+    shell.ok("tree root --kind lean-imt leaves --tree group");
+    let before = shell.snapshot();
+    for (line, file) in [
+        ("list > output", "standard output"),
+        ("commit data --tree t", "tree"),
+        ("open data --tree t --index 0 --out p", "write p"),
+        ("tree insert --tree group 3", "group"),
+        ("prove hashes --hash sp1 --count 1 --security 8 --out p --statement s", "write p"),
+        ("xmss keygen --slots 1 --out secret --public-key public", "secret"),
+    ] {
+        let script = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" {line}");
+        let mut command = std::process::Command::new("sh");
+        command.current_dir(shell.path(".")).args(["-c", &script, env!("CARGO_BIN_EXE_seastack")]);
+        let output = command.output().unwrap();
+        let errors = String::from_utf8(output.stderr).unwrap();
+        assert!(errors.contains(file) && errors.contains("File too large"), "{line}: {errors}");
+        assert!(output.status.code() == Some(2) && shell.snapshot() == before, "{line}");
+    }
+}

@@ -6,10 +6,10 @@ use crate::mode::{ByteSponge, Domain};
 use crate::{Backend, Blake3, Mode, decode_le, encode_le};
 
 /// [`Modes`], or [`Blake3::PLAIN`].
-pub trait TreeHash: Tree {}
+pub trait ChunkHash: Tree {}
 
 /// The same, over rows of `F`.
-pub trait RowHash<F>: TreeHash + Rows<F> {}
+pub trait RowHash<F>: ChunkHash + Rows<F> {}
 
 pub trait Tree {
     fn node(&self, children: &[Digest; 2]) -> Result<Digest, Error>;
@@ -99,7 +99,7 @@ impl<F: Field> Rows<F> for Blake3 {
     }
 }
 
-impl<F: Field> TreeHash for Modes<'_, F> {}
+impl<F: Field> ChunkHash for Modes<'_, F> {}
 impl<F: Field> RowHash<F> for Modes<'_, F> {}
-impl TreeHash for Blake3 {}
+impl ChunkHash for Blake3 {}
 impl<F: Field> RowHash<F> for Blake3 {}

@@ -14,15 +14,17 @@ mod hashes;
 
 use core::fmt;
 
-pub use self::hashes::{Modes, RowHash, TreeHash};
+pub use self::hashes::{ChunkHash, Modes, RowHash};
 
 use crate::field::Field;
 use crate::{Backend, decode_le};
 
 /// What a commitment starts with: a name, and then the version.
+#[doc(hidden)]
 pub const COMMITMENT_HEADER: [u8; 5] = *b"sscm\x01";
 
 /// What an opening starts with.
+#[doc(hidden)]
 pub const OPENING_HEADER: [u8; 5] = *b"ssop\x01";
 
 const CHUNK_BYTES: u64 = 1024;
@@ -156,7 +158,7 @@ impl<'a> Commitment<'a> {
     /// the index is the one that you asked for.**
     pub fn verify_chunk<'b>(
         &self,
-        hash: &impl TreeHash,
+        hash: &impl ChunkHash,
         opening: &'b [u8],
     ) -> Result<(u32, &'b [u8]), Error> {
         let length = self.byte_length().ok_or(Error::Shape)?;
@@ -209,7 +211,7 @@ impl<'a> Commitment<'a> {
     /// Takes the rest of the opening for siblings. `entering` gives the digest of a level's rows.
     fn climb(
         &self,
-        hash: &impl TreeHash,
+        hash: &impl ChunkHash,
         index: u32,
         mut node: Digest,
         mut reader: Reader<'_>,

@@ -16,7 +16,9 @@ mod recurrence;
 use alloc::vec::Vec;
 
 pub use self::bounds::ParameterError;
-pub(crate) use self::{poseidon::custom as poseidon, poseidon2::custom as poseidon2};
+pub(crate) use self::{
+    poseidon::circom, poseidon::custom as poseidon, poseidon2::custom as poseidon2,
+};
 
 use self::matrix::Matrix;
 use crate::field::Field;

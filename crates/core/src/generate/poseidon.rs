@@ -20,7 +20,7 @@ const CIRCOM_PARTIAL_ROUNDS: [usize; 16] =
     [56, 57, 56, 60, 60, 63, 64, 63, 60, 66, 60, 65, 70, 60, 64, 68];
 
 /// circomlib uses the first candidate for each matrix.
-pub(super) fn circom<F: Field>(width: usize) -> Instance<F> {
+pub(crate) fn circom<F: Field>(width: usize) -> Instance<F> {
     from_grain(width, FULL_ROUNDS, CIRCOM_PARTIAL_ROUNDS[width - 2], |_| true)
 }
 

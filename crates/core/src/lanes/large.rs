@@ -42,7 +42,8 @@ enum Choice {
 }
 
 impl Backend {
-    /// What multiplies batches of the 256-bit fields: `ifma`, or the name of a back end.
+    /// What multiplies batches of the 256-bit fields: `ifma`, or the name of a back end. Only for tests.
+    #[doc(hidden)]
     pub fn large_field_multiplier(self) -> &'static str {
         match self.choose(usize::MAX) {
             Choice::Portable => "portable",

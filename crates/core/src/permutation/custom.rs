@@ -7,7 +7,7 @@ use core::fmt;
 use super::poseidon::Poseidon;
 use super::poseidon2::{External, Poseidon2};
 use super::{Constants, Layout, ParameterError, Permutation, Rounds};
-use crate::field::{self, Field};
+use crate::field::{self, Bn254, Field};
 use crate::generate::{self, Instance};
 use crate::lanes::columns::Columns;
 use crate::lanes::drive::Drive;
@@ -47,6 +47,7 @@ pub struct Custom<F> {
     rounds: Box<dyn Rounds<F> + Send>,
     constants: Constants<F>,
     counts: (usize, usize),
+    layout: Layout,
 }
 
 #[allow(private_bounds, reason = "every field has lanes, but they are no part of the interface")]
@@ -58,8 +59,9 @@ impl<F: Compiled> Custom<F> {
         partial_rounds: usize,
     ) -> Result<Self, ParameterError> {
         let Instance { constants, table } = generate::poseidon(width, full_rounds, partial_rounds)?;
-        let rounds = F::boxed(Owned { table, external: None });
-        Ok(Self { rounds, constants, counts: (full_rounds, partial_rounds) })
+        let rounds = F::poseidon(table);
+        let layout = Layout::usual::<F>(width);
+        Ok(Self { rounds, constants, counts: (full_rounds, partial_rounds), layout })
     }
 
     /// Poseidon2 with the paper's matrices.
@@ -70,8 +72,20 @@ impl<F: Compiled> Custom<F> {
     ) -> Result<Self, ParameterError> {
         let Instance { constants, table } =
             generate::poseidon2(width, full_rounds, partial_rounds)?;
-        let rounds = F::boxed(Owned { table, external: Some(External::Paper) });
-        Ok(Self { rounds, constants, counts: (full_rounds, partial_rounds) })
+        let rounds = F::poseidon2(table);
+        let layout = Layout::usual::<F>(width);
+        Ok(Self { rounds, constants, counts: (full_rounds, partial_rounds), layout })
+    }
+}
+
+impl Custom<Bn254> {
+    /// circomlib's permutation at a width from 2 to 17, for a program too small to carry their table.
+    #[doc(hidden)]
+    pub fn circom(width: usize) -> Self {
+        let Instance { constants, table } = generate::circom(width);
+        let counts = (2 * table[0].len() / width, table[1].len());
+        let layout = Layout::usual::<Bn254>(width).capacity_first();
+        Self { rounds: Bn254::poseidon(table), constants, counts, layout }
     }
 }
 
@@ -80,7 +94,7 @@ impl<F: Field> Custom<F> {
     pub fn permutation(&self) -> Permutation<'_, F> {
         Permutation {
             rounds: &*self.rounds,
-            layout: Layout::usual::<F>(self.constants.matrix.len()),
+            layout: self.layout,
             counts: self.counts,
             source: Source::Held(&self.constants),
         }
@@ -93,37 +107,40 @@ impl<F: Field> fmt::Debug for Custom<F> {
     }
 }
 
-struct Owned<F> {
-    table: Vec<Vec<F>>,
-    /// Only Poseidon2 has one.
-    external: Option<External>,
-}
+struct Owned<F, const IS_POSEIDON2: bool>(Vec<Vec<F>>);
 
 /// Has the kernels compiled here, where most already are, and not again in each user's crate.
 trait Compiled: Drive {
-    fn boxed(rounds: Owned<Self>) -> Box<dyn Rounds<Self> + Send>;
+    fn poseidon(table: Vec<Vec<Self>>) -> Box<dyn Rounds<Self> + Send>;
+    fn poseidon2(table: Vec<Vec<Self>>) -> Box<dyn Rounds<Self> + Send>;
 }
 
 macro_rules! compiled {
     ($($field:ident)*) => {$(
         impl Compiled for field::$field {
             #[inline(never)]
-            fn boxed(rounds: Owned<Self>) -> Box<dyn Rounds<Self> + Send> {
-                Box::new(rounds)
+            fn poseidon(table: Vec<Vec<Self>>) -> Box<dyn Rounds<Self> + Send> {
+                Box::new(Owned::<_, false>(table))
+            }
+
+            #[inline(never)]
+            fn poseidon2(table: Vec<Vec<Self>>) -> Box<dyn Rounds<Self> + Send> {
+                Box::new(Owned::<_, true>(table))
             }
         }
     )*};
 }
 compiled!(KoalaBear BabyBear Mersenne31 Goldilocks Bn254 Bls12381 Stark252);
 
-impl<F: Drive> Rounds<F> for Owned<F> {
+impl<F: Drive, const IS_POSEIDON2: bool> Rounds<F> for Owned<F, IS_POSEIDON2> {
     fn permute(&self, states: &mut Columns<'_, F>) {
         let parts: [&[F]; 6] =
-            core::array::from_fn(|i| self.table.get(i).map_or(&[][..], Vec::as_slice));
-        let table = &parts[..self.table.len()];
-        match self.external {
-            Some(external) => F::drive(&Poseidon2(table, external), states),
-            None => F::drive(&Poseidon(table), states),
+            core::array::from_fn(|i| self.0.get(i).map_or(&[][..], Vec::as_slice));
+        let table = &parts[..self.0.len()];
+        if IS_POSEIDON2 {
+            F::drive(&Poseidon2(table, External::Paper), states);
+        } else {
+            F::drive(&Poseidon(table), states);
         }
     }
 

@@ -56,6 +56,11 @@ impl Hash {
         self.hash_bytes_in_mode(mode.name, &[&bytes])
     }
 
+    /// The byte mode that a name stands for.
+    pub fn byte_mode_info(&self, name: &str) -> Result<ByteModeInfo> {
+        self.byte_mode(name).map(|(_, mode)| mode)
+    }
+
     fn byte_mode(&self, name: &str) -> Result<(usize, ByteModeInfo)> {
         let mut modes = self.engine().byte_modes();
         let names = modes.iter().map(|mode| mode.name);

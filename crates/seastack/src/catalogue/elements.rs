@@ -1,12 +1,12 @@
 //! Permuting and hashing field elements.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::ptr;
 
 use rayon::prelude::*;
 use seastack_core::U256;
 
-use super::entries::{ENTRIES, FOLLOWS_INPUTS};
+use super::entries::ENTRIES;
 use super::{Hash, ModeInfo, find_mode};
 use crate::error::{counted, ensure, error};
 use crate::matrix::batch_rows;
@@ -15,8 +15,12 @@ use crate::{Digest, Matrix, Result};
 impl Hash {
     /// Applies the permutation to one state.
     pub fn permute<T: Copy + Into<U256>>(&self, state: &[T]) -> Result<Vec<U256>> {
-        let accepted = |hash: &Self| hash.width().map(|width| width..=width);
-        self.for_inputs(state.len(), "permutes", accepted)?.permute_many(state)
+        self.for_width(state.len())?.permute_many(state)
+    }
+
+    /// The entry whose state has `width` elements: this one, or for `circom` the one that fits.
+    pub fn for_width(&self, width: usize) -> Result<Self> {
+        self.for_inputs(width, "permutes", |hash| hash.width().map(|width| width..=width))
     }
 
     /// Applies the permutation to states that lie one after another, in parallel.
@@ -48,14 +52,34 @@ impl Hash {
 
     /// [`hash_in_mode`](Self::hash_in_mode) of each row, in parallel and with vector instructions.
     pub fn hash_rows(&self, mode: &str, matrix: &Matrix<'_>) -> Result<Vec<Digest>> {
+        let height = matrix.dimensions().height;
+        let digests = self.hash_rows_to_le_bytes(mode, matrix, 0..height)?;
+        Ok(digests.chunks(digests.len() / height).map(|digest| self.digest(digest)).collect())
+    }
+
+    /// The same for some of the rows, as each digest's [`as_le_bytes`](Digest::as_le_bytes) one after
+    /// another. With a quick hash, this saves much of the time.
+    pub fn hash_rows_to_le_bytes(
+        &self,
+        mode: &str,
+        matrix: &Matrix<'_>,
+        rows: Range<usize>,
+    ) -> Result<Vec<u8>> {
         let size = matrix.dimensions();
+        ensure!(rows.end <= size.height, InvalidInput, "a matrix of {size} has no rows {rows:?}");
         let (hash, index, ModeInfo { digest_bytes, .. }) = self.mode_for(mode, size.width)?;
         let batch = batch_rows(size.width * hash.field()?.element_bytes);
-        let mut digests = vec![0; size.height * digest_bytes];
+        let mut digests = vec![0; rows.len() * digest_bytes];
         in_batches(&mut digests, batch * digest_bytes, |number, digests| {
-            hash.engine().hash_rows(self.backend, Some(index), &[matrix], number * batch, digests)
+            hash.engine().hash_rows(
+                self.backend,
+                Some(index),
+                &[matrix],
+                rows.start + number * batch,
+                digests,
+            )
         })?;
-        Ok(digests.chunks(digest_bytes).map(|digest| hash.digest(digest)).collect())
+        Ok(digests)
     }
 
     fn width(&self) -> Result<usize> {
@@ -63,7 +87,7 @@ impl Hash {
         width.ok_or_else(|| error!(InvalidInput, "{self} has no permutation of field elements"))
     }
 
-    pub(super) fn mode(&self, name: &str) -> Result<(usize, ModeInfo)> {
+    pub(crate) fn mode(&self, name: &str) -> Result<(usize, ModeInfo)> {
         self.field()?;
         let mut modes = self.engine().modes();
         let index =
@@ -72,7 +96,7 @@ impl Hash {
     }
 
     /// The hash and the mode that take `count` inputs.
-    fn mode_for(&self, name: &str, count: usize) -> Result<(Self, usize, ModeInfo)> {
+    pub(crate) fn mode_for(&self, name: &str, count: usize) -> Result<(Self, usize, ModeInfo)> {
         let hash = self.for_inputs(count, "hashes", |hash| Ok(hash.mode(name)?.1.inputs))?;
         let (index, mode) = hash.mode(name)?;
         let (name, step) = (mode.name, mode.input_step);
@@ -116,8 +140,7 @@ impl Hash {
             usize::MAX => format!("at least {}", counted(least, "element")),
             _ => format!("{least} to {most} elements"),
         };
-        let name = if self.follows_inputs { FOLLOWS_INPUTS } else { self.name() };
-        Err(error!(InvalidInput, "{name} {verb} {expected}, not {count}"))
+        Err(error!(InvalidInput, "{} {verb} {expected}, not {count}", self.given_name()))
     }
 }
 

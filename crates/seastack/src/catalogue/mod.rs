@@ -88,6 +88,11 @@ impl Hash {
         self.entry.name
     }
 
+    /// The name that finds this hash again: the full one, unless the width follows the inputs.
+    pub fn given_name(&self) -> &'static str {
+        if self.follows_inputs { FOLLOWS_INPUTS } else { self.name() }
+    }
+
     /// The parameters, origin and modes.
     pub fn info(&self) -> HashInfo {
         let (traits, origin) = (self.traits(), self.entry.origin);
@@ -180,6 +185,12 @@ impl Hash {
     /// Wraps bytes that the engine made.
     pub(crate) fn digest(&self, bytes: &[u8]) -> Digest {
         Digest::new(bytes, self.traits().digest_field().map(|field| field.element_bytes))
+    }
+
+    /// Digest `index` of a level, or beyond its end the zero digest.
+    pub(crate) fn node_or_zero(&self, level: &[u8], index: usize) -> Digest {
+        let size = self.traits().digest_bytes;
+        self.digest(level.chunks(size).nth(index).unwrap_or(&vec![0; size]))
     }
 
     /// Unwraps a digest that may come from anywhere.

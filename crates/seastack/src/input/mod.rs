@@ -1,6 +1,7 @@
-//! Matrices from files.
+//! Matrices and lists of leaves from files.
 
 mod binary;
+mod leaves;
 mod npy;
 mod text;
 
@@ -8,10 +9,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+pub use self::leaves::{LeafReader, Leaves};
 use self::text::TextError;
 use crate::error::{ensure, error};
 use crate::matrix::{IntegerFormat, Storage, Values};
-use crate::{Dimensions, Hash, Matrix, Progress, Result};
+use crate::{Dimensions, FieldInfo, Hash, Matrix, Progress, Result};
 
 /// The widest row that a file may have.
 const MAX_WIDTH: usize = 1 << 20;
@@ -34,6 +36,8 @@ pub struct SkippedLine {
 #[derive(Clone, Copy)]
 pub struct MatrixReader<'a> {
     hash: Hash,
+    /// Stands for the field of the hash.
+    field: Option<FieldInfo>,
     width: Option<usize>,
     default_width: Option<usize>,
     skip_lines: u64,
@@ -43,7 +47,14 @@ pub struct MatrixReader<'a> {
 impl<'a> MatrixReader<'a> {
     /// A reader of elements of the field that `hash` takes.
     pub fn new(hash: Hash) -> Self {
-        Self { hash, width: None, default_width: None, skip_lines: 0, progress: &|_| {} }
+        Self {
+            hash,
+            field: None,
+            width: None,
+            default_width: None,
+            skip_lines: 0,
+            progress: &|_| {},
+        }
     }
 
     /// Sets the length of a row. A `.bin` file and a one-dimensional array need it; other files
@@ -79,7 +90,7 @@ impl<'a> MatrixReader<'a> {
 
     /// Opens the file at `path`.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Matrix<'static>> {
-        let (path, field) = (path.as_ref(), self.hash.field()?);
+        let (path, field) = (path.as_ref(), self.field()?);
         let name = path.display().to_string();
         let width = self.width.or(self.default_width);
         let matrix = if Self::needs_width(path) {
@@ -95,7 +106,7 @@ impl<'a> MatrixReader<'a> {
 
     /// Reads text from any source. `name` stands for it in messages.
     pub fn read_text(&self, input: impl Read, name: &str) -> Result<Matrix<'static>> {
-        let field = self.hash.field()?;
+        let field = self.field()?;
         let options = text::Options {
             modulus: field.modulus,
             field: field.name,
@@ -116,6 +127,10 @@ impl<'a> MatrixReader<'a> {
         matrix.skipped =
             table.skipped.into_iter().map(|(line, text)| SkippedLine { line, text }).collect();
         self.label(Ok(matrix), name)
+    }
+
+    fn field(&self) -> Result<FieldInfo> {
+        self.field.map_or_else(|| self.hash.field(), Ok)
     }
 
     /// Checks the width, and ties the matrix or the error to its file.

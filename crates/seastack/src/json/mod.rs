@@ -1,6 +1,8 @@
 //! Commitments and proofs as JSON. `docs/formats.md` defines them.
 
 mod commitment;
+mod number;
+mod part;
 mod proof;
 
 use std::io::{BufReader, Read};
@@ -9,6 +11,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub(crate) use self::number::Number;
 use crate::digest::fixed_hex;
 use crate::error::{error, quoted};
 use crate::{Digest, Error, Hash, Result, U256};

@@ -65,6 +65,21 @@ impl<'a> Matrix<'a> {
         Ok(Self::from_values(Dimensions { height: count / width, width }, T::erase(values)))
     }
 
+    /// Views integers as columns of `height`, one after another.
+    pub fn from_columns<T: Value>(values: &'a [T], height: usize) -> Result<Self> {
+        let count = values.len();
+        ensure!(
+            height > 0 && count > 0 && count.is_multiple_of(height),
+            InvalidInput,
+            "{count} values do not make one or more whole columns of {height}"
+        );
+        let Values::Integers(integers) = T::erase(values) else {
+            return Err(error!(InvalidInput, "a matrix of field elements must lie row after row"));
+        };
+        let values = Values::Integers(Integers { column_major: true, ..integers });
+        Ok(Self::from_values(Dimensions { height, width: count / height }, values))
+    }
+
     pub(crate) fn from_values(dimensions: Dimensions, values: Values<'a>) -> Self {
         Self { dimensions, values, source: None, skipped: Vec::new() }
     }

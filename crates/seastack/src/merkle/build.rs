@@ -1,9 +1,11 @@
 //! Computes the levels of a tree, or of an aligned part of one, in parallel.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicBool;
 
 use super::Leaves;
 use super::memory::Memory;
+use crate::error::check_stop;
 use crate::{Hash, Result};
 
 /// A subtree is worth a task of its own from about this much work.
@@ -22,7 +24,7 @@ pub(crate) struct Levels {
 
 impl Levels {
     /// Makes room for `count` levels, of which the lowest has `nodes` nodes.
-    fn reset(&mut self, nodes: usize, count: usize, digest_bytes: usize) -> Vec<&mut [u8]> {
+    fn reset(&mut self, nodes: usize, count: usize, digest_bytes: usize) -> Result<Vec<&mut [u8]>> {
         let mut end = 0;
         self.spans.clear();
         for level in 0..count {
@@ -31,10 +33,10 @@ impl Levels {
             self.spans.push(start..end);
         }
         if self.bytes.len() != end {
-            self.bytes = Memory::zeros(end);
+            self.bytes = Memory::zeros(end)?;
         }
         let mut rest = &mut self.bytes[..];
-        self.spans.iter().filter_map(|span| rest.split_off_mut(..span.len())).collect()
+        Ok(self.spans.iter().filter_map(|span| rest.split_off_mut(..span.len())).collect())
     }
 
     pub fn level(&self, index: usize) -> &[u8] {
@@ -52,6 +54,7 @@ pub(crate) struct Builder<'a> {
     digest_bytes: usize,
     /// A part of the tree with at most this many nodes at its bottom is built by one thread.
     task_nodes: usize,
+    stop: Option<&'a AtomicBool>,
 }
 
 /// The bottom of a part of the tree.
@@ -69,13 +72,17 @@ impl<'a> Builder<'a> {
         let traits = hash.traits();
         let bytes_per_leaf = leaves.bytes_per_leaf() + 2 * traits.digest_bytes;
         let task_nodes = (TASK_MICROSECONDS * traits.pace / bytes_per_leaf).max(TASK_NODES);
-        Self { hash, leaves, digest_bytes: traits.digest_bytes, task_nodes }
+        Self { hash, leaves, digest_bytes: traits.digest_bytes, task_nodes, stop: None }
+    }
+
+    pub fn stop_when(self, stop: Option<&'a AtomicBool>) -> Self {
+        Self { stop, ..self }
     }
 
     /// Computes levels 0 to `top` over `leaves`, whose first must be a multiple of `2^top`.
     pub fn build(&self, leaves: Range<usize>, top: usize, levels: &mut Levels) -> Result<()> {
         let base = Base { level: 0, first: leaves.start, children: &[] };
-        self.fill(base, &mut levels.reset(leaves.len(), top + 1, self.digest_bytes))
+        self.fill(base, &mut levels.reset(leaves.len(), top + 1, self.digest_bytes)?)
     }
 
     /// Computes the levels above `level`, all of whose nodes are given, up to the root.
@@ -86,7 +93,7 @@ impl<'a> Builder<'a> {
             count.div_ceil(2),
             count.next_power_of_two().ilog2() as usize,
             self.digest_bytes,
-        );
+        )?;
         self.fill(Base { level: level + 1, first: 0, children: nodes }, &mut slices)?;
         Ok(levels)
     }
@@ -94,6 +101,7 @@ impl<'a> Builder<'a> {
     /// Splits the work in two until a half is a task. Each half climbs for as long as it has nodes
     /// enough to fill its vectors, while they are still in the cache.
     fn fill(&self, base: Base<'_>, levels: &mut [&mut [u8]]) -> Result<()> {
+        self.stop.map_or(Ok(()), check_stop)?;
         let nodes = levels.first().map_or(0, |level| level.len() / self.digest_bytes);
         if nodes <= self.task_nodes {
             return self.fill_serially(base, levels);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::path::{self, Visit};
 use super::{Builder, NoLeaves, Proof, Shape, file_root};
 use crate::error::ensure;
-use crate::{Backend, CHUNK_BYTES, Digest, Dimensions, Hash, Result};
+use crate::{Backend, Digest, Dimensions, Hash, Result};
 
 /// A root, with the hash and the shape that give it meaning.
 ///
@@ -46,8 +46,7 @@ impl Commitment {
     }
 
     pub(crate) fn to_bytes(hash: Hash, length: u64, root: Digest) -> Result<Self> {
-        let chunks = length.div_ceil(CHUNK_BYTES as u64).max(1);
-        let shape = Shape::plain(usize::try_from(chunks).unwrap_or(usize::MAX))?;
+        let shape = Shape::of_bytes(length)?;
         Ok(Self { hash, shape, subject: Subject::Bytes { length }, cap: vec![root.clone()], root })
     }
 

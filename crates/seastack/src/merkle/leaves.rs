@@ -23,6 +23,7 @@ pub(crate) struct MatrixLeaves<'a> {
 }
 
 impl<'a> MatrixLeaves<'a> {
+    /// The matrices may be the same aligned part of each of the shape's.
     pub fn new(
         hash: Hash,
         shape: &Shape,
@@ -31,8 +32,8 @@ impl<'a> MatrixLeaves<'a> {
     ) -> Result<Self> {
         let element_bytes = hash.field()?.element_bytes;
         let mut levels = Vec::new();
-        for matrix in matrices {
-            let level = shape.level_of(matrix.dimensions.height);
+        for (matrix, whole) in matrices.iter().zip(shape.matrices()) {
+            let level = shape.level_of(whole.height);
             levels.resize(levels.len().max(level + 1), (Vec::new(), 0));
             levels[level].0.push(matrix);
             levels[level].1 += matrix.dimensions.width * element_bytes;

@@ -4,6 +4,8 @@ use std::ops::{Deref, DerefMut};
 
 use rayon::prelude::*;
 
+use crate::{Error, ErrorKind, Result};
+
 /// From this size, allocators hand out fresh pages. Below it, they mostly reuse old ones.
 const LARGE: usize = 32 << 20;
 
@@ -14,7 +16,7 @@ pub(super) enum Memory {
 }
 
 impl Memory {
-    pub fn zeros(len: usize) -> Self {
+    pub fn zeros(len: usize) -> Result<Self> {
         // Fresh pages are zeroed as the threads that fill them touch them, a fault for each.
         #[cfg(target_os = "linux")]
         if len >= LARGE
@@ -22,17 +24,25 @@ impl Memory {
         {
             // Without huge pages the tree is only slower.
             let _ = pages.advise(memmap2::Advice::HugePage);
-            return Self::Pages(pages);
+            return Ok(Self::Pages(pages));
+        }
+        // `vec!` would abort.
+        if len >= LARGE && Vec::<u8>::new().try_reserve_exact(len).is_err() {
+            let kind = ErrorKind::Io(std::io::ErrorKind::OutOfMemory);
+            return Err(Error::new(
+                kind,
+                format_args!("no memory for a tree of {} MiB", len >> 20),
+            ));
         }
         if !(1 << 20..LARGE).contains(&len) || rayon::current_num_threads() == 1 {
-            return Self::Heap(vec![0; len]);
+            return Ok(Self::Heap(vec![0; len]));
         }
         // The allocator would zero used memory on one thread.
         const PIECE: usize = 1 << 10;
         let pieces: Vec<_> = (0..len.div_ceil(PIECE)).into_par_iter().map(|_| [0; PIECE]).collect();
         let mut bytes = pieces.into_flattened();
         bytes.truncate(len);
-        Self::Heap(bytes)
+        Ok(Self::Heap(bytes))
     }
 }
 
@@ -67,8 +77,9 @@ impl DerefMut for Memory {
 #[test]
 fn every_kind_has_the_length_asked_for_and_is_zero() {
     for len in [0, 33, (1 << 20) + 1, LARGE + 1] {
-        let mut memory = Memory::zeros(len);
+        let mut memory = Memory::zeros(len).unwrap();
         assert!(memory.len() == len && memory.iter().all(|&byte| byte == 0), "{len}");
         memory.fill(1);
     }
+    assert!(Memory::zeros(usize::MAX).is_err());
 }

@@ -74,7 +74,8 @@ impl Opening {
         let field = hash.field()?;
         let rows = matrices
             .iter()
-            .map(|matrix| matrix.row(field, index >> shape.level_of(matrix.dimensions.height)));
+            .zip(shape.matrices())
+            .map(|(matrix, whole)| matrix.row(field, index >> shape.level_of(whole.height)));
         Ok(Self { index, data: Data::Rows(rows.collect::<Result<_>>()?) })
     }
 }

@@ -1,7 +1,7 @@
 //! The geometry of a tree.
 
 use crate::error::{ensure, error};
-use crate::{Dimensions, Matrix, Result};
+use crate::{CHUNK_BYTES, Dimensions, Matrix, Result};
 
 /// Far beyond any real tree, and low enough that no offset into one overflows.
 const MAX_LEAVES: u64 = 1 << 52;
@@ -55,6 +55,12 @@ impl Shape {
         let possible = leaves as u64 <= MAX_LEAVES && leaves <= usize::MAX / 2;
         ensure!(possible, InvalidInput, "a tree of {leaves} leaves is too large");
         Ok(Self { matrices: Vec::new(), leaves, cap_height: 0 })
+    }
+
+    /// An empty file has one empty chunk.
+    pub fn of_bytes(length: u64) -> Result<Self> {
+        let chunks = length.div_ceil(CHUNK_BYTES as u64).max(1);
+        Self::plain(usize::try_from(chunks).unwrap_or(usize::MAX))
     }
 
     pub fn matrices(&self) -> &[Dimensions] {

@@ -1,12 +1,13 @@
 //! A tree held in memory.
 
 use std::fmt;
+use std::sync::atomic::AtomicBool;
 
 use super::{
     Builder, Commitment, Levels, MatrixLeaves, Opening, Proof, Shape, sibling_positions,
     sorted_indices,
 };
-use crate::{Hash, Matrix, Result};
+use crate::{Hash, Matrix, Progress, Result};
 
 /// A Merkle tree over one or more matrices, with all its levels in memory.
 ///
@@ -31,11 +32,21 @@ impl<'a> Tree<'a> {
         matrices: impl Into<Vec<Matrix<'a>>>,
         cap_height: usize,
     ) -> Result<Self> {
-        let matrices = matrices.into();
+        Self::build(hash, matrices.into(), cap_height, &|_| {}, None)
+    }
+
+    pub(crate) fn build(
+        hash: Hash,
+        matrices: Vec<Matrix<'a>>,
+        cap_height: usize,
+        progress: Progress<'_>,
+        stop: Option<&AtomicBool>,
+    ) -> Result<Self> {
         let shape = Shape::of(&matrices, cap_height)?;
         let mut levels = Levels::default();
-        let leaves = MatrixLeaves::new(hash, &shape, &matrices, &|_| {})?;
-        Builder::new(hash, &leaves).build(0..shape.leaves(), shape.cap_level(), &mut levels)?;
+        let leaves = MatrixLeaves::new(hash, &shape, &matrices, progress)?;
+        let builder = Builder::new(hash, &leaves).stop_when(stop);
+        builder.build(0..shape.leaves(), shape.cap_level(), &mut levels)?;
         let cap = levels.level(shape.cap_level());
         let commitment = Commitment::to_matrices(hash, shape, cap)?;
         Ok(Self { matrices, levels, commitment })
@@ -58,11 +69,8 @@ impl<'a> Tree<'a> {
         let indices = sorted_indices(shape, indices)?;
         let openings =
             indices.iter().map(|&index| Opening::of_matrices(hash, shape, &self.matrices, index));
-        let size = hash.traits().digest_bytes;
-        let zero = vec![0; size];
-        let siblings = sibling_positions(shape, &indices).map(|(level, index)| {
-            hash.digest(self.levels.level(level).chunks(size).nth(index).unwrap_or(&zero))
-        });
+        let siblings = sibling_positions(shape, &indices)
+            .map(|(level, index)| hash.node_or_zero(self.levels.level(level), index));
         Ok(Proof::new(hash, openings.collect::<Result<_>>()?, siblings.collect()))
     }
 }

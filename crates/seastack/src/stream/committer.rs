@@ -1,12 +1,13 @@
 use std::io::{self, Read, Write};
 use std::mem;
 use std::ops::Range;
+use std::sync::atomic::AtomicBool;
 
 use super::tree_file::TreeWriter;
 use super::{CHUNK_BYTES, WINDOW_LEAVES, WINDOW_LEVEL};
 use crate::error::ensure;
 use crate::merkle::{Builder, Chunks, Leaves, Levels, MatrixLeaves, NoLeaves, Shape, file_root};
-use crate::{Commitment, Hash, Matrix, Progress, Result};
+use crate::{Commitment, Hash, Matrix, Progress, Result, Tree};
 
 /// Commits to bytes or matrices of any size without holding their tree in memory.
 ///
@@ -22,12 +23,13 @@ pub struct Committer<'a> {
     cap_height: usize,
     tree: Option<&'a mut dyn Write>,
     progress: Progress<'a>,
+    stop: Option<&'a AtomicBool>,
 }
 
 impl<'a> Committer<'a> {
     /// A committer with no cap that keeps no tree.
     pub fn new(hash: Hash) -> Self {
-        Self { hash, cap_height: 0, tree: None, progress: &|_| {} }
+        Self { hash, cap_height: 0, tree: None, progress: &|_| {}, stop: None }
     }
 
     /// Commits to matrices with a cap, as [`Tree::commit_with_cap`](crate::Tree::commit_with_cap) does.
@@ -49,11 +51,23 @@ impl<'a> Committer<'a> {
         Self { progress, ..self }
     }
 
+    /// Fails as [`Stopped`](crate::ErrorKind::Stopped) soon after another thread sets the flag.
+    #[must_use]
+    pub fn stop_when(self, flag: &'a AtomicBool) -> Self {
+        Self { stop: Some(flag), ..self }
+    }
+
+    /// Keeps the whole tree in memory after all, as [`Tree::commit`] does, and writes none.
+    pub fn build_tree<'m>(self, matrices: impl Into<Vec<Matrix<'m>>>) -> Result<Tree<'m>> {
+        ensure!(self.tree.is_none(), InvalidInput, "a tree is kept in memory or written, not both");
+        Tree::build(self.hash, matrices.into(), self.cap_height, self.progress, self.stop)
+    }
+
     /// Gives the commitment that [`Tree`](crate::Tree) gives.
     pub fn commit_matrices(self, matrices: &[Matrix<'_>]) -> Result<Commitment> {
         let shape = Shape::of(matrices, self.cap_height)?;
         let leaves = MatrixLeaves::new(self.hash, &shape, matrices, self.progress)?;
-        let mut windows = Windows::new(self.hash, self.tree)?;
+        let mut windows = Windows::new(self.hash, self.tree, self.stop)?;
         let top = shape.depth().min(WINDOW_LEVEL);
         let mut cap = Vec::new();
         for first in (0..shape.leaves()).step_by(WINDOW_LEAVES) {
@@ -77,7 +91,7 @@ impl<'a> Committer<'a> {
 
     fn commit_stream(self, input: &mut dyn Read) -> Result<Commitment> {
         ensure!(self.cap_height == 0, InvalidInput, "only a commitment to matrices can have a cap");
-        let mut windows = Windows::new(self.hash, self.tree)?;
+        let mut windows = Windows::new(self.hash, self.tree, self.stop)?;
         let (mut bytes, mut next) = (Vec::new(), Vec::new());
         read_window(input, &mut bytes)?;
         let (mut length, mut first) = (0, 0);
@@ -90,8 +104,8 @@ impl<'a> Committer<'a> {
                 windows.build(&chunks, first..first + count, top)?;
             } else {
                 // This thread reads the next window while the pool hashes this one.
-                let (builder, levels) = (Builder::new(self.hash, &chunks), &mut windows.levels);
-                let mut built = Ok(());
+                let builder = Builder::new(self.hash, &chunks).stop_when(self.stop);
+                let (levels, mut built) = (&mut windows.levels, Ok(()));
                 rayon::in_place_scope(|scope| {
                     scope.spawn(|_| built = builder.build(first..first + count, top, levels));
                     read_window(input, &mut next)
@@ -126,16 +140,21 @@ struct Windows<'a> {
     levels: Levels,
     tops: Vec<u8>,
     tree: Option<TreeWriter<'a>>,
+    stop: Option<&'a AtomicBool>,
 }
 
 impl<'a> Windows<'a> {
-    fn new(hash: Hash, tree: Option<&'a mut dyn Write>) -> Result<Self> {
+    fn new(
+        hash: Hash,
+        tree: Option<&'a mut dyn Write>,
+        stop: Option<&'a AtomicBool>,
+    ) -> Result<Self> {
         let tree = tree.map(TreeWriter::new).transpose()?;
-        Ok(Self { hash, levels: Levels::default(), tops: Vec::new(), tree })
+        Ok(Self { hash, levels: Levels::default(), tops: Vec::new(), tree, stop })
     }
 
     fn build(&mut self, leaves: &dyn Leaves, range: Range<usize>, top: usize) -> Result<()> {
-        Builder::new(self.hash, leaves).build(range, top, &mut self.levels)
+        Builder::new(self.hash, leaves).stop_when(self.stop).build(range, top, &mut self.levels)
     }
 
     fn save(&mut self, top: usize) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The verifier with no allocator, against the trees.
 
-use seastack::compact::{Commitment, Error, Modes, RowHash, TreeHash};
+use seastack::compact::{ChunkHash, Commitment, Error, Modes, RowHash};
 use seastack::field::{Bn254, Field, Goldilocks, KoalaBear};
 use seastack::mode::{Domain, Mode};
 use seastack::permutation::*;
@@ -83,7 +83,7 @@ fn check_matrices<F: Field>(name: &str, hash: &impl RowHash<F>) {
     }
 }
 
-fn check_files(name: &str, hash: &impl TreeHash) {
+fn check_files(name: &str, hash: &impl ChunkHash) {
     for length in [0, 1, 1024, 1025, 5000] {
         let data = seastack_reference::Sampler::new(3).bytes(length);
         let mut file = tempfile::NamedTempFile::new().unwrap();

@@ -13,6 +13,8 @@ mod forging;
 mod incremental;
 mod kernels;
 mod modes;
+mod parts;
+mod stored;
 mod tree_files;
 mod trees;
 mod zero_suffixes;

@@ -5,11 +5,14 @@
 //!
 //! A new section needs an arm in [`check`]; a new way to name files, one in [`hash_name`].
 
+mod membership;
+
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use seastack::field::{Bn254, Field};
+use seastack::membership::{Layout, LeafTree, NodeHash};
 use seastack::{Backend, Challenger, Digest, ErrorKind, Hash, Matrix, Tree, U256, hazmat};
 use serde_json::{Map, Value, json};
 
@@ -62,8 +65,12 @@ fn run_file(path: &Path, stem: &str) -> Result {
             let hash = Hash::named(&hash_name(stem, case))?;
             same(hash.info().field.map(|field| field.modulus), Some(modulus))?;
             for backend in Backend::available() {
-                check(hash.with_backend(backend), section, case)
-                    .map_err(|error| format!("{section}[{index}] on {backend}: {error}"))?;
+                let hash = hash.with_backend(backend);
+                match stem.strip_prefix("tree-") {
+                    Some(kind) => membership::check(kind, NodeHash::new(hash)?, section, case),
+                    None => check(hash, section, case),
+                }
+                .map_err(|error| format!("{section}[{index}] on {backend}: {error}"))?;
             }
         }
     }
@@ -75,6 +82,7 @@ fn hash_name(stem: &str, case: &Value) -> String {
     let rounds = (case["full_rounds"].as_u64(), case["partial_rounds"].as_u64());
     let width = case["t"].as_u64();
     match (&stem.split('-').collect::<Vec<_>>()[..], width, case["frame_size"].as_u64()) {
+        (["tree", ..], ..) => "circom".to_owned(),
         (["merkle" | "challenger", family, field, "plonky3"], ..) => format!("{family}-{field}"),
         (["merkle" | "challenger", name @ ..], ..) => name.join("-"),
         ([.., "iden3"], _, Some(frame @ ..16)) => format!("poseidon-bn254-t{}-circom", frame + 1),
@@ -148,7 +156,10 @@ fn check(hash: Hash, section: &str, case: &Value) -> Result {
         "hash_bytes" | "tree_bytes" => same(hash_strings()??, digest(hash, output)?),
         "rejected" => refused(hash_strings()?),
         "tree" if case.get("leaves").is_some() => {
-            check_mode(hash, mode, &elements(&case["leaves"])?, output)
+            let leaves = elements(&case["leaves"])?;
+            let tree = LeafTree::with_leaves(Layout::Codex, NodeHash::new(hash)?, &leaves)?;
+            same(tree.root(), Some(element(output)?))?;
+            check_mode(hash, mode, &leaves, output)
         }
         "tree" => check_tree(hash, case),
         "tree_of_chunks" => {

@@ -66,8 +66,8 @@ impl Aggregator {
 
     /// The logarithm of the code's inverse rate, from 1 to 4. A greater one makes a smaller proof, in more
     /// time and memory.
-    pub fn log_inv_rate(self, log_inv_rate: usize) -> Self {
-        Self { prover: self.prover.log_blowup(log_inv_rate), ..self }
+    pub fn log_blowup(self, log_blowup: usize) -> Self {
+        Self { prover: self.prover.log_blowup(log_blowup), ..self }
     }
 
     /// As [`Prover::max_grinding`].

@@ -8,7 +8,7 @@ use crate::{message, refused, signatures};
 const BITS: usize = 4;
 
 fn quick() -> Aggregator {
-    Aggregator::new().security(BITS).max_grinding(0).log_inv_rate(2).joining(lenient())
+    Aggregator::new().security(BITS).max_grinding(0).log_blowup(2).joining(lenient())
 }
 
 pub fn lenient() -> Verifier {

@@ -23,7 +23,7 @@ pub struct Settings {
     security: usize,
 
     /// 1 to 4; a greater one makes a smaller proof, in more time and memory
-    #[arg(long, value_name = "N", value_parser = count, default_value_t = 1)]
+    #[arg(long, value_name = "N", value_parser = count, default_value_t = 1, visible_alias = "log-inv-rate")]
     log_blowup: usize,
 
     /// Print a JSON object with the figures

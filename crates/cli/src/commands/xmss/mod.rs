@@ -66,7 +66,7 @@ struct Settings {
     security: usize,
 
     /// 1 to 4; a greater one makes a smaller proof, in more time and memory
-    #[arg(long, value_name = "R", value_parser = count, default_value_t = 1, alias = "log-blowup")]
+    #[arg(long, value_name = "R", value_parser = count, default_value_t = 1, visible_alias = "log-blowup")]
     log_inv_rate: usize,
 
     /// Up to 24 bits of proof of work; more make a slightly smaller proof, in more time
@@ -86,7 +86,7 @@ impl Settings {
     /// Sets up the threads too.
     fn aggregator(&self, commit_hash: Option<Hash>) -> Result<Aggregator> {
         self.threads.map_or(Ok(()), Threads::start)?;
-        let aggregator = Aggregator::new().security(self.security).log_inv_rate(self.log_inv_rate);
+        let aggregator = Aggregator::new().security(self.security).log_blowup(self.log_inv_rate);
         let aggregator = aggregator.max_grinding(self.max_grinding);
         Ok(commit_hash.map_or(aggregator, |hash| aggregator.commit_hash(hash)))
     }

@@ -1,6 +1,5 @@
 //! Keys, and one signature at a time.
 
-use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -64,8 +63,7 @@ impl Keygen {
         let key =
             Signer::create(&self.out, first..=last, &|slots| progress.advance(slots))?.public_key();
         drop(progress);
-        let written =
-            File::create_new(&self.public_key).and_then(|mut it| writeln!(it, "{}", key.to_json()));
+        let written = files::write_new(&self.public_key, &(key.to_json() + "\n"));
         written.with_context(|| {
             format!("cannot write {public}, but `seastack xmss public-key` prints it")
         })?;

@@ -11,7 +11,7 @@ const SAMPLE_BYTES: u64 = 4096;
 /// Drops a byte-order mark and turns UTF-16 into UTF-8; other bytes pass unchanged.
 ///
 /// The flag tells whether the input is UTF-16, in which case broken units come out as U+FFFD.
-pub(super) fn transcode(mut input: impl Read) -> io::Result<(impl Read, bool)> {
+pub(in crate::input) fn transcode(mut input: impl Read) -> io::Result<(impl Read, bool)> {
     let mut sample = Vec::new();
     input.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample)?;
     let (encoding, mark_bytes) = Encoding::for_bom(&sample).unwrap_or_else(|| (guess(&sample), 0));

@@ -19,6 +19,7 @@ use std::io::{self, Read};
 
 use seastack_core::U256;
 
+pub(super) use self::encoding::transcode;
 use self::lines::Lines;
 use self::preamble::Preamble;
 use self::rows::Rows;

@@ -1,0 +1,228 @@
+//! Where a tree comes from: a file of leaves and the tree's parameters, or a saved tree.
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+use seastack::membership::{Layout, LeafReader, LeafTree, Leaves, NodeHash, SavedTree, SparseTree};
+use seastack::{Hash, U256};
+
+use crate::args::{Machine, count, report_skipped};
+use crate::files;
+use crate::progress::Progress;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Kind {
+    /// zk-kit's LeanIMT, the tree of Semaphore v4
+    #[value(alias = "leanimt")]
+    LeanImt,
+    /// zk-kit's IMT of fixed depth, the tree of RLN
+    Imt,
+    /// circomlib's sparse tree, with a key and a value on each line
+    Smt,
+    /// Codex's keyed tree
+    Codex,
+}
+
+/// What a tree is, apart from its leaves.
+#[derive(Args)]
+#[group(skip)]
+pub struct Parameters {
+    /// The kind of tree
+    #[arg(long, value_name = "K", ignore_case = true)]
+    kind: Option<Kind>,
+
+    /// The hash [default: circom, or codex for its tree]
+    #[arg(long, value_name = "H")]
+    hash: Option<Hash>,
+
+    /// The hash's mode, if not its default
+    #[arg(long, value_name = "M")]
+    mode: Option<String>,
+
+    /// The depth of an imt [default: 20]
+    #[arg(long, value_name = "D", value_parser = count)]
+    depth: Option<usize>,
+
+    /// The number of children of an imt's nodes [default: 2]
+    #[arg(long, value_name = "A", value_parser = count)]
+    arity: Option<usize>,
+
+    /// What stands for an absent leaf of an imt [default: 0]
+    #[arg(long, value_name = "Z")]
+    zero: Option<String>,
+
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Parameters {
+    /// The hash, and the layout unless the tree is sparse.
+    pub fn resolve(&self) -> Result<(NodeHash, Option<Layout>)> {
+        let kind = self.kind.context("give --kind: lean-imt, imt, smt or codex")?;
+        let default = || Hash::named(if kind == Kind::Codex { "codex" } else { "circom" });
+        let hash = self.node_hash(self.machine.prepare(self.hash.map_or_else(default, Ok)?)?)?;
+        let layout = self.layout(kind, &hash, (20, 2, U256::ZERO))?;
+        Ok((hash, layout))
+    }
+
+    /// Reads a saved tree, which must agree with any parameters that are given.
+    pub fn load(&self, path: &Path) -> Result<SavedTree> {
+        let tree = load(files::open(path)?.0, path, &self.machine)?;
+        let (name, hash) = (files::name(path), tree.hash());
+        let layout = if let SavedTree::Leaves(tree) = &tree { Some(tree.layout()) } else { None };
+        let (kind, fixed) = match layout {
+            None => (Kind::Smt, Default::default()),
+            Some(Layout::Fixed { depth, arity, zero }) => (Kind::Imt, (depth, arity, zero)),
+            Some(Layout::Codex) => (Kind::Codex, Default::default()),
+            Some(_) => (Kind::LeanImt, Default::default()),
+        };
+        let own_kind = layout.map_or("smt", Layout::name);
+        ensure!(self.kind.is_none_or(|it| it == kind), "{name} is a tree of the kind {own_kind}");
+        let (depth, arity, zero) = fixed;
+        ensure!(
+            self.layout(kind, hash, fixed)? == layout,
+            "{name} has depth {depth}, arity {arity} and the zero value {zero}"
+        );
+        let same_mode = self.mode.is_none() || self.node_hash(hash.hash())?.mode() == hash.mode();
+        ensure!(
+            self.hash.is_none_or(|asked| asked == hash.hash()) && same_mode,
+            "{name} was made with {} in the mode {}",
+            hash.hash().given_name(),
+            hash.mode().unwrap_or("that is its default")
+        );
+        Ok(tree)
+    }
+
+    fn node_hash(&self, hash: Hash) -> Result<NodeHash> {
+        Ok(self
+            .mode
+            .as_ref()
+            .map_or_else(|| NodeHash::new(hash), |it| NodeHash::in_mode(hash, it))?)
+    }
+
+    fn layout(
+        &self,
+        kind: Kind,
+        hash: &NodeHash,
+        defaults: (usize, usize, U256),
+    ) -> Result<Option<Layout>> {
+        ensure!(
+            kind == Kind::Imt || (self.depth, self.arity, &self.zero) == (None, None, &None),
+            "--depth, --arity and --zero are only for --kind imt; a proof is padded with --circuit-depth"
+        );
+        Ok(match kind {
+            Kind::LeanImt => Some(Layout::Lean),
+            Kind::Codex => Some(Layout::Codex),
+            Kind::Smt => None,
+            Kind::Imt => Some(Layout::Fixed {
+                depth: self.depth.unwrap_or(defaults.0),
+                arity: self.arity.unwrap_or(defaults.1),
+                zero: self
+                    .zero
+                    .as_ref()
+                    .map_or(Ok(defaults.2), |it| hash.parse(it))
+                    .context("--zero")?,
+            }),
+        })
+    }
+}
+
+pub fn load(input: impl Read, path: &Path, machine: &Machine) -> Result<SavedTree> {
+    let tree = SavedTree::load(input).with_context(|| files::name(path))?;
+    let backend = machine.prepare(tree.hash().hash())?.backend();
+    Ok(tree.with_backend(backend))
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Source {
+    /// The leaves: one a line, a JSON list, or zk-kit's export; - is standard input
+    #[arg(required_unless_present = "tree")]
+    pub file: Option<PathBuf>,
+
+    /// A saved tree
+    #[arg(long, value_name = "T")]
+    pub tree: Option<PathBuf>,
+
+    /// Pass over the first N lines of FILE, whatever they hold
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 0,
+        hide_default_value = true,
+        requires = "file"
+    )]
+    skip_lines: u64,
+
+    #[command(flatten)]
+    parameters: Parameters,
+}
+
+impl Source {
+    /// The tree of FILE if that is given, and otherwise the saved one.
+    pub fn read(&self) -> Result<SavedTree> {
+        let Some(path) = &self.file else {
+            return self.parameters.load(self.tree.as_ref().context("give FILE or --tree")?);
+        };
+        let (hash, layout) = self.parameters.resolve()?;
+        // Parameters are refused before a long read.
+        let Some(layout) = layout else {
+            let mut tree = SparseTree::new(hash.clone())?;
+            let entries = read_rows(path, &hash, Some(&["key", "value"]), self.skip_lines)?;
+            tree.insert_many(&pairs(&entries.values)).with_context(|| files::name(path))?;
+            return Ok(SavedTree::Sparse(tree));
+        };
+        let mut tree = LeafTree::new(layout, hash.clone())?;
+        let Leaves { values, upper_levels, .. } = read_rows(path, &hash, None, self.skip_lines)?;
+        match upper_levels {
+            Some(mut levels) => {
+                levels.insert(0, values);
+                let imported = LeafTree::from_levels(layout, hash, &levels);
+                tree = imported.with_context(|| format!("{}, as an export", files::name(path)))?;
+            }
+            None => tree.insert_many(&values).with_context(|| files::name(path))?,
+        }
+        Ok(SavedTree::Leaves(tree))
+    }
+
+    /// The same for a command that saves no tree.
+    pub fn read_one(&self) -> Result<SavedTree> {
+        ensure!(self.file.is_none() || self.tree.is_none(), "give FILE or --tree, not both");
+        self.read()
+    }
+
+    /// Writes to `path`, which must not be the source, or else to `out`.
+    pub fn write(&self, text: &str, path: Option<&Path>, out: &mut dyn Write) -> Result<()> {
+        let Some(path) = path else { return Ok(out.write_all(text.as_bytes())?) };
+        let inputs: Vec<PathBuf> = self.file.iter().chain(&self.tree).cloned().collect();
+        files::write_all(&[(path, text.as_bytes())], &inputs)
+    }
+}
+
+/// Reads leaves, or pairs with these names, and reports the skipped lines.
+pub fn read_rows(
+    path: &Path,
+    hash: &NodeHash,
+    pair: Option<&[&str; 2]>,
+    skip_lines: u64,
+) -> Result<Leaves> {
+    ensure!(!path.is_dir(), "{} is a folder, not a file", files::name(path));
+    let progress = Progress::new("reading", path.metadata().ok().map(|metadata| metadata.len()));
+    let advance = |bytes| progress.advance(bytes);
+    let reader = LeafReader::new(hash).skip_lines(skip_lines).on_progress(&advance);
+    let reader = pair.map_or(reader, |names| reader.pairs(names));
+    let rows = if files::is_stdin(path) {
+        reader.read(io::stdin(), "standard input")?
+    } else {
+        reader.open(path)?
+    };
+    drop(progress);
+    report_skipped(path, &rows.skipped);
+    Ok(rows)
+}
+
+pub fn pairs(values: &[U256]) -> Vec<(U256, U256)> {
+    values.as_chunks().0.iter().map(|&[first, second]| (first, second)).collect()
+}

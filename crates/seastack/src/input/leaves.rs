@@ -1,0 +1,171 @@
+//! The leaves of membership trees, from files.
+
+use std::fs::File;
+use std::io::{Cursor, Read};
+use std::path::Path;
+
+use super::{MatrixReader, SkippedLine, has_extension, text};
+use crate::error::{counted, ensure, error};
+use crate::json::{self, Number};
+use crate::membership::{NodeHash, SavedTree, TreeHash};
+use crate::{Error, FieldInfo, Matrix, Progress, Result, U256};
+
+/// What the nodes of a hash of bytes are read as.
+const WORD: FieldInfo =
+    FieldInfo { name: "256-bit", modulus: U256::from_limbs([u64::MAX; 4]), element_bytes: 32 };
+
+/// What a file of leaves holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Leaves {
+    /// The values of each row, one row after another.
+    pub values: Vec<U256>,
+    /// If the file is the export of a lean tree, its levels above the leaves, unchecked.
+    pub upper_levels: Option<Vec<Vec<U256>>>,
+    /// The lines of a text file that are not rows, blank ones aside. Users should be shown them.
+    pub skipped: Vec<SkippedLine>,
+}
+
+/// Reads leaves, or pairs such as keys and values: from a JSON list, or one a row from any file that
+/// [`MatrixReader`] reads.
+#[derive(Clone, Copy)]
+pub struct LeafReader<'a> {
+    hash: &'a NodeHash,
+    /// The names of a row's values.
+    columns: &'a [&'a str],
+    skip_lines: u64,
+    progress: Progress<'a>,
+}
+
+impl<'a> LeafReader<'a> {
+    /// A reader of one leaf a row.
+    pub fn new(hash: &'a NodeHash) -> Self {
+        Self { hash, columns: &["leaf"], skip_lines: 0, progress: &|_| {} }
+    }
+
+    /// Reads two values a row, which messages call by these names.
+    #[must_use]
+    pub fn pairs(self, names: &'a [&'a str; 2]) -> Self {
+        Self { columns: names, ..self }
+    }
+
+    /// Passes over the first lines of a text file, whatever they hold.
+    #[must_use]
+    pub fn skip_lines(self, skip_lines: u64) -> Self {
+        Self { skip_lines, ..self }
+    }
+
+    /// Calls `progress` with the number of further bytes of text read.
+    #[must_use]
+    pub fn on_progress(self, progress: &'a (dyn Fn(u64) + Sync)) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// Reads the file at `path`.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Leaves> {
+        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
+        if has_extension(path, "npy") || MatrixReader::needs_width(path) {
+            return self.nodes(self.matrices().default_width(self.width()).open(path)?, &name);
+        }
+        let file = File::open(path).map_err(|cause| Error::from(cause).at(&name))?;
+        if has_extension(path, "json") {
+            self.read_json(file, &name)
+        } else {
+            self.read(file, &name)
+        }
+    }
+
+    /// Reads text or JSON from any source. `name` stands for it in messages.
+    pub fn read(&self, mut input: impl Read, name: &str) -> Result<Leaves> {
+        let mut start = Vec::new();
+        input.by_ref().take(4096).read_to_end(&mut start).map_err(|it| Error::from(it).at(name))?;
+        ensure!(
+            !SavedTree::is_start(&start),
+            InvalidInput,
+            "{name} is a saved tree, not a list of leaves"
+        );
+        let is_json = self.skip_lines == 0
+            && matches!(
+                opening(&start)?[..],
+                [b'[', b'[' | b']' | b'"' | b'-' | b'0'..=b'9'] | [b'{', b'"']
+            );
+        let input = Cursor::new(start).chain(input);
+        if is_json {
+            self.read_json(input, name)
+        } else {
+            self.nodes(self.matrices().read_text(input, name)?, name)
+        }
+    }
+
+    fn field(&self) -> FieldInfo {
+        self.hash.hash().traits().digest_field().unwrap_or(WORD)
+    }
+
+    /// The number of elements in a row.
+    fn width(&self) -> usize {
+        self.columns.len() * WORD.element_bytes / self.field().element_bytes
+    }
+
+    fn matrices(&self) -> MatrixReader<'a> {
+        let reader =
+            MatrixReader { field: Some(self.field()), ..MatrixReader::new(self.hash.hash()) };
+        reader.skip_lines(self.skip_lines).on_progress(self.progress)
+    }
+
+    fn nodes(&self, matrix: Matrix<'_>, name: &str) -> Result<Leaves> {
+        let (size, field) = (matrix.dimensions(), self.field());
+        ensure!(
+            size.width == self.width(),
+            InvalidInput,
+            "{name}: a row has {}, but must have {}: one {}{}",
+            counted(size.width, "value"),
+            self.width(),
+            self.columns.join(" and its "),
+            if field.element_bytes < 32 { ", as the elements of a digest" } else { "" }
+        );
+        let (mut values, mut bytes) =
+            (Vec::with_capacity(size.height * self.columns.len()), Vec::new());
+        for row in 0..size.height {
+            bytes.clear();
+            field.encode(&matrix.row(field, row)?, &mut bytes)?;
+            values.extend(bytes.as_chunks().0.iter().copied().map(U256::from_le_bytes));
+        }
+        Ok(Leaves { values, upper_levels: None, skipped: matrix.skipped })
+    }
+
+    fn read_json(&self, mut input: impl Read, name: &str) -> Result<Leaves> {
+        let mut read = || {
+            let mut start = Vec::new();
+            input.by_ref().take(4096).read_to_end(&mut start)?;
+            let is_nested = opening(&start)? == b"[[";
+            let input = super::Counted(Cursor::new(start).chain(&mut input), self.progress);
+            let unwrap = |list: Vec<Number>| list.into_iter().map(|it| it.0).collect::<Vec<_>>();
+            let (values, upper_levels) = if self.columns.len() == 2 {
+                let what = format!("list of [{}] pairs", self.columns.join(", "));
+                (unwrap(json::parse::<Vec<[Number; 2]>>(input, &what)?.into_flattened()), None)
+            } else if is_nested {
+                let levels: Vec<Vec<Number>> = json::parse(input, "export of a lean tree")?;
+                let mut levels = levels.into_iter().map(unwrap);
+                (levels.next().unwrap_or_default(), Some(levels.collect()))
+            } else {
+                (unwrap(json::parse(input, "list of leaves")?), None)
+            };
+            for (place, &value) in values.iter().enumerate() {
+                let (index, column) =
+                    (place / self.columns.len(), self.columns[place % self.columns.len()]);
+                self.hash.check(value).map_err(|cause| {
+                    error!(InvalidInput, "the {column} at index {index}: {cause}")
+                })?;
+            }
+            Ok(Leaves { values, upper_levels, skipped: Vec::new() })
+        };
+        read().map_err(|error: Error| error.at(name))
+    }
+}
+
+/// The first two bytes of a text that are not white space, whatever its encoding.
+fn opening(start: &[u8]) -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    text::transcode(start)?.0.read_to_end(&mut text)?;
+    Ok(text.into_iter().filter(|byte| !byte.is_ascii_whitespace()).take(2).collect())
+}

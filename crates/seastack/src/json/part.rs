@@ -1,0 +1,80 @@
+use std::io::Read;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::{DigestText, Version, parse_list};
+use crate::error::{ensure, error};
+use crate::merkle::Subject;
+use crate::{Dimensions, Hash, Part, Partition, Result};
+
+const FORMAT: &str = "seastack-part";
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a JSON object")]
+struct Document {
+    #[serde(deserialize_with = "format")]
+    format: String,
+    version: Version<1>,
+    hash: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    matrices: Option<Vec<Dimensions>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cap_height: Option<usize>,
+    part_leaves: usize,
+    index: usize,
+    nodes: Vec<DigestText>,
+}
+
+fn format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    super::expect_format(deserializer, FORMAT)
+}
+
+impl Part {
+    /// One JSON object on one line.
+    pub fn to_json(&self) -> String {
+        let Partition { hash, shape, subject, part_leaves } = &self.partition;
+        let length = if let Subject::Bytes { length } = subject { Some(*length) } else { None };
+        let nodes = self.nodes.chunks(hash.traits().digest_bytes);
+        super::print(&Document {
+            format: FORMAT.to_owned(),
+            version: Version,
+            hash: hash.name().to_owned(),
+            length,
+            matrices: length.is_none().then(|| shape.matrices().to_vec()),
+            cap_height: length.is_none().then_some(shape.cap_height()),
+            part_leaves: *part_leaves,
+            index: self.index,
+            nodes: nodes.map(|node| DigestText::new(&hash.digest(node))).collect(),
+        })
+    }
+
+    /// Reads what [`to_json`](Self::to_json) wrote.
+    pub fn from_json(input: impl Read) -> Result<Self> {
+        let it: Document = super::parse(input, "part")?;
+        let hash = Hash::named(&it.hash)?;
+        let partition = match (it.length, it.matrices, it.cap_height) {
+            (Some(length), None, None) => Partition::of_bytes(hash, length, it.part_leaves)?,
+            (None, Some(matrices), Some(cap_height)) => {
+                Partition::of_matrices(hash, &matrices, cap_height, it.part_leaves)?
+            }
+            _ => {
+                return Err(error!(
+                    InvalidInput,
+                    "a part has either \"length\", or \"matrices\" and \"cap_height\""
+                ));
+            }
+        };
+        let (index, found) = (it.index, it.nodes.len());
+        let expected = partition.leaves(index)?.len().div_ceil(1 << partition.top());
+        ensure!(
+            found == expected,
+            InvalidInput,
+            "part {index} must have {expected} nodes, not {found}"
+        );
+        let nodes =
+            parse_list("nodes", &it.nodes, |node| Ok(node.digest(hash)?.as_le_bytes().to_vec()))?;
+        Ok(Self { partition, index, nodes: nodes.concat() })
+    }
+}

@@ -1,0 +1,271 @@
+//! Saved trees. `docs/formats.md` defines them.
+
+use std::io::{BufWriter, Read, Write};
+
+use seastack_core::{Blake3, Blake3Hasher};
+use serde::{Deserialize, Serialize};
+
+use super::sparse::{Content, EMPTY, Node, side};
+use super::{Layout, LeafTree, MAX_DEPTH, NodeHash, SparseTree, TreeHash};
+use crate::error::{ensure, error, quoted};
+use crate::json::{self, Number};
+use crate::{Backend, Error, Hash, Result, U256};
+
+const MAGIC: &[u8; 12] = b"seastackmemb";
+const VERSION: u32 = 1;
+const SPARSE: &str = "smt";
+
+/// The tags of a sparse tree's nodes.
+const EMPTY_TAG: u8 = 0;
+const ENTRY_TAG: u8 = 1;
+const BRANCH_TAG: u8 = 2;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a JSON object")]
+struct Header {
+    kind: String,
+    hash: String,
+    mode: Option<String>,
+    size: u64,
+    /// The depth, arity and zero value of a fixed tree.
+    fixed: Option<(usize, usize, Number)>,
+}
+
+/// A tree as [`LeafTree::save`] or [`SparseTree::save`] wrote it.
+#[derive(Clone, Debug)]
+pub enum SavedTree {
+    /// A tree over a list.
+    Leaves(LeafTree),
+    /// A sparse tree.
+    Sparse(SparseTree),
+}
+
+impl LeafTree {
+    /// Writes the tree with its hash and every node, so that [`SavedTree::load`] need hash nothing.
+    pub fn save(&self, output: impl Write) -> Result<()> {
+        let fixed = match self.layout() {
+            Layout::Fixed { depth, arity, zero } => Some((depth, arity, Number(zero))),
+            _ => None,
+        };
+        save(output, self.layout().name(), self.hash(), self.len(), fixed, |write| {
+            self.levels.iter().flatten().try_for_each(|node| write(&node.to_le_bytes()))
+        })
+    }
+}
+
+impl SparseTree {
+    /// Writes the tree with its hash and every node, so that [`SavedTree::load`] need hash nothing.
+    pub fn save(&self, output: impl Write) -> Result<()> {
+        save(output, SPARSE, self.hash(), self.len(), None, |write| {
+            self.preorder().try_for_each(|&Node { hash, content }| {
+                let (tag, values) = match content {
+                    Content::Empty => (EMPTY_TAG, &[][..]),
+                    Content::Entry { key, value } => (ENTRY_TAG, &[hash, key, value][..]),
+                    Content::Branch(_) => (BRANCH_TAG, &[hash][..]),
+                };
+                write(&[tag])?;
+                values.iter().try_for_each(|value| write(&value.to_le_bytes()))
+            })
+        })
+    }
+}
+
+fn checksum() -> Blake3Hasher {
+    Blake3Hasher::new(Blake3::PLAIN, Backend::best())
+}
+
+/// Passes bytes on, and hashes them.
+struct Summing<W>(W, Blake3Hasher);
+
+impl<W: Write> Write for Summing<W> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.write(bytes).inspect(|&count| self.1.update(&bytes[..count]))
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.0.flush()
+    }
+}
+
+fn save(
+    output: impl Write,
+    kind: &str,
+    hash: &NodeHash,
+    size: usize,
+    fixed: Option<(usize, usize, Number)>,
+    nodes: impl FnOnce(&mut dyn FnMut(&[u8]) -> std::io::Result<()>) -> std::io::Result<()>,
+) -> Result<()> {
+    let (mode, hash) = (hash.mode().map(str::to_owned), hash.hash().given_name().to_owned());
+    let header =
+        json::print(&Header { kind: kind.to_owned(), hash, mode, size: size as u64, fixed });
+    let mut output = BufWriter::with_capacity(1 << 16, Summing(output, checksum()));
+    for part in [&MAGIC[..], &VERSION.to_le_bytes(), header.as_bytes(), b"\n"] {
+        output.write_all(part)?;
+    }
+    nodes(&mut |bytes| output.write_all(bytes))?;
+    let Summing(mut output, sum) = output.into_inner().map_err(|error| error.into_error())?;
+    output.write_all(&sum.finish())?;
+    Ok(output.flush()?)
+}
+
+impl SavedTree {
+    /// Whether a file that starts with these bytes is a saved tree.
+    pub(crate) fn is_start(bytes: &[u8]) -> bool {
+        bytes.starts_with(MAGIC)
+    }
+
+    /// Reads a tree. A checksum guards it against accidents, not forgers: take a stranger's tree as
+    /// an export, which is hashed again.
+    pub fn load(mut input: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        input.by_ref().take(MAGIC.len() as u64 + 4).read_to_end(&mut bytes)?;
+        let Some(&[a, b, c, d]) = bytes.strip_prefix(MAGIC) else {
+            return Err(error!(
+                DamagedTree,
+                "this is not a saved membership tree, or its start is damaged"
+            ));
+        };
+        let (version, start) = (u32::from_le_bytes([a, b, c, d]), bytes.len());
+        ensure!(
+            version == VERSION,
+            InvalidInput,
+            "the tree has format version {version}, and this release reads only version {VERSION}"
+        );
+        input.read_to_end(&mut bytes)?;
+        let (content, found) = bytes.split_at(bytes.len().saturating_sub(32).max(start));
+        let mut sum = checksum();
+        sum.update(content);
+        ensure!(
+            found == sum.finish(),
+            DamagedTree,
+            "the tree is damaged or truncated: it fails its checksum"
+        );
+        Self::parse(&content[start..])
+            .map_err(|cause| error!(DamagedTree, "the tree is damaged: {cause}"))
+    }
+
+    /// The same tree, hashing on another back end.
+    #[must_use]
+    pub fn with_backend(self, backend: Backend) -> Self {
+        match self {
+            Self::Leaves(tree) => Self::Leaves(tree.map_hash(|it| it.with_backend(backend))),
+            Self::Sparse(tree) => Self::Sparse(tree.map_hash(|it| it.with_backend(backend))),
+        }
+    }
+
+    /// The tree's hash.
+    pub fn hash(&self) -> &NodeHash {
+        match self {
+            Self::Leaves(tree) => tree.hash(),
+            Self::Sparse(tree) => tree.hash(),
+        }
+    }
+
+    /// The tree's root, if it has one.
+    pub fn root(&self) -> Option<U256> {
+        match self {
+            Self::Leaves(tree) => tree.root(),
+            Self::Sparse(tree) => Some(tree.root()),
+        }
+    }
+
+    /// Writes the tree again.
+    pub fn save(&self, output: impl Write) -> Result<()> {
+        match self {
+            Self::Leaves(tree) => tree.save(output),
+            Self::Sparse(tree) => tree.save(output),
+        }
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        let (header, nodes) =
+            bytes.split_at(memchr::memchr(b'\n', bytes).ok_or_else(truncated)? + 1);
+        let Header { kind, hash, mode, size, fixed } = json::parse(header, "header")?;
+        let hash = Hash::named(&hash)?;
+        let hash =
+            mode.map_or_else(|| NodeHash::new(hash), |mode| NodeHash::in_mode(hash, &mode))?;
+        let mut reader = Reader { bytes: nodes, hash: &hash };
+        let tree = match (kind.as_str(), fixed) {
+            ("lean-imt", None) => reader.leaf_tree(Layout::Lean, size)?,
+            ("codex", None) => reader.leaf_tree(Layout::Codex, size)?,
+            ("imt", Some((depth, arity, Number(zero)))) => {
+                reader.leaf_tree(Layout::Fixed { depth, arity, zero }, size)?
+            }
+            (SPARSE, None) => reader.sparse_tree(size)?,
+            _ => {
+                return Err(error!(
+                    DamagedTree,
+                    "its header fits no tree of the kind {}",
+                    quoted(&kind)
+                ));
+            }
+        };
+        ensure!(reader.bytes.is_empty(), DamagedTree, "it goes on after its last node");
+        Ok(tree)
+    }
+}
+
+fn truncated() -> Error {
+    error!(DamagedTree, "it ends too soon")
+}
+
+/// Allocates only for nodes that it has read.
+struct Reader<'a> {
+    bytes: &'a [u8],
+    hash: &'a NodeHash,
+}
+
+impl Reader<'_> {
+    fn node(&mut self) -> Result<U256> {
+        let (bytes, rest) = self.bytes.split_first_chunk().ok_or_else(truncated)?;
+        let node = U256::from_le_bytes(*bytes);
+        self.bytes = rest;
+        self.hash.check(node).map(|()| node)
+    }
+
+    fn leaf_tree(&mut self, layout: Layout, size: u64) -> Result<SavedTree> {
+        let mut tree = LeafTree::new(layout, self.hash.clone())?;
+        ensure!(size <= layout.capacity(), DamagedTree, "it has more leaves than fit");
+        let mut width = size;
+        tree.levels.clear();
+        for _ in 0..=layout.depth(size) {
+            tree.levels.push((0..width).map(|_| self.node()).collect::<Result<_>>()?);
+            width = width.div_ceil(layout.arity() as u64);
+        }
+        Ok(SavedTree::Leaves(tree))
+    }
+
+    fn sparse_tree(&mut self, size: u64) -> Result<SavedTree> {
+        let mut tree = SparseTree::new(self.hash.clone())?;
+        tree.top = self.subtree(&mut tree, &mut Vec::new())?;
+        ensure!(tree.len as u64 == size, DamagedTree, "it has {} entries, not {size}", tree.len);
+        Ok(SavedTree::Sparse(tree))
+    }
+
+    /// Reads the subtree at the end of `path`, a list of sides.
+    fn subtree(&mut self, tree: &mut SparseTree, path: &mut Vec<usize>) -> Result<usize> {
+        let (hash, content) = match *self.bytes.split_off_first().ok_or_else(truncated)? {
+            EMPTY_TAG => return Ok(EMPTY),
+            ENTRY_TAG => {
+                let (hash, key, value) = (self.node()?, self.node()?, self.node()?);
+                let belongs = path.iter().enumerate().all(|(depth, &it)| side(key, depth) == it);
+                ensure!(belongs, DamagedTree, "key {key} is in the wrong place");
+                tree.len += 1;
+                (hash, Content::Entry { key, value })
+            }
+            BRANCH_TAG if path.len() < MAX_DEPTH => {
+                let (hash, before, mut children) = (self.node()?, tree.len, [EMPTY; 2]);
+                for (side, child) in children.iter_mut().enumerate() {
+                    path.push(side);
+                    *child = self.subtree(tree, path)?;
+                    path.pop();
+                }
+                ensure!(tree.len - before >= 2, DamagedTree, "a branch has fewer than two entries");
+                (hash, Content::Branch(children))
+            }
+            _ => return Err(error!(DamagedTree, "a node is of no known kind, or too deep")),
+        };
+        tree.nodes.push(Node { hash, content });
+        Ok(tree.nodes.len() - 1)
+    }
+}

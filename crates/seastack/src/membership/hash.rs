@@ -1,0 +1,227 @@
+//! How a tree's nodes are hashed.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use rayon::prelude::*;
+use seastack_core::mode::Domain;
+
+use crate::error::{check_stop, ensure, error, quoted};
+use crate::matrix::{IntegerFormat, Values};
+use crate::{Backend, Digest, Dimensions, FieldInfo, Hash, Matrix, Result, U256};
+
+/// The hash of a membership tree. [`NodeHash`] makes one of any entry in the catalogue.
+pub trait TreeHash {
+    /// Refuses a value that cannot be a node. Trees hash only values that have passed.
+    fn check(&self, node: U256) -> Result<()>;
+
+    /// Hashes each group of `arity` children into its parent. An arity that the hash does not take is
+    /// an error, even with no groups.
+    fn hash_groups(&self, arity: usize, children: &[U256], parents: &mut [U256]) -> Result<()>;
+
+    /// The same for Codex's groups: a left child, a right child, and a key from 0 to 3.
+    fn hash_keyed(&self, groups: &[U256], parents: &mut [U256]) -> Result<()> {
+        self.hash_groups(3, groups, parents)
+    }
+}
+
+/// Names the first of `nodes` that fails, by its index.
+pub(super) fn check_all(
+    hash: &impl TreeHash,
+    noun: &str,
+    nodes: impl IntoIterator<Item = U256>,
+) -> Result<()> {
+    nodes.into_iter().enumerate().try_for_each(|(index, node)| {
+        hash.check(node).map_err(|error| error.at(format_args!("{noun} at index {index}")))
+    })
+}
+
+/// The parent of one group.
+pub(super) fn hash_one(hash: &impl TreeHash, children: &[U256]) -> Result<U256> {
+    let mut parent = [U256::ZERO];
+    hash.hash_groups(children.len(), children, &mut parent).map(|()| parent[0])
+}
+
+/// A hash of the catalogue as a tree's: a parent is [`Hash::hash`] of its children.
+///
+/// A digest must have 32 bytes. If it is one element, a node is its value. If it is several, a node
+/// has them as its little-endian words. If it is bytes, a node is those read big-endian, as in Solidity.
+#[derive(Clone, Debug)]
+pub struct NodeHash {
+    hash: Hash,
+    mode: Option<&'static str>,
+    /// `None` for a digest of bytes.
+    field: Option<FieldInfo>,
+    stop: Arc<AtomicBool>,
+}
+
+const NODE_BYTES: usize = 32;
+
+/// Codex's compression, which has no capacity but the key.
+const KEYED: &str = "compress_keyed";
+
+impl NodeHash {
+    /// Uses the hash's default mode, or in Codex's tree its keyed compression if it has one.
+    pub fn new(hash: Hash) -> Result<Self> {
+        let traits = hash.traits();
+        ensure!(
+            traits.digest_bytes == NODE_BYTES,
+            InvalidInput,
+            "a node has {NODE_BYTES} bytes, but a digest of {hash} has {}",
+            traits.digest_bytes
+        );
+        Ok(Self { hash, mode: None, field: traits.digest_field(), stop: Arc::default() })
+    }
+
+    /// Uses one of the modes that [`Hash::info`] lists, such as `compress`.
+    pub fn in_mode(hash: Hash, mode: &str) -> Result<Self> {
+        let plain = Self::new(hash)?;
+        ensure!(
+            plain.field.is_some(),
+            InvalidInput,
+            "{hash} joins nodes as bytes, in no other mode"
+        );
+        Ok(Self { mode: Some(hash.mode(mode)?.1.name), ..plain })
+    }
+
+    /// The same function, computed on another back end.
+    #[must_use]
+    pub fn with_backend(self, backend: Backend) -> Self {
+        Self { hash: self.hash.with_backend(backend), ..self }
+    }
+
+    /// The entry of the catalogue.
+    pub fn hash(&self) -> Hash {
+        self.hash
+    }
+
+    /// The mode, if one was chosen.
+    pub fn mode(&self) -> Option<&'static str> {
+        self.mode
+    }
+
+    /// While another thread keeps this set, hashing soon fails as
+    /// [`Stopped`](crate::ErrorKind::Stopped). Clones share it.
+    pub fn stop_flag(&self) -> &Arc<AtomicBool> {
+        &self.stop
+    }
+
+    /// The node as a digest, which prints as those of [`Hash::hash`] do.
+    pub fn digest(&self, node: U256) -> Digest {
+        self.hash.digest(&self.encode(node))
+    }
+
+    /// Reads a node from its integer, or from the way that its [`digest`](Self::digest) prints.
+    pub fn parse(&self, text: &str) -> Result<U256> {
+        let number = |word: &str| {
+            word.parse().map_err(|cause| error!(InvalidInput, "{}: {cause}", quoted(word)))
+        };
+        let node = match text.split_whitespace().map(number).collect::<Result<Vec<U256>>>()?[..] {
+            [node] => node,
+            ref elements => self.decode(self.hash.digest_from_elements(elements)?.as_le_bytes()),
+        };
+        self.check(node).map(|()| node)
+    }
+
+    fn encode(&self, node: U256) -> [u8; NODE_BYTES] {
+        if self.field.is_some() { node.to_le_bytes() } else { node.to_be_bytes() }
+    }
+
+    fn decode(&self, bytes: &[u8]) -> U256 {
+        let bytes = bytes.as_chunks().0[0];
+        if self.field.is_some() { U256::from_le_bytes(bytes) } else { U256::from_be_bytes(bytes) }
+    }
+
+    /// The entry that hashes `arity` nodes, and unless it hashes bytes, the mode's index and inputs.
+    fn function(&self, arity: usize, is_keyed: bool) -> Result<(Hash, Option<(usize, usize)>)> {
+        let Some(field) = self.field else { return Ok((self.hash, None)) };
+        let has_keyed = || self.hash.engine().modes().iter().any(|mode| mode.name == KEYED);
+        let name =
+            self.mode.unwrap_or_else(|| if is_keyed && has_keyed() { KEYED } else { "hash" });
+        let inputs = arity * NODE_BYTES / field.element_bytes;
+        let (hash, index, mode) = self.hash.mode_for(name, inputs)?;
+        ensure!(
+            mode.digest_bytes == NODE_BYTES,
+            InvalidInput,
+            "the mode {name} gives {} bytes, but a node has {NODE_BYTES}",
+            mode.digest_bytes
+        );
+        let fills_state = hash.traits().permutation.is_some_and(|it| it.width == inputs);
+        ensure!(
+            !(fills_state && (name == "truncated" || (name == KEYED && !is_keyed))),
+            InvalidInput,
+            "the mode {name} of {hash} can be inverted, so anyone could forge a leaf of this tree"
+        );
+        Ok((hash, Some((index, inputs))))
+    }
+
+    fn hash_all(
+        &self,
+        arity: usize,
+        is_keyed: bool,
+        children: &[U256],
+        parents: &mut [U256],
+    ) -> Result<()> {
+        let (hash, mode) = self.function(arity, is_keyed)?;
+        ensure!(
+            arity > 0 && Some(children.len()) == arity.checked_mul(parents.len()),
+            InvalidInput,
+            "{} children are not {} groups of {arity}",
+            children.len(),
+            parents.len()
+        );
+        let task = |(children, parents): (&[U256], &mut [U256])| {
+            check_stop(&self.stop)?;
+            let bytes: Vec<[u8; NODE_BYTES]> = children.iter().map(|&it| self.encode(it)).collect();
+            let (bytes, mut digests) = (bytes.as_flattened(), vec![0; NODE_BYTES * parents.len()]);
+            let (engine, backend) = (hash.engine(), hash.backend());
+            match mode {
+                None => engine.hash_strings(
+                    backend,
+                    Domain::Node,
+                    bytes,
+                    arity * NODE_BYTES,
+                    &mut digests,
+                )?,
+                Some((mode, width)) => {
+                    let format = IntegerFormat::unsigned(arity * NODE_BYTES / width);
+                    let size = Dimensions { height: parents.len(), width };
+                    let rows = Matrix::from_values(size, Values::in_memory(format, bytes));
+                    engine.hash_rows(backend, Some(mode), &[&rows], 0, &mut digests)?;
+                }
+            }
+            for (parent, digest) in parents.iter_mut().zip(digests.chunks(NODE_BYTES)) {
+                *parent = self.decode(digest);
+            }
+            Ok(())
+        };
+        // Whole vectors, and some hundreds of microseconds.
+        let groups = (8 * hash.traits().pace).min(1024);
+        match parents.len() {
+            0 => Ok(()),
+            count if count <= groups => task((children, parents)),
+            _ => children
+                .par_chunks(groups * arity)
+                .zip(parents.par_chunks_mut(groups))
+                .try_for_each(task),
+        }
+    }
+}
+
+impl TreeHash for NodeHash {
+    fn check(&self, node: U256) -> Result<()> {
+        match self.field {
+            None => Ok(()),
+            Some(field) if field.element_bytes == NODE_BYTES => field.check(node),
+            Some(_) => self.hash.digest_from_le_bytes(&node.to_le_bytes()).map(drop),
+        }
+    }
+
+    fn hash_groups(&self, arity: usize, children: &[U256], parents: &mut [U256]) -> Result<()> {
+        self.hash_all(arity, false, children, parents)
+    }
+
+    fn hash_keyed(&self, groups: &[U256], parents: &mut [U256]) -> Result<()> {
+        self.hash_all(3, true, groups, parents)
+    }
+}

@@ -1,0 +1,174 @@
+//! Proofs of a leaf in a list, and their checking.
+
+use super::hash::check_all;
+use super::layout::codex_key;
+use super::{Layout, TreeHash};
+use crate::error::{ensure, error};
+use crate::{Error, Result, U256};
+
+/// The claim that a leaf is in a [`LeafTree`](super::LeafTree).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LeafProof {
+    /// The root that the prover had. A verifier brings its own.
+    pub root: U256,
+    /// The leaf.
+    pub leaf: U256,
+    /// Where it is.
+    pub position: Position,
+    /// The other children of each node above the leaf, from the bottom and from the left.
+    pub siblings: Vec<U256>,
+}
+
+/// The place of a leaf, as the proofs of each [`Layout`] state it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Position {
+    /// Levels where the node has no sibling are left out.
+    Lean {
+        /// Bit `i` is set if sibling `i` is on the left. So this is not always the leaf's index.
+        index: u64,
+    },
+    /// Each level has `arity - 1` siblings.
+    Fixed {
+        /// The leaf's index.
+        index: u64,
+        /// The number of children of a node.
+        arity: usize,
+    },
+    /// A missing sibling is 0.
+    Codex {
+        /// The leaf's index.
+        index: u64,
+        /// The number of leaves.
+        size: u64,
+    },
+}
+
+impl Position {
+    /// The index that the proof states.
+    pub fn index(self) -> u64 {
+        match self {
+            Self::Lean { index } | Self::Fixed { index, .. } | Self::Codex { index, .. } => index,
+        }
+    }
+
+    /// At least 2, whatever the proof says.
+    pub(super) fn arity(self) -> usize {
+        if let Self::Fixed { arity, .. } = self { arity.max(2) } else { 2 }
+    }
+
+    /// The node's place among its siblings on each level, from the bottom and without end.
+    pub(super) fn places(self) -> impl Iterator<Item = usize> {
+        let arity = self.arity() as u64;
+        let indices = std::iter::successors(Some(self.index()), move |index| Some(index / arity));
+        indices.map(move |index| (index % arity) as usize)
+    }
+}
+
+impl LeafProof {
+    /// Checks the proof against a tree that the verifier knows. The error's kind is
+    /// [`InvalidProof`](crate::ErrorKind::InvalidProof), unless no such tree can exist.
+    ///
+    /// Give the tree's `size` if you know it. Without it, an inner node of a lean tree passes as a
+    /// leaf with a shorter path, and an unused place of a fixed tree as a leaf of its zero value.
+    pub fn verify(
+        &self,
+        hash: &impl TreeHash,
+        layout: Layout,
+        root: U256,
+        size: Option<u64>,
+    ) -> Result<()> {
+        layout.check(hash)?;
+        hash.check(root).map_err(|error| error.at("the root"))?;
+        self.check_shape(layout, size)?;
+        hash.check(self.leaf).map_err(|error| error.at("the leaf").in_proof())?;
+        check_all(hash, "the sibling", self.siblings.iter().copied()).map_err(Error::in_proof)?;
+        ensure!(self.root == root, InvalidProof, "the proof is for another root");
+
+        let (mut node, mut group) = ([self.leaf], Vec::new());
+        let levels = self.siblings.chunks(layout.arity() - 1).zip(self.position.places());
+        for (level, (siblings, place)) in levels.enumerate() {
+            group.clear();
+            group.extend([&siblings[..place], &node, &siblings[place..]].into_iter().flatten());
+            if let Position::Codex { index, size } = self.position {
+                let lacks_right = place == 0 && index >> level == (size - 1) >> level;
+                ensure!(
+                    !lacks_right || siblings[0] == U256::ZERO,
+                    InvalidProof,
+                    "the sibling beyond the end of level {level} is not zero"
+                );
+                group.push(codex_key(level, lacks_right));
+            }
+            layout.hash_groups(hash, &group, &mut node)?;
+        }
+        ensure!(node == [root], InvalidProof, "the leaf and its siblings do not lead to the root");
+        Ok(())
+    }
+
+    /// Whether a leaf of such a tree has this position and so many siblings.
+    fn check_shape(&self, layout: Layout, known_size: Option<u64>) -> Result<()> {
+        let (index, found) = (self.position.index(), self.siblings.len());
+        let size = match (layout, self.position) {
+            (Layout::Lean, Position::Lean { .. }) => return check_lean(index, found, known_size),
+            (Layout::Fixed { arity, .. }, Position::Fixed { arity: stated, .. }) => {
+                ensure!(
+                    stated == arity,
+                    InvalidProof,
+                    "the proof has arity {stated}, but the tree {arity}"
+                );
+                known_size.unwrap_or(u64::MAX).min(layout.capacity())
+            }
+            (Layout::Codex, Position::Codex { size, .. }) => {
+                let known = known_size.unwrap_or(size);
+                ensure!(
+                    size == known,
+                    InvalidProof,
+                    "the proof is for {size} leaves, but the tree has {known}"
+                );
+                size
+            }
+            _ => {
+                return Err(error!(
+                    InvalidProof,
+                    "the proof is for another kind of tree than {}",
+                    layout.name()
+                ));
+            }
+        };
+        ensure!(index < size, InvalidProof, "index {index} is beyond the tree's {size} leaves");
+        let expected = layout.depth(size) * (layout.arity() - 1);
+        ensure!(
+            found == expected,
+            InvalidProof,
+            "the proof has {found} siblings, but the tree's have {expected}"
+        );
+        Ok(())
+    }
+}
+
+fn check_lean(index: u64, siblings: usize, size: Option<u64>) -> Result<()> {
+    let most = u64::BITS as usize - 1;
+    ensure!(
+        siblings <= most,
+        InvalidProof,
+        "the proof has {siblings} siblings, and no tree more than {most}"
+    );
+    ensure!(
+        index >> siblings == 0,
+        InvalidProof,
+        "index {index} has more bits than there are siblings"
+    );
+    let Some(size) = size else { return Ok(()) };
+
+    // A node's left child has the greatest power of two of leaves that leaves some for the right.
+    let leaves_below = (0..siblings).rev().try_fold(size, |leaves, bit| {
+        let left = 1 << leaves.checked_sub(1)?.checked_ilog2()?;
+        Some(if index >> bit & 1 == 0 { left } else { leaves - left })
+    });
+    ensure!(
+        leaves_below == Some(1),
+        InvalidProof,
+        "no leaf of a tree of size {size} has index {index} and {siblings} siblings"
+    );
+    Ok(())
+}

@@ -1,0 +1,265 @@
+//! A tree over a list of leaves, with every level in memory.
+
+use std::{fmt, mem};
+
+use super::hash::{check_all, hash_one};
+use super::layout::codex_key;
+use super::{Layout, LeafProof, NodeHash, Position, TreeHash};
+use crate::error::{ensure, error};
+use crate::{Result, U256};
+
+/// A Merkle tree over a list of leaves that can grow and change, in any [`Layout`].
+#[derive(Clone)]
+pub struct LeafTree<H = NodeHash> {
+    layout: Layout,
+    hash: H,
+    /// From the leaves up. A level has only the nodes with a leaf below them.
+    pub(super) levels: Vec<Vec<U256>>,
+    /// In a tree of fixed depth, the absent node of each level up to the root.
+    zeroes: Vec<U256>,
+}
+
+/// New values of nodes on one level, by ascending index.
+type Changes = Vec<(usize, U256)>;
+
+impl<H: TreeHash> LeafTree<H> {
+    /// An empty tree.
+    pub fn new(layout: Layout, hash: H) -> Result<Self> {
+        layout.check(&hash)?;
+        let mut zeroes = Vec::new();
+        if let Layout::Fixed { depth, arity, zero } = layout {
+            zeroes.push(zero);
+            for level in 0..depth {
+                zeroes.push(hash_one(&hash, &vec![zeroes[level]; arity])?);
+            }
+        }
+        Ok(Self { layout, hash, levels: vec![Vec::new(); layout.depth(0) + 1], zeroes })
+    }
+
+    /// The tree of these leaves.
+    pub fn with_leaves(layout: Layout, hash: H, leaves: &[U256]) -> Result<Self> {
+        let mut tree = Self::new(layout, hash)?;
+        tree.insert_many(leaves).map(|()| tree)
+    }
+
+    /// The tree whose [`levels`](Self::levels) these are. Every node is computed again, and compared.
+    pub fn from_levels(layout: Layout, hash: H, levels: &[Vec<U256>]) -> Result<Self> {
+        let tree = Self::with_leaves(layout, hash, levels.first().map_or(&[], Vec::as_slice))?;
+        let (found, expected) = (levels.len(), tree.levels.len());
+        ensure!(
+            found == expected,
+            InvalidInput,
+            "a tree of {} leaves has {expected} levels, not {found}",
+            tree.len()
+        );
+        match levels.iter().zip(&tree.levels).position(|(found, expected)| found != expected) {
+            None => Ok(tree),
+            Some(level) => Err(error!(
+                InvalidInput,
+                "level {level} does not follow from the one below: the tree was altered, or made with another hash"
+            )),
+        }
+    }
+
+    /// The shape.
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    /// The hash.
+    pub fn hash(&self) -> &H {
+        &self.hash
+    }
+
+    pub(super) fn map_hash(self, change: impl FnOnce(H) -> H) -> Self {
+        Self { hash: change(self.hash), ..self }
+    }
+
+    /// The root. An empty tree has one only if its depth is fixed.
+    pub fn root(&self) -> Option<U256> {
+        self.levels[self.depth()].first().or(self.zeroes.last()).copied()
+    }
+
+    /// The number of levels below the root.
+    pub fn depth(&self) -> usize {
+        self.levels.len() - 1
+    }
+
+    /// The number of leaves, removed ones included.
+    pub fn len(&self) -> usize {
+        self.leaves().len()
+    }
+
+    /// Whether there are no leaves.
+    pub fn is_empty(&self) -> bool {
+        self.leaves().is_empty()
+    }
+
+    /// The leaves.
+    pub fn leaves(&self) -> &[U256] {
+        &self.levels[0]
+    }
+
+    /// The nodes that have a leaf below them, level by level from the leaves.
+    pub fn levels(&self) -> &[Vec<U256>] {
+        &self.levels
+    }
+
+    /// In a tree of fixed depth, what stands for an absent node on each level below the root.
+    pub fn zeroes(&self) -> &[U256] {
+        self.zeroes.split_last().map_or(&[], |(_, below)| below)
+    }
+
+    /// The index of the first leaf with this value. It searches them all.
+    pub fn index_of(&self, leaf: U256) -> Option<usize> {
+        self.leaves().iter().position(|&other| other == leaf)
+    }
+
+    /// Appends a leaf.
+    pub fn insert(&mut self, leaf: U256) -> Result<()> {
+        self.hash.check(leaf)?;
+        self.insert_many(&[leaf])
+    }
+
+    /// Appends leaves.
+    pub fn insert_many(&mut self, leaves: &[U256]) -> Result<()> {
+        let (size, capacity) = (self.len() + leaves.len(), self.layout.capacity());
+        ensure!(
+            size as u64 <= capacity,
+            InvalidInput,
+            "a tree of depth {} and arity {} has room for {capacity} leaves, not {size}",
+            self.depth(),
+            self.layout.arity()
+        );
+        check_all(&self.hash, "the leaf", leaves.iter().copied())?;
+        self.apply(size, (self.len()..).zip(leaves.iter().copied()).collect())
+    }
+
+    /// Replaces a leaf.
+    pub fn update(&mut self, index: usize, leaf: U256) -> Result<()> {
+        self.update_many(&[(index, leaf)])
+    }
+
+    /// Replaces the leaves at some indices, of which none may be given twice.
+    pub fn update_many(&mut self, updates: &[(usize, U256)]) -> Result<()> {
+        for &(index, leaf) in updates {
+            self.check_index(index)?;
+            self.hash
+                .check(leaf)
+                .map_err(|error| error.at(format_args!("the leaf for index {index}")))?;
+        }
+        let mut changes = updates.to_vec();
+        changes.sort_unstable_by_key(|&(index, _)| index);
+        if let Some(pair) = changes.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return Err(error!(InvalidInput, "index {} is given twice", pair[0].0));
+        }
+        self.apply(self.len(), changes)
+    }
+
+    /// Replaces a leaf with 0, or with the layout's zero value. Its place is not used again.
+    pub fn remove(&mut self, index: usize) -> Result<()> {
+        self.update(index, self.absent(0))
+    }
+
+    /// Proves the leaf at `index`.
+    pub fn prove(&self, index: usize) -> Result<LeafProof> {
+        self.check_index(index)?;
+        let (arity, mut siblings) = (self.layout.arity(), Vec::new());
+        let (mut node, mut lean_index) = (index, 0);
+        for (level, nodes) in self.levels[..self.depth()].iter().enumerate() {
+            if self.layout != Layout::Lean || node ^ 1 < nodes.len() {
+                if self.layout == Layout::Lean {
+                    lean_index |= (node as u64 & 1) << siblings.len();
+                }
+                let others = (node - node % arity..).take(arity).filter(|&other| other != node);
+                siblings.extend(
+                    others.map(|other| nodes.get(other).copied().unwrap_or(self.absent(level))),
+                );
+            }
+            node /= arity;
+        }
+        let position = match self.layout {
+            Layout::Lean => Position::Lean { index: lean_index },
+            Layout::Fixed { arity, .. } => Position::Fixed { index: index as u64, arity },
+            Layout::Codex => Position::Codex { index: index as u64, size: self.len() as u64 },
+        };
+        Ok(LeafProof {
+            root: self.levels[self.depth()][0],
+            leaf: self.leaves()[index],
+            position,
+            siblings,
+        })
+    }
+
+    /// Checks that the proof is of one of this tree's leaves, as they are now.
+    pub fn verify(&self, proof: &LeafProof) -> Result<()> {
+        let root = self.root().ok_or_else(|| error!(InvalidProof, "the tree is empty"))?;
+        proof.verify(&self.hash, self.layout, root, Some(self.len() as u64))
+    }
+
+    fn check_index(&self, index: usize) -> Result<()> {
+        let size = self.len();
+        ensure!(
+            index < size,
+            InvalidInput,
+            "index {index} is beyond the tree, whose size is {size}"
+        );
+        Ok(())
+    }
+
+    fn absent(&self, level: usize) -> U256 {
+        self.zeroes.get(level).copied().unwrap_or(U256::ZERO)
+    }
+
+    /// Changes leaves and appends others, up to `size`. Nothing is stored until all is hashed.
+    fn apply(&mut self, size: usize, mut changes: Changes) -> Result<()> {
+        let (mut staged, mut width) = (Vec::new(), size);
+        for level in 0..self.layout.depth(size as u64) {
+            let parents = self.parents(level, width, &changes)?;
+            staged.push(mem::replace(&mut changes, parents));
+            width = width.div_ceil(self.layout.arity());
+        }
+        staged.push(changes);
+
+        self.levels.resize(staged.len(), Vec::new());
+        for (nodes, changes) in self.levels.iter_mut().zip(staged) {
+            let (old, new) = changes.split_at(changes.partition_point(|it| it.0 < nodes.len()));
+            old.iter().for_each(|&(index, node)| nodes[index] = node);
+            nodes.extend(new.iter().map(|&(_, node)| node));
+        }
+        Ok(())
+    }
+
+    /// What the changes to `level`, which then has `width` nodes, make of the level above.
+    fn parents(&self, level: usize, width: usize, changes: &Changes) -> Result<Changes> {
+        let (arity, stored) =
+            (self.layout.arity(), self.levels.get(level).map_or(&[][..], Vec::as_slice));
+        let (mut indices, mut groups, mut moved_up) = (Vec::new(), Vec::new(), None);
+        for family in changes.chunk_by(|left, right| left.0 / arity == right.0 / arity) {
+            let (parent, start) = (family[0].0 / arity, groups.len());
+            let lacks_right = parent * arity + 1 == width;
+            if self.layout == Layout::Lean && lacks_right {
+                moved_up = Some((parent, family[0].1));
+                break;
+            }
+            groups.extend(stored.iter().skip(parent * arity).take(arity));
+            groups.resize(start + arity, self.absent(level));
+            family.iter().for_each(|&(index, node)| groups[start + index % arity] = node);
+            if self.layout == Layout::Codex {
+                groups.push(codex_key(level, lacks_right));
+            }
+            indices.push(parent);
+        }
+        let mut parents = vec![U256::ZERO; indices.len()];
+        self.layout.hash_groups(&self.hash, &groups, &mut parents)?;
+        Ok(indices.into_iter().zip(parents).chain(moved_up).collect())
+    }
+}
+
+impl<H: TreeHash> fmt::Debug for LeafTree<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut tree = f.debug_struct("LeafTree");
+        tree.field("layout", &self.layout).field("len", &self.len()).field("root", &self.root());
+        tree.finish_non_exhaustive()
+    }
+}

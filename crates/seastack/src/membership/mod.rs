@@ -1,0 +1,43 @@
+//! The Merkle trees of applications: groups, allow-lists and maps, with the roots and proofs that
+//! zk-kit, circomlib and Codex give.
+//!
+//! ```
+//! use seastack::membership::{Layout, LeafTree, NodeHash};
+//! use seastack::{Hash, U256};
+//!
+//! let circom = NodeHash::new(Hash::named("circom")?)?;
+//! let members: Vec<U256> = (1..=5u64).map(U256::from).collect();
+//! let mut group = LeafTree::with_leaves(Layout::Lean, circom.clone(), &members)?;
+//! group.insert(6u64.into())?;
+//!
+//! let (root, proof) = (group.root().unwrap(), group.prove(5)?);
+//! proof.verify(&circom, Layout::Lean, root, Some(6))?;
+//! # Ok::<(), seastack::Error>(())
+//! ```
+//!
+//! Leaves and nodes are integers, and leaves are not hashed. A change to many leaves hashes each
+//! level in one batch; a change to one costs its path. A change that fails leaves the tree as it was.
+
+mod circuit;
+mod file;
+mod hash;
+mod json;
+mod layout;
+mod leaf_proof;
+mod leaf_tree;
+mod sparse;
+
+pub use self::circuit::{CircuitInput, Language};
+pub use self::file::SavedTree;
+pub use self::hash::{NodeHash, TreeHash};
+pub use self::layout::Layout;
+pub use self::leaf_proof::{LeafProof, Position};
+pub use self::leaf_tree::LeafTree;
+pub use self::sparse::{Lookup, Operation, SparseChange, SparseProof, SparseTree};
+pub use crate::input::{LeafReader, Leaves};
+
+/// The most levels below a root, in a tree or a circuit: one for each bit of a key.
+pub const MAX_DEPTH: usize = 256;
+
+/// The most children of a node: as many as circomlib's hash takes.
+pub const MAX_ARITY: usize = 16;

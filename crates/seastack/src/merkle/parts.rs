@@ -1,0 +1,334 @@
+//! A commitment made in parts, each perhaps on another machine.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::{Builder, Chunks, Data, Leaves, Levels, MatrixLeaves, NoLeaves, Shape, Subject};
+use super::{Commitment, Opening, Proof, file_root, sibling_positions, sorted_indices};
+use crate::error::{ensure, error};
+use crate::{CHUNK_BYTES, Dimensions, ErrorKind, Hash, Matrix, Result};
+
+/// A way to cut matrices or a file into aligned parts, whose digests merge into exactly the
+/// commitment that one machine gives.
+///
+/// ```
+/// use seastack::{Committer, Hash, PartData, Partition};
+///
+/// let file = vec![7; 10_000];
+/// let partition = Partition::of_bytes(Hash::default(), 10_000, 4)?;
+/// let mut parts = Vec::new();
+/// for index in 0..partition.parts() {
+///     let range = partition.bytes(index)?;
+///     let bytes = &file[range.start as usize..range.end as usize];
+///     parts.push(partition.commit(index, PartData::Bytes(bytes))?);
+/// }
+/// let whole = Committer::new(Hash::default()).commit_bytes(&file[..])?;
+/// assert_eq!(partition.merge(parts)?.commitment(), &whole);
+/// # Ok::<(), seastack::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Partition {
+    pub(crate) hash: Hash,
+    pub(crate) shape: Shape,
+    pub(crate) subject: Subject,
+    pub(crate) part_leaves: usize,
+}
+
+/// The data of one part.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum PartData<'a> {
+    /// Of each matrix, the rows that [`Partition::rows`] gives.
+    Rows(&'a [Matrix<'a>]),
+    /// The bytes that [`Partition::bytes`] gives.
+    Bytes(&'a [u8]),
+}
+
+/// The digest of one part, or its share of a cap, with the parameters that it was made with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub(crate) partition: Partition,
+    pub(crate) index: usize,
+    pub(crate) nodes: Vec<u8>,
+}
+
+impl Part {
+    /// Its place, from 0.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+}
+
+impl Partition {
+    /// Cuts the tallest matrix into parts of `part_rows`, a power of two, and the others in proportion.
+    pub fn of_matrices(
+        hash: Hash,
+        matrices: &[Dimensions],
+        cap_height: usize,
+        part_rows: usize,
+    ) -> Result<Self> {
+        hash.field()?;
+        let partition = Self::new(
+            hash,
+            Shape::new(matrices.to_vec(), cap_height)?,
+            Subject::Matrices,
+            part_rows,
+        )?;
+        for (number, &Dimensions { height, .. }) in (1..).zip(matrices) {
+            let level = partition.shape.level_of(height);
+            ensure!(
+                level <= partition.top(),
+                InvalidInput,
+                "a row of matrix {number} lies above {} rows of the tallest, so a part must have at least that many",
+                1u64 << level
+            );
+        }
+        Ok(partition)
+    }
+
+    /// Cuts a file into parts of `part_chunks`, a power of two, of [`CHUNK_BYTES`] each.
+    pub fn of_bytes(hash: Hash, length: u64, part_chunks: usize) -> Result<Self> {
+        Self::new(hash, Shape::of_bytes(length)?, Subject::Bytes { length }, part_chunks)
+    }
+
+    fn new(hash: Hash, shape: Shape, subject: Subject, part_leaves: usize) -> Result<Self> {
+        ensure!(
+            part_leaves.is_power_of_two(),
+            InvalidInput,
+            "a part must have a power of two of rows or chunks, not {part_leaves}"
+        );
+        Ok(Self { hash, shape, subject, part_leaves })
+    }
+
+    /// The number of parts. Only the last may be short.
+    pub fn parts(&self) -> usize {
+        self.shape.leaves().div_ceil(self.part_leaves)
+    }
+
+    /// The indices, as an opening counts them, that lie in a part.
+    pub fn leaves(&self, part: usize) -> Result<Range<usize>> {
+        ensure!(
+            part < self.parts(),
+            InvalidInput,
+            "there is no part {part}: they are 0 to {}",
+            self.parts() - 1
+        );
+        let start = part * self.part_leaves;
+        Ok(start..start + self.part_leaves.min(self.shape.leaves() - start))
+    }
+
+    /// The rows of each matrix that lie in a part; none for a file.
+    pub fn rows(&self, part: usize) -> Result<Vec<Range<usize>>> {
+        let leaves = self.leaves(part)?;
+        let levels = self.shape.matrices().iter().map(|matrix| self.shape.level_of(matrix.height));
+        Ok(levels.map(|level| leaves.start >> level..leaves.end.div_ceil(1 << level)).collect())
+    }
+
+    /// The bytes of the file that lie in a part.
+    pub fn bytes(&self, part: usize) -> Result<Range<u64>> {
+        let Subject::Bytes { length } = self.subject else {
+            return Err(error!(InvalidInput, "these are parts of matrices, not of a file"));
+        };
+        let (leaves, chunk) = (self.leaves(part)?, CHUNK_BYTES as u64);
+        Ok(leaves.start as u64 * chunk..length.min(leaves.end as u64 * chunk))
+    }
+
+    /// Commits to one part.
+    pub fn commit(&self, part: usize, data: PartData<'_>) -> Result<Part> {
+        let nodes = self.build(part, data)?.level(self.top()).to_vec();
+        Ok(Part { partition: self.clone(), index: part, nodes })
+    }
+
+    /// Opens leaves of one part, which it hashes again. The indices count from the start of the whole
+    /// tree. The result is a piece for [`Merged::open`], and no proof by itself.
+    pub fn open(&self, part: usize, data: PartData<'_>, indices: &[usize]) -> Result<Proof> {
+        let (leaves, indices) = (self.leaves(part)?, sorted_indices(&self.shape, indices)?);
+        if let Some(index) = indices.iter().find(|index| !leaves.contains(index)) {
+            return Err(error!(InvalidInput, "index {index} is not in part {part}"));
+        }
+        let levels = self.build(part, data)?;
+        let opening = |&index: &usize| {
+            let data = match data {
+                PartData::Rows(rows) => {
+                    Opening::of_matrices(self.hash, &self.shape, rows, index - leaves.start)?.data
+                }
+                PartData::Bytes(bytes) => {
+                    let chunk = bytes.chunks(CHUNK_BYTES).nth(index - leaves.start);
+                    Data::Chunk(chunk.unwrap_or_default().to_vec())
+                }
+            };
+            Ok(Opening { index, data })
+        };
+        let siblings = self.lower_siblings(&indices).map(|(level, index)| {
+            self.hash.node_or_zero(levels.level(level), index - (leaves.start >> level))
+        });
+        Ok(Proof::new(
+            self.hash,
+            indices.iter().map(opening).collect::<Result<_>>()?,
+            siblings.collect(),
+        ))
+    }
+
+    /// Joins all the parts, given in any order. One that is missing, repeated or made with other
+    /// parameters is refused. A part's digest is taken on trust.
+    pub fn merge(&self, parts: impl IntoIterator<Item = Part>) -> Result<Merged> {
+        let mut parts: Vec<Part> = parts.into_iter().collect();
+        for Part { partition, index, .. } in &parts {
+            if let Some(difference) = self.difference(partition) {
+                return Err(error!(
+                    InvalidInput,
+                    "part {index} was made with another {difference}"
+                ));
+            }
+        }
+        parts.sort_by_key(Part::index);
+        if let Some(pair) = parts.windows(2).find(|pair| pair[0].index == pair[1].index) {
+            return Err(error!(InvalidInput, "part {} is given twice", pair[0].index));
+        }
+        let present =
+            parts.iter().enumerate().take_while(|(place, part)| part.index == *place).count();
+        ensure!(
+            present == self.parts(),
+            InvalidInput,
+            "part {present} of 0 to {} is missing",
+            self.parts() - 1
+        );
+
+        let tops: Vec<u8> = parts.into_iter().flat_map(|part| part.nodes).collect();
+        let upper = Builder::new(self.hash, &NoLeaves).finish(self.top(), &tops)?;
+        let above = self.shape.cap_level() - self.top();
+        let cap = above.checked_sub(1).map_or(&tops[..], |level| upper.level(level));
+        let commitment = match self.subject {
+            Subject::Matrices => Commitment::to_matrices(self.hash, self.shape.clone(), cap)?,
+            Subject::Bytes { length } => {
+                Commitment::to_bytes(self.hash, length, file_root(self.hash, length, cap)?)?
+            }
+        };
+        Ok(Merged { partition: self.clone(), tops, upper, commitment })
+    }
+
+    /// The level of a part's own nodes.
+    pub(crate) fn top(&self) -> usize {
+        self.shape.cap_level().min(self.part_leaves.ilog2() as usize)
+    }
+
+    fn difference(&self, other: &Self) -> Option<&'static str> {
+        let differences = [
+            (self.hash != other.hash, "hash"),
+            (self.subject != other.subject, "length, or kind of data"),
+            (self.shape != other.shape, "shape or cap height"),
+            (self.part_leaves != other.part_leaves, "size of part"),
+        ];
+        differences.into_iter().find_map(|(differs, name)| differs.then_some(name))
+    }
+
+    /// The siblings of these leaves that lie within parts.
+    fn lower_siblings(&self, indices: &[usize]) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let top = self.top();
+        sibling_positions(&self.shape, indices).take_while(move |&(level, _)| level < top)
+    }
+
+    fn build(&self, part: usize, data: PartData<'_>) -> Result<Levels> {
+        let (count, mut levels) = (self.leaves(part)?.len(), Levels::default());
+        let leaves: &dyn Leaves = match data {
+            PartData::Rows(matrices) => {
+                self.check_rows(part, matrices)?;
+                &MatrixLeaves::new(self.hash, &self.shape, matrices, &|_| {})?
+            }
+            PartData::Bytes(bytes) => {
+                let Range { start, end } = self.bytes(part)?;
+                let (found, expected) = (bytes.len() as u64, end - start);
+                ensure!(
+                    found == expected,
+                    InvalidInput,
+                    "part {part} has {expected} bytes, not {found}"
+                );
+                &Chunks { bytes, first: 0, progress: &|_| {} }
+            }
+        };
+        let built = Builder::new(self.hash, leaves).build(0..count, self.top(), &mut levels);
+        let first = part * self.part_leaves;
+        built.map_err(|error| {
+            error.at(format_args!("in part {part}, which starts after {first} rows"))
+        })?;
+        Ok(levels)
+    }
+
+    fn check_rows(&self, part: usize, matrices: &[Matrix<'_>]) -> Result<()> {
+        ensure!(
+            self.subject == Subject::Matrices,
+            InvalidInput,
+            "these are parts of a file, not of matrices"
+        );
+        let (rows, found) = (self.rows(part)?, matrices.len());
+        ensure!(
+            found == rows.len(),
+            InvalidInput,
+            "part {part} has {} matrices, not {found}",
+            rows.len()
+        );
+        for (number, (matrix, (rows, whole))) in
+            (1..).zip(matrices.iter().zip(rows.iter().zip(self.shape.matrices())))
+        {
+            let (found, expected) =
+                (matrix.dimensions(), Dimensions { height: rows.len(), ..*whole });
+            ensure!(
+                found == expected,
+                InvalidInput,
+                "part {part} of matrix {number} is {expected}, not {found}"
+            );
+        }
+        Ok(())
+    }
+}
+
+/// The top of a tree whose lower levels stay with the parts.
+pub struct Merged {
+    partition: Partition,
+    tops: Vec<u8>,
+    upper: Levels,
+    commitment: Commitment,
+}
+
+impl Merged {
+    /// What a verifier needs to know.
+    pub fn commitment(&self) -> &Commitment {
+        &self.commitment
+    }
+
+    /// Joins what [`Partition::open`] gave into the proof that one machine gives, and verifies it.
+    pub fn open(&self, pieces: &[Proof]) -> Result<Proof> {
+        let (Partition { hash, shape, .. }, top) = (&self.partition, self.partition.top());
+        let (mut openings, mut lower) = (Vec::new(), HashMap::new());
+        for piece in pieces {
+            let indices: Vec<usize> = piece.openings.iter().map(Opening::index).collect();
+            let positions = self.partition.lower_siblings(&sorted_indices(shape, &indices)?);
+            lower.extend(positions.zip(&piece.siblings));
+            openings.extend_from_slice(&piece.openings);
+        }
+        openings.sort_by_key(Opening::index);
+        openings.dedup();
+        let indices =
+            sorted_indices(shape, &openings.iter().map(Opening::index).collect::<Vec<_>>())?;
+        let siblings = sibling_positions(shape, &indices).filter_map(|(level, index)| match level
+            .checked_sub(top)
+        {
+            None => lower.get(&(level, index)).map(|&digest| digest.clone()),
+            Some(0) => Some(hash.node_or_zero(&self.tops, index)),
+            Some(above) => Some(hash.node_or_zero(self.upper.level(above - 1), index)),
+        });
+        let proof = Proof::new(*hash, openings, siblings.collect());
+        match self.commitment.verify(&proof) {
+            Err(cause) if cause.kind() == ErrorKind::InvalidProof => {
+                Err(error!(ChangedData, "the data has changed since it was committed to: {cause}"))
+            }
+            other => other.map(|()| proof),
+        }
+    }
+}
+
+impl std::fmt::Debug for Merged {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Merged").field("commitment", &self.commitment).finish_non_exhaustive()
+    }
+}

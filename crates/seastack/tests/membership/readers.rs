@@ -1,0 +1,70 @@
+//! Files of leaves.
+
+use seastack::membership::{LeafReader, Leaves};
+use seastack::{ErrorKind, Result, U256};
+
+use crate::{assert_refused, circom, modulus, node_hash, uint};
+
+fn read(text: impl AsRef<[u8]>) -> Result<Leaves> {
+    LeafReader::new(&circom()).read(text.as_ref(), "f")
+}
+
+#[test]
+fn every_spelling_gives_the_same_leaves() {
+    let large = "340282366920938463463374607431768211457";
+    let expected = [uint(1), uint(255), large.parse().unwrap()];
+    for text in [
+        format!("1\n255\n{large}"),
+        format!("[Members]\r\ncommitment\r\n\"1\"\r\n\r\n0xFF\r\n{large}\r\n"),
+        format!("[1,255,{large}]"),
+        format!("\u{feff}\n [\n  \"1\",\n  \"0xff\",\n  \"{large}\"\n]\n"),
+    ] {
+        let marked = format!("\u{feff}{}", text.trim_start_matches('\u{feff}'));
+        let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(read(&text).unwrap().values, expected, "{text}");
+        assert_eq!(read(utf16).unwrap().values, expected, "{text}");
+    }
+    assert_eq!(read("title\n1").unwrap().skipped[0].text, "title");
+    assert_eq!(read("[]").unwrap(), Leaves::default());
+    assert_eq!(read(r#"[["1","2"],["3"]]"#).unwrap().upper_levels, Some(vec![vec![uint(3)]]));
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("leaves.bin");
+    std::fs::write(&path, expected.map(U256::to_le_bytes).concat()).unwrap();
+    assert_eq!(LeafReader::new(&circom()).open(path).unwrap().values, expected);
+}
+
+#[test]
+fn pairs_and_other_digests_are_read() {
+    let hash = circom();
+    for text in ["key;value\n1;2\n3;4", r#"[[1,"2"],[3,4]]"#] {
+        let pairs = LeafReader::new(&hash).pairs(&["key", "value"]).read(text.as_bytes(), "f");
+        assert_eq!(pairs.unwrap().values, [1, 2, 3, 4].map(uint));
+    }
+    let with = |name, text: &str| LeafReader::new(&node_hash(name)).read(text.as_bytes(), "f");
+    assert_eq!(with("plonky2", "1 2 3 4").unwrap().values, [U256::from_limbs([1, 2, 3, 4])]);
+    assert_eq!(with("keccak256", &modulus().to_string()).unwrap().values, [modulus()]);
+    assert_refused(
+        with("plonky2", "1"),
+        ErrorKind::InvalidInput,
+        "must have 4: one leaf, as the elements",
+    );
+}
+
+#[test]
+fn faults_are_named_with_their_place() {
+    for (text, complaint) in [
+        (format!("1\n{}", modulus()), "f, line 2, column 1"),
+        (format!("[1,\"{}\"]", modulus()), "f: the leaf at index 1: 2188"),
+        ("1,2\n3,4".into(), "a row has 2 values, but must have 1"),
+        ("[1,\n-2]".into(), "line 2"),
+        ("[1, 1.2e+21]".into(), "not a whole number"),
+        ("[1, null]".into(), "\"null\""),
+        ("[1, 2".into(), "truncated"),
+        ("{\"leaves\": [1]}".into(), "not a valid list of leaves"),
+        ("seastackmemb".into(), "is a saved tree"),
+        (String::new(), "the file is empty"),
+    ] {
+        assert_refused(read(text), ErrorKind::InvalidInput, complaint);
+    }
+}
