@@ -1,4 +1,4 @@
-# What the checks of other instruction sets share. Sourced, from the root of the repository.
+# What the checks share. Sourced, from the root of the repository.
 
 # Rust with the standard libraries of other targets. This is also the minimum version.
 minimum_rust=1.94.0
@@ -10,6 +10,14 @@ target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 fail() {
     echo "$0: $*" >&2
     exit 1
+}
+
+# Usage: snapshot FOLDER. Makes a repository of the files as they are now, committed or not.
+snapshot() {
+    git init --quiet "$1"
+    git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -xC "$1"
+    git -C "$1" add --all
+    git -C "$1" -c user.name=ci -c user.email=ci@localhost commit --quiet --message snapshot
 }
 
 # Cargo of the minimum version, in a folder of its own so that neither spoils the other's builds.

@@ -1,6 +1,6 @@
 //! What is compared.
 
-use bench_harness::{Case, Work};
+use bench_harness::{Case, Task, Work};
 
 const PLONKY3: &str = "Plonky3";
 
@@ -102,6 +102,18 @@ pub fn all(log_rows: &[u32], widths: &[usize], threads: &[usize]) -> Vec<Case> {
         cases
             .extend(AIRS.map(|(hash, halvings)| case(hash, work(halvings), PLONKY3, most_threads)));
     }
+    cases.push(case("circom", Work::Python(Task::Hash), "light-poseidon", 1));
+    for &log_rows in log_rows {
+        let (hash, width) = COMMITS[0];
+        let bulk = [
+            ("circom", Task::Tree { log_leaves: log_rows }),
+            (hash, Task::Commit { log_rows, width }),
+            (hash, Task::Rows { log_rows, width }),
+        ];
+        cases.extend(bulk.map(|(hash, task)| case(hash, Work::Python(task), "Rust", most_threads)));
+    }
+    let tasks = [Task::Start, Task::Hash, Task::Tree { log_leaves: 14 }];
+    cases.extend(tasks.map(|task| case("circom", Work::JavaScript(task), "circomlibjs", 1)));
     cases
 }
 
@@ -113,5 +125,17 @@ pub fn describe(work: Work) -> String {
         Work::Batch => "batched".to_owned(),
         Work::Prove { log_count, native: true } => format!("prove 2^{log_count} native"),
         Work::Prove { log_count, native: false } => format!("prove 2^{log_count} default"),
+        Work::Python(task) => format!("Python {}", describe_task(task)),
+        Work::JavaScript(task) => format!("JS {}", describe_task(task)),
+    }
+}
+
+fn describe_task(task: Task) -> String {
+    match task {
+        Task::Start => "start".to_owned(),
+        Task::Hash => "one hash".to_owned(),
+        Task::Tree { log_leaves } => format!("tree 2^{log_leaves}"),
+        Task::Commit { log_rows, .. } => format!("commit 2^{log_rows}"),
+        Task::Rows { log_rows, .. } => format!("rows 2^{log_rows}"),
     }
 }

@@ -33,11 +33,38 @@ pub enum Work {
     Prove { log_count: u32, native: bool },
     /// Make a trace of calls to this hash and prove it, each side with its own AIR.
     Calls { log_count: u32 },
+    /// Call the Python package. In bulk its peer is the library itself.
+    Python(Task),
+    /// Call the JavaScript package.
+    JavaScript(Task),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Task {
+    /// Load the package in a new process, and hash once.
+    Start,
+    /// Hash pairs, one call each.
+    Hash,
+    /// Build a LeanIMT from integers of 253 bits.
+    Tree { log_leaves: u32 },
+    /// Commit to an array of words.
+    Commit { log_rows: u32, width: usize },
+    /// Hash each row of such an array.
+    Rows { log_rows: u32, width: usize },
 }
 
 impl Work {
     pub fn is_proof(self) -> bool {
         matches!(self, Self::Prove { .. } | Self::Calls { .. })
+    }
+
+    /// Whether a run does it [`PERMUTATIONS`] times.
+    pub fn is_repeated(self) -> bool {
+        matches!(
+            self,
+            Self::Chain | Self::Batch | Self::Python(Task::Hash) | Self::JavaScript(Task::Hash)
+        )
     }
 }
 

@@ -2,15 +2,17 @@
 
 mod cases;
 mod chart;
+mod sides;
 
-use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use bench_harness::{Answer, Case, PERMUTATIONS, SHA3, Work};
+use bench_harness::{Case, PERMUTATIONS, SHA3};
 use clap::Parser;
 use serde::Serialize;
+
+use crate::sides::{Side, programs};
 
 /// Compare Seastack with its peers. A ratio is the peer's time over Seastack's.
 #[derive(Parser)]
@@ -42,9 +44,6 @@ struct Options {
     /// Also draw the ratios as SVG in this file, relative to `bench/`
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
-
-    #[arg(long, hide = true)]
-    builds: PathBuf,
 }
 
 #[derive(Serialize)]
@@ -70,6 +69,8 @@ fn main() -> Result<()> {
         options.filters.is_empty() || options.filters.iter().any(|filter| label.contains(filter))
     });
     ensure!(!cases.is_empty(), "no case matches");
+    let needed = cases.iter().flat_map(|case| programs(case.work)).map(|program| program.build);
+    needed.collect::<BTreeSet<_>>().into_iter().try_for_each(sides::build)?;
 
     if !options.json {
         print_row(["hash", "work", "threads", "peer", "its time", "ours", "ratio", ""]);
@@ -111,29 +112,9 @@ fn print_row([hash, work, threads, peer, theirs, ours, ratio, remark]: [&str; 8]
     println!("{}", format!("{row}  {remark}").trim_end());
 }
 
-/// The programs that take turns, with their arguments: the peer's, Seastack's, and any variant.
-fn programs(work: Work) -> Vec<(&'static str, &'static str)> {
-    const PEERS: (&str, &str) = ("native/peers/bench-peers", "");
-    const AIRS: &str = "native/release/bench-airs";
-    const OURS: &str = "default/release/bench-ours";
-    match work {
-        Work::Commit { .. } => vec![PEERS, (OURS, ""), (OURS, "mmcs")],
-        Work::Chain | Work::Batch => vec![PEERS, (OURS, "")],
-        Work::Calls { .. } => vec![(AIRS, "stock"), (AIRS, "")],
-        Work::Prove { native, .. } => {
-            let provers = if native {
-                "native/release/bench-provers"
-            } else {
-                "default/release/bench-provers"
-            };
-            vec![(provers, "stock"), (provers, "")]
-        }
-    }
-}
-
 /// Each case gets fresh processes, so that none inherits another's heap.
 fn compare(options: &Options, case: Case) -> Result<Comparison> {
-    let start = |(program, argument)| Side::start(&options.builds.join(program), argument);
+    let start = |program| Side::start(program, case.threads);
     let mut sides = programs(case.work).into_iter().map(start).collect::<Result<Vec<_>>>()?;
     let is_proof = case.work.is_proof();
     let (mut seconds, mut peak_kib) = (vec![f64::INFINITY; sides.len()], None);
@@ -144,7 +125,7 @@ fn compare(options: &Options, case: Case) -> Result<Comparison> {
         seconds.iter_mut().zip(&answers).for_each(|(least, it)| *least = least.min(it.seconds));
         peak_kib = answers[0].peak_kib.zip(answers[1].peak_kib).filter(|_| is_proof);
     }
-    if matches!(case.work, Work::Chain | Work::Batch) {
+    if case.work.is_repeated() {
         seconds.iter_mut().for_each(|seconds| *seconds /= PERMUTATIONS as f64);
     }
     Ok(Comparison {
@@ -163,34 +144,5 @@ fn duration(seconds: f64) -> String {
         ..1e-3 => format!("{:.2} us", seconds * 1e6),
         ..2.0 => format!("{:.2} ms", seconds * 1e3),
         _ => format!("{seconds:.2} s"),
-    }
-}
-
-struct Side(Child);
-
-impl Side {
-    fn start(program: &Path, argument: &str) -> Result<Self> {
-        let child = Command::new(program)
-            .arg(argument)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn();
-        child.map(Self).with_context(|| format!("cannot start {}", program.display()))
-    }
-
-    fn ask(&mut self, case: &Case) -> Result<Answer> {
-        let pipes = self.0.stdin.as_mut().zip(self.0.stdout.as_mut());
-        let (requests, answers) = pipes.context("the side has stopped")?;
-        writeln!(requests, "{}", serde_json::to_string(case)?)?;
-        let answer =
-            BufReader::new(answers).lines().next().context("the side gave no answer")??;
-        Ok(serde_json::from_str(&answer)?)
-    }
-}
-
-impl Drop for Side {
-    /// Waiting closes the side's input, which ends it.
-    fn drop(&mut self) {
-        let _ = self.0.wait();
     }
 }

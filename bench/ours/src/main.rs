@@ -1,5 +1,6 @@
 //! Seastack's side, through its public API.
 
+mod bulk;
 mod mmcs;
 
 use bench_harness::{Case, Job, PERMUTATIONS, Work, job, serve, values};
@@ -14,6 +15,9 @@ fn main() -> anyhow::Result<()> {
 
 fn prepare(case: &Case) -> Option<Job> {
     let hash = Hash::named(&case.hash).ok()?;
+    if let Work::Python(task) = case.work {
+        return bulk::prepare(hash, task);
+    }
     let Work::Commit { log_rows, width } = case.work else { return permutations(case) };
     let commit = match hash.info().field?.name {
         KoalaBear::NAME => commit::<KoalaBear>,

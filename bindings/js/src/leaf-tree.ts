@@ -1,0 +1,154 @@
+import type { LeafTree as Native } from "../generated/circom.js";
+import { decode, decodeOne, encode, encodeOne, integer, list, MOST_SIBLINGS, stringify } from "./integers.js";
+import type { Value, Values } from "./integers.js";
+import { trees } from "./modules.js";
+
+/** A proof as it may arrive from JSON, with strings or numbers for its bigints. */
+export type Loose<T> = T extends bigint ? Value : T extends object ? { readonly [K in keyof T]: Loose<T[K]> } : T;
+
+/** What the proofs of all these trees have. */
+export interface Path {
+  root: bigint;
+  leaf: bigint;
+  index: number;
+  siblings: bigint[];
+}
+
+/** A proof's claims, unchecked. */
+export interface Claim {
+  root: unknown;
+  leaf: unknown;
+  index: unknown;
+  siblings: unknown;
+  size?: unknown;
+}
+
+/** A tree over a list of leaves. A change that throws leaves it as it was. */
+export abstract class LeafTree<Proof> {
+  readonly #native: Native;
+
+  /** `fixed` is the depth, arity and zero value of a tree that has them. */
+  protected constructor(leaves: Values, hash: string, mode: string | undefined, isCodex: boolean, fixed: bigint[]) {
+    const encoded = encode(leaves, "leaves");
+    const { LeafTree } = trees(hash, mode, Number(fixed[1] ?? 2));
+    this.#native = new LeafTree(hash, mode, isCodex, encode(fixed, "options"));
+    this.#native.insert(encoded);
+  }
+
+  protected abstract proofOf(path: Path): Proof;
+
+  /** `undefined` if the proof contradicts itself. */
+  protected abstract claimOf(proof: Loose<Proof>): Claim | undefined;
+
+  /** The root. Only an IMT has one when it is empty. */
+  get root(): bigint | undefined {
+    return decode(this.#native.root())[0];
+  }
+
+  /** The number of levels below the root. */
+  get depth(): number {
+    return this.#native.depth();
+  }
+
+  /** The number of leaves, removed ones included. */
+  get size(): number {
+    return this.#native.size();
+  }
+
+  /** A copy of the leaves. */
+  get leaves(): bigint[] {
+    return this.level(0);
+  }
+
+  /** The index of the first leaf with this value, or -1. */
+  indexOf(leaf: Value): number {
+    return this.#native.indexOf(encodeOne(leaf, "leaf")) ?? -1;
+  }
+
+  /** Whether some leaf has this value. */
+  has(leaf: Value): boolean {
+    return this.indexOf(leaf) >= 0;
+  }
+
+  /** Appends a leaf. */
+  insert(leaf: Value): void {
+    this.#native.insert(encodeOne(leaf, "leaf"));
+  }
+
+  /** Appends leaves, faster than one by one. */
+  insertMany(leaves: Values): void {
+    this.#native.insert(encode(leaves, "leaves"));
+  }
+
+  /** Replaces a leaf. */
+  update(index: number, leaf: Value): void {
+    this.#native.update(encodeOne(index, "index"), encodeOne(leaf, "leaf"));
+  }
+
+  /** Replaces the leaves at distinct indices. */
+  updateMany(indices: Iterable<number>, leaves: Values): void {
+    const [places, values] = [list(indices, "indices"), list(leaves, "leaves")];
+    if (places.length !== values.length) throw new RangeError(`${places.length} indices have ${values.length} leaves`);
+    this.#native.update(encode(places, "indices"), encode(values, "leaves"));
+  }
+
+  /** Replaces a leaf with 0, or with an IMT's zero value. */
+  remove(index: number): void {
+    this.#native.remove(encodeOne(index, "index"));
+  }
+
+  /** Proves the leaf at an index. */
+  generateProof(index: number): Proof {
+    const bytes = this.#native.prove(encodeOne(index, "index"));
+    const [root, leaf] = [decodeOne(bytes, 0), decodeOne(bytes, 1)];
+    return this.proofOf({ root, leaf, index: Number(decodeOne(bytes, 2)), siblings: decode(bytes, 3) });
+  }
+
+  /** Whether the proof is of one of this tree's leaves, as they are now. */
+  verifyProof(proof: Loose<Proof>): boolean {
+    const { root } = this;
+    return root !== undefined && this.#verify(proof, root, this.size);
+  }
+
+  /** JSON: the list of the leaves. */
+  export(): string {
+    return stringify(this.leaves);
+  }
+
+  /** Gives the tree's memory back now, and not when it is collected. The tree is then unusable. */
+  free(): void {
+    this.#native.free();
+  }
+
+  protected level(level: number): bigint[] {
+    return decode(this.#native.level(level));
+  }
+
+  protected absentNodes(): bigint[] {
+    return decode(this.#native.zeroes());
+  }
+
+  /** Checks a proof with the parameters of this tree, which is then freed. */
+  protected verifyOnce(proof: Loose<Proof>, root: Value, size: number | undefined): boolean {
+    try {
+      return this.#verify(proof, root, size);
+    } finally {
+      this.free();
+    }
+  }
+
+  #verify(proof: Loose<Proof>, root: Value, size: number | undefined): boolean {
+    const trusted = encodeOne(root, "the root that you trust");
+    const claim = this.claimOf(proof);
+    if (claim === undefined) return false;
+    const values = (["root", "leaf", "index"] as const).map((name) => integer(claim[name], `proof.${name}`));
+    const path = list(claim.siblings, "proof.siblings");
+    if (path.length > MOST_SIBLINGS) return false;
+    const siblings = Array.from(path, (it, at) => integer(it, "proof.siblings", at));
+    const claimedSize = integer(claim.size ?? 0, "proof.nleaves");
+    const knownSize = size === undefined ? undefined : integer(size, "size");
+    // These would wrap on their way into 64 bits.
+    if (claimedSize >> 64n || (knownSize ?? 0n) >> 64n) return false;
+    return this.#native.verify(encode(values.concat(siblings), "proof"), claimedSize, trusted, knownSize);
+  }
+}

@@ -1,0 +1,156 @@
+import type { SparseTree as Native } from "../generated/circom.js";
+import { decode, decodeOne, encode, encodeOne, flatten, integer, list, MOST_SIBLINGS, stringify } from "./integers.js";
+import type { Value, Values } from "./integers.js";
+import type { Loose } from "./leaf-tree.js";
+import { checkOptions, trees } from "./modules.js";
+import type { HashOptions } from "./modules.js";
+
+/** What circomlibjs's `find` returns. The siblings run from the root downwards. */
+export type SMTProof =
+  | { found: true; siblings: bigint[]; foundValue: bigint; isOld0: false }
+  | { found: false; siblings: bigint[]; notFoundKey: bigint; notFoundValue: bigint; isOld0: boolean };
+
+/** What circomlibjs returns for every change, for circomlib's `SMTProcessor`. */
+export interface SMTChange {
+  oldRoot: bigint;
+  newRoot: bigint;
+  siblings: bigint[];
+  oldKey: bigint;
+  oldValue: bigint;
+}
+
+/** Keys and values, such as a `Map`. */
+export type Entries = Iterable<Values>;
+
+/** How a path ends, as the module numbers it. */
+const [FOUND, OTHER, EMPTY] = [0n, 1n, 2n];
+
+function encodeEntries(entries: Entries): Uint8Array {
+  return encode(flatten(list(entries, "entries"), "entries", 2), "entries");
+}
+
+/** circomlib's sparse tree: a map, with proofs that a key is in it and that it is not. */
+export class SMT {
+  readonly #native: Native;
+
+  constructor(entries: Entries = [], options: HashOptions = {}) {
+    checkOptions(options, ["hash", "mode"]);
+    const { hash = "circom", mode } = options;
+    this.#native = new (trees(hash, mode, 3).SparseTree)(hash, mode);
+    this.insertMany(entries);
+  }
+
+  /** Checks a proof against a root that you trust. The claim may be the key's absence: see `proof.found`. */
+  static verifyProof(key: Value, proof: Loose<SMTProof>, root: Value, options: HashOptions = {}): boolean {
+    const tree = new SMT([], options);
+    try {
+      return tree.#verify(key, proof, root);
+    } finally {
+      tree.free();
+    }
+  }
+
+  /** The root, which is 0 for an empty tree. */
+  get root(): bigint {
+    return decodeOne(this.#native.root());
+  }
+
+  /** The number of entries. */
+  get size(): number {
+    return this.#native.size();
+  }
+
+  /** The key's value, if it has one. */
+  get(key: Value): bigint | undefined {
+    return decode(this.#native.get(encodeOne(key, "key")))[0];
+  }
+
+  /** Whether the key has a value. */
+  has(key: Value): boolean {
+    return this.get(key) !== undefined;
+  }
+
+  /** The keys and values, from the left of the tree. */
+  entries(): [bigint, bigint][] {
+    const bytes = this.#native.entries();
+    return Array.from({ length: this.size }, (_, at) => [decodeOne(bytes, 2 * at), decodeOne(bytes, 2 * at + 1)]);
+  }
+
+  /** Adds an entry. The key must be new. */
+  insert(key: Value, value: Value): SMTChange & { isOld0: boolean } {
+    const [change, isOld0] = this.#change(() => this.#native.insert(encodeOne(key, "key"), encodeOne(value, "value")));
+    return { ...change, isOld0 };
+  }
+
+  /** Gives a key another value. */
+  update(key: Value, value: Value): SMTChange & { newKey: bigint; newValue: bigint } {
+    const [change] = this.#change(() => this.#native.update(encodeOne(key, "key"), encodeOne(value, "value")));
+    return { ...change, newKey: BigInt(key), newValue: BigInt(value) };
+  }
+
+  /** Takes an entry out. */
+  remove(key: Value): SMTChange & { isOld0: boolean; delKey: bigint; delValue: bigint } {
+    const delValue = this.get(key) ?? 0n;
+    const [change, isOld0] = this.#change(() => this.#native.remove(encodeOne(key, "key")));
+    return { ...change, isOld0, delKey: BigInt(key), delValue };
+  }
+
+  /** Adds entries, faster than one by one. */
+  insertMany(entries: Entries): void {
+    this.#native.insertMany(encodeEntries(entries));
+  }
+
+  /** Gives distinct keys other values. */
+  updateMany(entries: Entries): void {
+    this.#native.updateMany(encodeEntries(entries));
+  }
+
+  /** Proves the key's value, or that it has none. */
+  generateProof(key: Value): SMTProof {
+    const bytes = this.#native.prove(encodeOne(key, "key"));
+    const [ending, value, siblings] = [decodeOne(bytes, 0), decodeOne(bytes, 2), decode(bytes, 3)];
+    return ending === FOUND
+      ? { found: true, siblings, foundValue: value, isOld0: false }
+      : { found: false, siblings, notFoundKey: decodeOne(bytes, 1), notFoundValue: value, isOld0: ending === EMPTY };
+  }
+
+  /** Whether the proof's claim about the key is true of this tree. That may be its absence: see `proof.found`. */
+  verifyProof(key: Value, proof: Loose<SMTProof>): boolean {
+    return this.#verify(key, proof, this.root);
+  }
+
+  /** JSON: the list of the entries. */
+  export(): string {
+    return stringify(this.entries());
+  }
+
+  /** Gives the tree's memory back now, and not when it is collected. The tree is then unusable. */
+  free(): void {
+    this.#native.free();
+  }
+
+  #change(apply: () => Uint8Array): [SMTChange, boolean] {
+    const [oldRoot, bytes] = [this.root, apply()];
+    const [oldKey, oldValue, siblings] = [decodeOne(bytes, 1), decodeOne(bytes, 2), decode(bytes, 3)];
+    return [{ oldRoot, newRoot: this.root, siblings, oldKey, oldValue }, decodeOne(bytes, 0) === EMPTY];
+  }
+
+  #verify(key: Value, proof: Record<string, unknown>, root: Value): boolean {
+    const { found, isOld0, foundValue, notFoundKey, notFoundValue, siblings } = proof;
+    let ending;
+    // A member of the other case would go unchecked, and the caller might read it.
+    if (found === true && isOld0 === false && notFoundKey === undefined && notFoundValue === undefined) {
+      ending = [FOUND, 0n, integer(foundValue, "proof.foundValue")];
+    } else if (found === false && typeof isOld0 === "boolean" && foundValue === undefined) {
+      const entry = [integer(notFoundKey, "proof.notFoundKey"), integer(notFoundValue, "proof.notFoundValue")];
+      ending = [isOld0 ? EMPTY : OTHER, ...entry];
+    } else {
+      return false;
+    }
+    const given = list(siblings, "proof.siblings");
+    if (given.length > MOST_SIBLINGS) return false;
+    const path = Array.from(given, (it, at) => integer(it, "proof.siblings", at));
+    const trusted = encodeOne(root, "the root that you trust");
+    return this.#native.verify(encodeOne(key, "key"), encode(ending.concat(path), "proof"), trusted);
+  }
+}

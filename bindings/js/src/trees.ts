@@ -1,0 +1,153 @@
+// The trees over a list of leaves, with their packages' proofs.
+import { chunks, flatten, integer, list, stringify } from "./integers.js";
+import type { Value, Values } from "./integers.js";
+import { LeafTree } from "./leaf-tree.js";
+import type { Claim, Loose, Path } from "./leaf-tree.js";
+import { checkOptions } from "./modules.js";
+import type { HashOptions } from "./modules.js";
+
+/** What a verifier may know besides the root. */
+export interface Size {
+  /** The number of leaves. Without it, an inner node of a LeanIMT passes as a leaf, and so does an unused place of an IMT. */
+  size?: number;
+}
+
+/** As `@zk-kit/lean-imt` has it. Levels without a sibling give `index` no bit. */
+export type LeanIMTProof = Path;
+
+/** zk-kit's LeanIMT, the tree of Semaphore v4. */
+export class LeanIMT extends LeafTree<LeanIMTProof> {
+  constructor(leaves: Values = [], options: HashOptions = {}) {
+    if (typeof leaves === "function") throw new TypeError("the leaves come first, and a hash is named: { hash: name }");
+    checkOptions(options, ["hash", "mode"]);
+    super(leaves, options.hash ?? "circom", options.mode, false, []);
+  }
+
+  /** Reads what `export`, or zk-kit's, gave. Every node is computed again, and compared. */
+  static import(text: string, options: HashOptions = {}): LeanIMT {
+    const levels = list(JSON.parse(text), "an export").map((level, at) => list(level, `level ${at}`));
+    const tree = new LeanIMT(levels[0] as Value[] | undefined, options);
+    const follows = (level: unknown[], at: number): boolean => {
+      const expected = tree.level(at);
+      return level.length === expected.length && level.every((it, i) => integer(it, `level ${at}`, i) === expected[i]);
+    };
+    if (levels.length === tree.depth + 1 && levels.every(follows)) return tree;
+    tree.free();
+    throw new RangeError("the levels do not follow from the leaves: the export was altered, or made with another hash");
+  }
+
+  /** Checks a proof against a root that you trust. */
+  static verifyProof(proof: Loose<LeanIMTProof>, root: Value, { size, ...options }: HashOptions & Size = {}): boolean {
+    return new LeanIMT([], options).verifyOnce(proof, root, size);
+  }
+
+  /** What zk-kit's `export` gives: the list of the levels. */
+  override export(): string {
+    return stringify(Array.from({ length: this.depth + 1 }, (_, level) => this.level(level)));
+  }
+
+  protected proofOf(path: Path): LeanIMTProof {
+    return path;
+  }
+
+  protected claimOf({ root, leaf, index, siblings }: Loose<LeanIMTProof>): Claim {
+    return { root, leaf, index, siblings };
+  }
+}
+
+/** As `@zk-kit/imt` has it. */
+export interface IMTProof {
+  root: bigint;
+  leaf: bigint;
+  pathIndices: number[];
+  siblings: bigint[][];
+  leafIndex: number;
+}
+
+export interface IMTOptions extends HashOptions {
+  /** The number of levels below the root: 20 by default. */
+  depth?: number;
+  /** The number of children of a node: 2 by default. */
+  arity?: number;
+  /** What stands for an absent leaf: 0 by default. */
+  zero?: Value;
+}
+
+/** zk-kit's incremental tree of fixed depth, the tree of RLN. */
+export class IMT extends LeafTree<IMTProof> {
+  /** The number of children of a node. */
+  readonly arity: number;
+
+  constructor(leaves: Values = [], options: IMTOptions = {}) {
+    checkOptions(options, ["depth", "arity", "zero", "hash", "mode"]);
+    const { depth = 20, arity = 2, zero = 0, hash = "circom", mode } = options;
+    const fixed = [integer(depth, "depth"), integer(arity, "arity"), integer(zero, "zero")];
+    super(leaves, hash, mode, false, fixed);
+    this.arity = Number(fixed[1]);
+  }
+
+  /** Checks a proof against a root that you trust. The depth and arity are those of `options`, not of the proof. */
+  static verifyProof(proof: Loose<IMTProof>, root: Value, { size, ...options }: IMTOptions & Size = {}): boolean {
+    return new IMT([], options).verifyOnce(proof, root, size);
+  }
+
+  override get root(): bigint {
+    return super.root ?? 0n;
+  }
+
+  /** What stands for an absent node on each level below the root. */
+  get zeroes(): bigint[] {
+    return this.absentNodes();
+  }
+
+  protected proofOf({ root, leaf, index, siblings }: Path): IMTProof {
+    const pathIndices = this.#places(BigInt(index)).map(Number);
+    return { root, leaf, pathIndices, siblings: chunks(siblings, this.arity - 1), leafIndex: index };
+  }
+
+  protected claimOf({ root, leaf, pathIndices, siblings, leafIndex }: Loose<IMTProof>): Claim | undefined {
+    const index = integer(leafIndex, "proof.leafIndex");
+    const [stated, levels] = [list(pathIndices, "proof.pathIndices"), list(siblings, "proof.siblings")];
+    const agrees =
+      stated.length === this.depth &&
+      this.#places(index).every((place, level) => place === integer(stated[level], "proof.pathIndices", level)) &&
+      levels.every((level) => list(level, "a level of proof.siblings").length === this.arity - 1);
+    return agrees ? { root, leaf, index, siblings: flatten(levels, "proof.siblings") } : undefined;
+  }
+
+  /** The digits of an index. */
+  #places(index: bigint): bigint[] {
+    const arity = BigInt(this.arity);
+    return Array.from({ length: this.depth }, (_, level) => (index / arity ** BigInt(level)) % arity);
+  }
+}
+
+/** A missing sibling in `path` is 0. */
+export interface CodexProof {
+  root: bigint;
+  leaf: bigint;
+  index: number;
+  nleaves: number;
+  path: bigint[];
+}
+
+/** Codex's keyed tree. Its default hash is `codex`, which `seastack/circom` lacks. */
+export class CodexTree extends LeafTree<CodexProof> {
+  constructor(leaves: Values = [], options: HashOptions = {}) {
+    checkOptions(options, ["hash", "mode"]);
+    super(leaves, options.hash ?? "codex", options.mode, true, []);
+  }
+
+  /** Checks a proof against a root that you trust. */
+  static verifyProof(proof: Loose<CodexProof>, root: Value, { size, ...options }: HashOptions & Size = {}): boolean {
+    return new CodexTree([], options).verifyOnce(proof, root, size);
+  }
+
+  protected proofOf({ root, leaf, index, siblings }: Path): CodexProof {
+    return { root, leaf, index, nleaves: this.size, path: siblings };
+  }
+
+  protected claimOf({ root, leaf, index, nleaves, path }: Loose<CodexProof>): Claim {
+    return { root, leaf, index, siblings: path, size: nleaves };
+  }
+}

@@ -1,0 +1,134 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { IMT as TheirIMT } from "@zk-kit/imt";
+import { LeanIMT as TheirLeanIMT } from "@zk-kit/lean-imt";
+import { CodexTree, hasher, IMT, LeanIMT, poseidon, SMT, stringify } from "seastack";
+
+import { BN254, vectors } from "./known.js";
+
+const range = (count) => Array.from({ length: count }, (_, index) => BigInt(index + 1));
+
+test("lean trees give the known answers", () => {
+  for (const known of vectors("tree-bn254-leanimt-zkkit").tree) {
+    const [tree, grown] = [new LeanIMT(known.leaves), new LeanIMT()];
+    assert.deepEqual([tree.root, tree.depth, tree.export()], [known.root ?? undefined, known.depth, known.export]);
+    assert.deepEqual(known.leaves.map((leaf) => (grown.insert(leaf), grown.root)), known.root_after_each_insert);
+    for (const { leaf_position, proof } of known.proofs) assert.deepEqual(tree.generateProof(leaf_position), proof);
+    for (const { leaf_position, new_leaf, root } of known.updates) {
+      tree.update(leaf_position, new_leaf);
+      assert.equal(tree.root, root);
+    }
+  }
+});
+
+test("fixed trees give the known answers", () => {
+  for (const { leaves, depth, arity, zero_value, root, zeroes, proofs } of vectors("tree-bn254-imt-zkkit").tree) {
+    const tree = new IMT(leaves, { depth, arity, zero: zero_value });
+    assert.deepEqual([tree.root, tree.zeroes], [root, zeroes]);
+    for (const proof of proofs) {
+      assert.deepEqual(tree.generateProof(proof.leafIndex), proof);
+      assert.ok(tree.verifyProof(proof));
+    }
+  }
+});
+
+test("sparse trees give the known answers", () => {
+  for (const { operations, root, proofs } of vectors("tree-bn254-smt-circom").tree) {
+    const tree = new SMT();
+    for (const { op, key, value, witness } of operations) {
+      assert.deepEqual(op === "delete" ? tree.remove(key) : tree[op](key, value), witness);
+    }
+    assert.deepEqual([tree.root, new SMT(tree.entries()).root], [root, root]);
+    for (const { key, proof } of proofs) {
+      assert.deepEqual(tree.generateProof(key), proof);
+      assert.ok(SMT.verifyProof(key, JSON.parse(stringify(proof)), root));
+    }
+  }
+});
+
+test("keyed trees give the known answers", () => {
+  for (const { leaves, root } of vectors("poseidon2-bn254-t3-codex").tree) {
+    const tree = new CodexTree(leaves);
+    assert.equal(tree.root, root);
+    assert.ok(CodexTree.verifyProof(tree.generateProof(leaves.length - 1), root));
+  }
+});
+
+test("zk-kit imports our export and verifies our proofs, and we do theirs", () => {
+  const ours = new LeanIMT(range(11));
+  const theirs = TheirLeanIMT.import(poseidon, ours.export());
+  for (let index = 0; index < 11; index++) {
+    assert.ok(theirs.verifyProof(ours.generateProof(index)));
+    assert.ok(ours.verifyProof(theirs.generateProof(index)));
+  }
+  for (const tree of [ours, theirs]) {
+    tree.insertMany([20n, 21n]);
+    tree.updateMany([1, 12], [30n, 31n]);
+  }
+  assert.equal(ours.root, theirs.root);
+  assert.equal(LeanIMT.import(theirs.export()).root, ours.root);
+  assert.throws(() => LeanIMT.import(theirs.export().replace('"30"', '"32"')), /do not follow/);
+});
+
+test("any hash can be passed to zk-kit", () => {
+  assert.equal(new TheirLeanIMT(hasher("noir"), range(5)).root, new LeanIMT(range(5), { hash: "noir" }).root);
+  const [theirs, ours] = [new TheirIMT(poseidon, 3, 7n, 5, range(9)), new IMT(range(9), { depth: 3, arity: 5, zero: 7 })];
+  assert.equal(ours.root, theirs.root);
+  assert.ok(theirs.verifyProof(ours.generateProof(8)));
+});
+
+test("forged proofs of a lean tree fail", () => {
+  const tree = new LeanIMT(range(4));
+  const proof = tree.generateProof(0);
+  assert.ok(LeanIMT.verifyProof(JSON.parse(stringify(proof)), tree.root, { size: 4 }));
+  const forgeries = [
+    { leaf: 5n },
+    { leaf: 1n + BN254 },
+    { index: 4 },
+    { index: 2 ** 32 },
+    { root: 1n },
+    { siblings: Array(2 ** 23) },
+    { leaf: poseidon(1n, 2n), siblings: proof.siblings.slice(1) },
+    { leaf: tree.root, siblings: [] },
+    new LeanIMT([1n, 9n]).generateProof(0),
+  ];
+  for (const forgery of forgeries) {
+    assert.equal(tree.verifyProof({ ...proof, ...forgery }), false);
+    assert.equal(LeanIMT.verifyProof({ ...proof, ...forgery }, tree.root, { size: 4 }), false);
+  }
+  assert.throws(() => LeanIMT.verifyProof(proof), /the root that you trust/);
+});
+
+test("forged proofs of a fixed tree fail", () => {
+  const tree = new IMT(range(3), { depth: 2 });
+  const proof = tree.generateProof(2);
+  const forgeries = [
+    { leafIndex: 6 },
+    { pathIndices: [1, 1] },
+    { siblings: [proof.siblings.flat(), []] },
+    { leaf: poseidon(3n, 0n), leafIndex: 1, pathIndices: [1], siblings: proof.siblings.slice(1) },
+    { leaf: 0n, leafIndex: 3, pathIndices: [1, 1], siblings: [[3n], proof.siblings[1]] },
+  ];
+  for (const forgery of forgeries) assert.equal(tree.verifyProof({ ...proof, ...forgery }), false);
+});
+
+test("forged proofs of a sparse tree fail", () => {
+  const tree = new SMT(new Map([[1n, 10n], [2n, 20n]]));
+  const [present, absent] = [tree.generateProof(1n), tree.generateProof(3n)];
+  assert.ok(tree.verifyProof(1n, present) && tree.verifyProof(3n, absent));
+  assert.equal(tree.verifyProof(1n, absent), false);
+  assert.equal(tree.verifyProof(3n, present), false);
+  assert.equal(tree.verifyProof(1n, { ...present, foundValue: 11n }), false);
+  assert.equal(tree.verifyProof(3n, { ...absent, foundValue: 11n }), false);
+  assert.equal(tree.verifyProof(3n, { ...absent, isOld0: true }), false);
+});
+
+test("a change that throws leaves the tree as it was", () => {
+  const tree = new IMT(range(3), { depth: 2 });
+  const { root } = tree;
+  assert.throws(() => tree.insertMany([4n, 5n]), /4/);
+  assert.throws(() => tree.updateMany([0, 3], [7n, 8n]), /3/);
+  assert.throws(() => tree.update(2 ** 32, 7n), /beyond the tree/);
+  assert.deepEqual([tree.root, tree.leaves, tree.indexOf(2n), tree.has(7n)], [root, range(3), 1, false]);
+});

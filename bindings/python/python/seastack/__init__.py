@@ -1,0 +1,62 @@
+"""Zero-knowledge hashes, Merkle commitments and membership trees.
+
+>>> import seastack
+>>> seastack.hash("circom", [1, 2]) == seastack.LeanIMT([1, 2]).root
+True
+
+A value must be an int from 0 to the field's modulus less one. Nothing is rounded or reduced: a float, a
+negative value or one that is too large is a ValueError.
+"""
+
+from ._batches import hash_rows, permute_many
+from ._commitments import Tree, commit, commit_bytes, commit_file
+from ._identify import Explanation, Function, identify
+from ._native import (
+    Commitment,
+    Hasher,
+    InvalidProof,
+    LeafProof,
+    Proof,
+    SparseProof,
+    Sponge,
+    __version__,
+    compress,
+    hash,
+    hash_bytes,
+    hashes,
+    info,
+    permute,
+)
+from ._trees import IMT, SMT, CodexTree, LeanIMT
+from ._types import Digest
+
+__all__ = [
+    "IMT",
+    "SMT",
+    "CodexTree",
+    "Commitment",
+    "Digest",
+    "Explanation",
+    "Function",
+    "Hasher",
+    "InvalidProof",
+    "LeafProof",
+    "LeanIMT",
+    "Proof",
+    "SparseProof",
+    "Sponge",
+    "Tree",
+    "__version__",
+    "commit",
+    "commit_bytes",
+    "commit_file",
+    "compress",
+    "hash",
+    "hash_bytes",
+    "hash_rows",
+    "hashes",
+    "identify",
+    "info",
+    "permute",
+    "permute_many",
+]

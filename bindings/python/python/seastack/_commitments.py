@@ -1,0 +1,68 @@
+"""Merkle commitments to matrices and bytes."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import SupportsIndex
+
+from . import _arrays, _native
+from ._parts import Jobs, PartedTree, Plan, file_source, work
+from ._types import Bytes, Digest, Ints, Matrix
+
+DEFAULT_HASH = "poseidon2-koalabear-t16-plonky3"
+
+# Short enough to hash again for an opening, and to wait for after Ctrl-C.
+_PART_CHUNKS = 1 << 10
+
+
+class Tree:
+    """What `commit` returns. It refers to the data, which must stay as it is, and where it is."""
+
+    def __init__(self, tree: _native.Tree | PartedTree) -> None:
+        self._tree = tree
+        self._commitment = tree.commitment()
+
+    @property
+    def commitment(self) -> _native.Commitment:
+        """What a verifier needs to know."""
+        return self._commitment
+
+    @property
+    def root(self) -> Digest:
+        """The root."""
+        return self._commitment.root
+
+    def open(self, indices: SupportsIndex | Ints) -> _native.Proof:
+        """Prove rows of the tallest matrix, with those of the others above them, or chunks of 1024 bytes."""
+        return self._tree.open(indices if isinstance(indices, Iterable) else [indices])
+
+    def __repr__(self) -> str:
+        return f"<Tree of {self._commitment!r}>"
+
+
+def commit(matrices: Matrix | Sequence[Matrix], hash: str = DEFAULT_HASH, *, cap_height: int = 0) -> Tree:
+    """Commit to a matrix, or to a list of them, as Plonky3 and `seastack commit --matrix` do.
+
+    An array of integers in C or Fortran order is read in place. Each matrix's height must be the greatest
+    one halved some number of times, rounding up.
+    """
+    return Tree(_native.Tree(hash, [_arrays.table(it) for it in _arrays.matrices(matrices)], cap_height))
+
+
+def commit_bytes(data: Bytes, hash: str = DEFAULT_HASH) -> Tree:
+    """Commit to bytes, as `seastack commit` does to a file."""
+    view = memoryview(data)
+    return _commit_locally(view.cast("B") if view.nbytes else memoryview(b""), view.nbytes, hash)
+
+
+def commit_file(path: str | os.PathLike[str], hash: str = DEFAULT_HASH) -> Tree:
+    """Commit to a file of any size, as `seastack commit` does."""
+    return _commit_locally(*file_source(path), hash)
+
+
+def _commit_locally(source: str | memoryview, length: int, hash: str) -> Tree:
+    plan = Plan(hash, length, 0, _PART_CHUNKS)
+
+    def run(jobs: Jobs) -> list[str]:
+        return [work(plan, part, indices, source) for part, indices in jobs.items()]
+
+    return Tree(PartedTree(plan, run))

@@ -1,0 +1,316 @@
+"""Membership trees, with the roots and proofs of zk-kit, circomlib and Codex.
+
+A change that fails, or is interrupted while it is hashing, leaves the tree as it was.
+Threads may share a tree.
+"""
+
+import json
+import os
+import secrets
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any, ClassVar, Generic, Self, SupportsIndex, TypeAlias, TypeVar
+
+from . import _native
+from ._native import InvalidProof, LeafProof, SparseProof
+from ._types import Ints
+
+Pairs: TypeAlias = Mapping[int, int] | Iterable[Ints]
+Native = TypeVar("Native", _native.LeafTree, _native.SparseTree)
+
+
+def _pairs(pairs: Pairs) -> Iterable[Ints]:
+    return pairs.items() if isinstance(pairs, Mapping) else pairs
+
+
+def _passes(check: Callable[[], None]) -> bool:
+    try:
+        check()
+    except InvalidProof:
+        return False
+    return True
+
+
+class _Tree(Generic[Native]):
+    _kind: ClassVar[str]
+
+    def _start(self, native: Native) -> None:
+        self._native: Native = native
+        self._lock = threading.RLock()
+
+    @contextmanager
+    def _turn(self) -> Iterator[Native]:
+        with self._lock:
+            yield self._native
+
+    @property
+    def hash(self) -> str:
+        """The name of the hash."""
+        with self._turn() as tree:
+            return tree.hash()
+
+    def __len__(self) -> int:
+        with self._turn() as tree:
+            return tree.size()
+
+    def export(self) -> str:
+        """JSON: for a LeanIMT what zk-kit's `export` gives, and otherwise the leaves or the entries."""
+        with self._turn() as tree:
+            return tree.export()
+
+    @classmethod
+    def from_export(cls, text: str, **parameters: Any) -> Self:
+        """Read what `export` gave, with the constructor's keywords. Every node is computed again."""
+        tree = cls(**parameters)
+        tree._native.replace_with_export(text)
+        return tree
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the file that `load` and `seastack tree` read. An old one is replaced whole or not at all."""
+        target = os.path.realpath(path)
+        temporary = os.path.join(os.path.dirname(target), f".seastack-{secrets.token_hex(8)}")
+        if os.path.exists(target) and not os.path.isfile(target):
+            raise ValueError(f"{os.fspath(path)} is not a regular file")
+        try:
+            with open(temporary, "xb") as file:
+                with suppress(FileNotFoundError):
+                    os.chmod(temporary, os.stat(target).st_mode)
+                file.write(self.__getstate__())
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(temporary, target)
+        finally:
+            with suppress(FileNotFoundError):
+                os.remove(temporary)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a saved tree of this kind. Nothing is hashed again, so the file must be one that you trust."""
+        tree = cls.__new__(cls)
+        with open(path, "rb") as file:
+            try:
+                tree.__setstate__(file.read())
+            except ValueError as error:
+                raise ValueError(f"{os.fspath(path)}: {error}") from None
+        return tree
+
+    def __getstate__(self) -> bytes:
+        with self._turn() as tree:
+            return tree.save()
+
+    def __setstate__(self, state: bytes) -> None:
+        native: Any = _native.load_tree(state)
+        if native.kind() != self._kind:
+            raise ValueError(f"the tree is of the kind {native.kind()}, not {self._kind}")
+        self._start(native)
+
+    def __repr__(self) -> str:
+        with self._turn() as tree:
+            return f"<{type(self).__name__} of size {tree.size()} under {tree.hash()}, root {tree.root()}>"
+
+
+class _LeafTree(_Tree[_native.LeafTree]):
+    def _build(self, leaves: Ints, hash: str, mode: str | None, depth: int, arity: int, zero: int) -> None:
+        self._start(_native.LeafTree(self._kind, hash, mode, depth, arity, zero))
+        self.insert_many(leaves)
+
+    @property
+    def root(self) -> int | None:
+        """The root. Only an IMT has one when it is empty."""
+        with self._turn() as tree:
+            return tree.root()
+
+    @property
+    def depth(self) -> int:
+        """The number of levels below the root."""
+        with self._turn() as tree:
+            return tree.depth()
+
+    @property
+    def leaves(self) -> list[int]:
+        """A copy of the leaves."""
+        with self._turn() as tree:
+            return tree.leaves()
+
+    def __contains__(self, leaf: SupportsIndex) -> bool:
+        with self._turn() as tree:
+            return tree.index_of(leaf) is not None
+
+    def index(self, leaf: SupportsIndex) -> int:
+        """The index of the first leaf with this value, found by searching them all."""
+        with self._turn() as tree:
+            index = tree.index_of(leaf)
+        if index is None:
+            raise ValueError(f"the tree has no leaf {leaf}")
+        return index
+
+    def insert(self, leaf: SupportsIndex) -> None:
+        """Append a leaf."""
+        with self._turn() as tree:
+            tree.insert(leaf)
+
+    def insert_many(self, leaves: Ints) -> None:
+        """Append leaves, on every core."""
+        with self._turn() as tree:
+            tree.insert_many(leaves)
+
+    def update(self, index: SupportsIndex, leaf: SupportsIndex) -> None:
+        """Replace a leaf."""
+        with self._turn() as tree:
+            tree.update(index, leaf)
+
+    def update_many(self, updates: Pairs) -> None:
+        """Replace leaves, given by index or as pairs of an index and a leaf."""
+        with self._turn() as tree:
+            tree.update_many(_pairs(updates))
+
+    def remove(self, index: SupportsIndex) -> None:
+        """Replace the leaf at this index with 0, or with an IMT's zero value."""
+        with self._turn() as tree:
+            tree.remove(index)
+
+    def prove(self, index: SupportsIndex) -> LeafProof:
+        """Prove the leaf at this index."""
+        with self._turn() as tree:
+            return tree.prove(index)
+
+    def verify(self, proof: LeafProof, *, root: int | None = None, size: int | None = None) -> bool:
+        """Whether the proof is of one of this tree's leaves.
+
+        With a `root`, it is checked against that instead, and this tree gives only the parameters. Then give
+        the `size` too if you know it: without it, an inner node of a LeanIMT passes as a leaf.
+        """
+        return _passes(lambda: self.check(proof, root=root, size=size))
+
+    def check(self, proof: LeafProof, *, root: int | None = None, size: int | None = None) -> None:
+        """Like `verify`, but raise `InvalidProof` with the reason."""
+        with self._turn() as tree:
+            tree.check(proof, root, size)
+
+
+class LeanIMT(_LeafTree):
+    """zk-kit's LeanIMT, the tree of Semaphore v4."""
+
+    _kind = "lean-imt"
+
+    def __init__(self, leaves: Ints = (), hash: str = "circom", *, mode: str | None = None) -> None:
+        self._build(leaves, hash, mode, 0, 0, 0)
+
+
+class IMT(_LeafTree):
+    """zk-kit's incremental tree of fixed depth, the tree of RLN."""
+
+    _kind = "imt"
+
+    def __init__(
+        self,
+        leaves: Ints = (),
+        hash: str = "circom",
+        *,
+        mode: str | None = None,
+        depth: int = 20,
+        arity: int = 2,
+        zero: int = 0,
+    ) -> None:
+        self._build(leaves, hash, mode, depth, arity, zero)
+
+    @property
+    def arity(self) -> int:
+        """The number of children of a node."""
+        with self._turn() as tree:
+            return tree.arity()
+
+    @property
+    def zeroes(self) -> list[int]:
+        """What stands for an absent node on each level below the root."""
+        with self._turn() as tree:
+            return tree.zeroes()
+
+
+class CodexTree(_LeafTree):
+    """Codex's keyed tree."""
+
+    _kind = "codex"
+
+    def __init__(self, leaves: Ints = (), hash: str = "codex", *, mode: str | None = None) -> None:
+        self._build(leaves, hash, mode, 0, 0, 0)
+
+
+class SMT(_Tree[_native.SparseTree]):
+    """circomlib's sparse tree: a map, with proofs that a key is in it and that it is not.
+
+    `insert`, `update` and `remove` return what circomlibjs's do, with decimal strings for its elements.
+    """
+
+    _kind = "smt"
+
+    def __init__(self, entries: Pairs = (), hash: str = "circom", *, mode: str | None = None) -> None:
+        self._start(_native.SparseTree(hash, mode))
+        self.insert_many(entries)
+
+    @property
+    def root(self) -> int:
+        """The root, which is 0 for an empty tree."""
+        with self._turn() as tree:
+            return tree.root()
+
+    def get(self, key: SupportsIndex) -> int | None:
+        """The key's value, if it has one."""
+        with self._turn() as tree:
+            return tree.get(key)
+
+    def __contains__(self, key: SupportsIndex) -> bool:
+        return self.get(key) is not None
+
+    def items(self) -> list[tuple[int, int]]:
+        """The keys and values, from the left of the tree."""
+        with self._turn() as tree:
+            return tree.entries()
+
+    def insert(self, key: SupportsIndex, value: SupportsIndex) -> dict[str, Any]:
+        """Add an entry. The key must be new."""
+        with self._turn() as tree:
+            return dict(json.loads(tree.insert(key, value)))
+
+    def update(self, key: SupportsIndex, value: SupportsIndex) -> dict[str, Any]:
+        """Give a key another value."""
+        with self._turn() as tree:
+            return dict(json.loads(tree.update(key, value)))
+
+    def remove(self, key: SupportsIndex) -> dict[str, Any]:
+        """Take an entry out."""
+        with self._turn() as tree:
+            return dict(json.loads(tree.remove(key)))
+
+    def insert_many(self, entries: Pairs) -> None:
+        """Add entries, on every core."""
+        with self._turn() as tree:
+            tree.insert_many(_pairs(entries))
+
+    def update_many(self, entries: Pairs) -> None:
+        """Give keys other values, on every core."""
+        with self._turn() as tree:
+            tree.update_many(_pairs(entries))
+
+    def remove_many(self, keys: Ints) -> None:
+        """Take entries out, on every core."""
+        with self._turn() as tree:
+            tree.remove_many(keys)
+
+    def prove(self, key: SupportsIndex) -> SparseProof:
+        """Prove the key's value, or that it has none."""
+        with self._turn() as tree:
+            return tree.prove(key)
+
+    def verify(self, key: SupportsIndex, proof: SparseProof, *, root: int | None = None) -> bool:
+        """Whether the proof's claim about the key is true. That may be its absence: see `proof.found`.
+
+        With a `root`, it is checked against that instead, and this tree gives only the hash.
+        """
+        return _passes(lambda: self.check(key, proof, root=root))
+
+    def check(self, key: SupportsIndex, proof: SparseProof, *, root: int | None = None) -> None:
+        """Like `verify`, but raise `InvalidProof` with the reason."""
+        with self._turn() as tree:
+            tree.check(key, proof, root)

@@ -1,0 +1,35 @@
+//! The library's errors as Python's.
+
+use pyo3::exceptions::{PyMemoryError, PyValueError};
+use pyo3::prelude::*;
+use seastack::{Error, ErrorKind};
+
+pyo3::create_exception!(seastack, InvalidProof, PyValueError, "A proof does not verify.");
+
+pub trait OrRaise<T> {
+    fn or_raise(self) -> PyResult<T>;
+}
+
+impl<T> OrRaise<T> for Result<T, Error> {
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(|error| match error.kind() {
+            ErrorKind::InvalidProof => InvalidProof::new_err(error.to_string()),
+            ErrorKind::Io(std::io::ErrorKind::OutOfMemory) => {
+                PyMemoryError::new_err(error.to_string())
+            }
+            _ => PyValueError::new_err(error.to_string()),
+        })
+    }
+}
+
+/// Whether a check passed. Only a fault of the proof is an answer.
+pub fn is_valid<T>(py: Python<'_>, checked: PyResult<T>) -> PyResult<bool> {
+    match checked {
+        Err(error) if error.is_instance_of::<InvalidProof>(py) => Ok(false),
+        other => other.map(|_| true),
+    }
+}
+
+pub fn invalid(message: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::InvalidInput, message)
+}

@@ -1,0 +1,274 @@
+//! Membership trees. Python's classes wrap these, and let one thread at a time at each.
+
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyList};
+use seastack::Result;
+use seastack::membership::{self, Layout, NodeHash, SavedTree};
+
+use crate::errors::{OrRaise, invalid};
+use crate::hashes::named;
+use crate::integers::{self, Index, Integer, integers, pairs};
+use crate::proofs::{LeafProof, SparseProof};
+use crate::table::Bytes;
+use crate::work;
+
+fn node_hash(name: &str, mode: Option<&str>) -> PyResult<NodeHash> {
+    let hash = named(name)?;
+    mode.map_or_else(|| NodeHash::new(hash), |mode| NodeHash::in_mode(hash, mode)).or_raise()
+}
+
+fn saved(
+    py: Python<'_>,
+    save: impl FnOnce(&mut Vec<u8>) -> Result<()> + Send,
+) -> PyResult<Bound<'_, PyBytes>> {
+    let mut bytes = Vec::new();
+    py.detach(|| save(&mut bytes)).or_raise()?;
+    Ok(PyBytes::new(py, &bytes))
+}
+
+#[pyfunction]
+pub fn load_tree(py: Python<'_>, data: Bytes) -> PyResult<Py<PyAny>> {
+    match py.detach(|| SavedTree::load(data.as_slice())).or_raise()? {
+        SavedTree::Leaves(tree) => LeafTree(tree).into_py_any(py),
+        SavedTree::Sparse(tree) => SparseTree(tree).into_py_any(py),
+    }
+}
+
+#[pyclass(module = "seastack._native")]
+pub struct LeafTree(membership::LeafTree);
+
+impl LeafTree {
+    fn in_bulk(
+        &mut self,
+        py: Python<'_>,
+        change: impl FnOnce(&mut membership::LeafTree) -> Result<()> + Send,
+    ) -> PyResult<()> {
+        let stop = self.0.hash().stop_flag().clone();
+        work::stoppable(py, &stop, || change(&mut self.0))
+    }
+}
+
+#[pymethods]
+impl LeafTree {
+    #[new]
+    fn new(
+        kind: &str,
+        name: &str,
+        mode: Option<&str>,
+        depth: Index,
+        arity: Index,
+        zero: Integer,
+    ) -> PyResult<Self> {
+        let layouts = [
+            Layout::Lean,
+            Layout::Codex,
+            Layout::Fixed { depth: depth.0, arity: arity.0, zero: zero.0 },
+        ];
+        let layout = layouts
+            .into_iter()
+            .find(|it| it.name() == kind)
+            .ok_or_else(|| invalid("unknown kind"))
+            .or_raise()?;
+        membership::LeafTree::new(layout, node_hash(name, mode)?).map(Self).or_raise()
+    }
+
+    fn kind(&self) -> &'static str {
+        self.0.layout().name()
+    }
+
+    fn hash(&self) -> &'static str {
+        self.0.hash().hash().given_name()
+    }
+
+    fn root(&self) -> Option<Integer> {
+        self.0.root().map(Integer)
+    }
+
+    fn depth(&self) -> usize {
+        self.0.depth()
+    }
+
+    fn arity(&self) -> usize {
+        self.0.layout().arity()
+    }
+
+    fn size(&self) -> usize {
+        self.0.len()
+    }
+
+    fn leaves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        integers::list(py, self.0.leaves().iter().map(|&leaf| Ok(Integer(leaf))))
+    }
+
+    fn zeroes(&self) -> Vec<Integer> {
+        self.0.zeroes().iter().copied().map(Integer).collect()
+    }
+
+    fn index_of(&self, leaf: Integer) -> Option<usize> {
+        self.0.index_of(leaf.0)
+    }
+
+    fn insert(&mut self, py: Python<'_>, leaf: Integer) -> PyResult<()> {
+        py.detach(|| self.0.insert(leaf.0)).or_raise()
+    }
+
+    fn update(&mut self, py: Python<'_>, index: Index, leaf: Integer) -> PyResult<()> {
+        py.detach(|| self.0.update(index.0, leaf.0)).or_raise()
+    }
+
+    fn remove(&mut self, py: Python<'_>, index: Index) -> PyResult<()> {
+        py.detach(|| self.0.remove(index.0)).or_raise()
+    }
+
+    fn insert_many(&mut self, leaves: &Bound<'_, PyAny>) -> PyResult<()> {
+        let (py, leaves) = (leaves.py(), integers(leaves)?);
+        self.in_bulk(py, |tree| tree.insert_many(&leaves))
+    }
+
+    fn update_many(&mut self, updates: &Bound<'_, PyAny>) -> PyResult<()> {
+        let indexed =
+            pairs(updates)?.into_iter().map(|(index, leaf)| Ok((integers::index(index)?, leaf)));
+        let indexed = indexed.collect::<PyResult<Vec<_>>>()?;
+        self.in_bulk(updates.py(), |tree| tree.update_many(&indexed))
+    }
+
+    fn prove(&self, index: Index) -> PyResult<LeafProof> {
+        self.0.prove(index.0).map(LeafProof).or_raise()
+    }
+
+    fn check(
+        &self,
+        py: Python<'_>,
+        proof: &LeafProof,
+        root: Option<Integer>,
+        size: Option<Index>,
+    ) -> PyResult<()> {
+        let (tree, size) = (&self.0, size.map(|size| size.0 as u64));
+        let checked = py.detach(|| match root {
+            Some(root) => proof.0.verify(tree.hash(), tree.layout(), root.0, size),
+            None if size.is_some() => Err(invalid("a size needs the root that goes with it")),
+            None => tree.verify(&proof.0),
+        });
+        checked.or_raise()
+    }
+
+    fn export(&self, py: Python<'_>) -> String {
+        py.detach(|| self.0.export())
+    }
+
+    fn replace_with_export(&mut self, py: Python<'_>, text: &str) -> PyResult<()> {
+        self.in_bulk(py, |tree| {
+            *tree =
+                membership::LeafTree::import(tree.layout(), tree.hash().clone(), text.as_bytes())?;
+            Ok(())
+        })
+    }
+
+    fn save<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        saved(py, |bytes| self.0.save(bytes))
+    }
+}
+
+#[pyclass(module = "seastack._native")]
+pub struct SparseTree(membership::SparseTree);
+
+impl SparseTree {
+    fn in_bulk(
+        &mut self,
+        py: Python<'_>,
+        change: impl FnOnce(&mut membership::SparseTree) -> Result<()> + Send,
+    ) -> PyResult<()> {
+        let stop = self.0.hash().stop_flag().clone();
+        work::stoppable(py, &stop, || change(&mut self.0))
+    }
+}
+
+#[pymethods]
+impl SparseTree {
+    #[new]
+    fn new(name: &str, mode: Option<&str>) -> PyResult<Self> {
+        membership::SparseTree::new(node_hash(name, mode)?).map(Self).or_raise()
+    }
+
+    fn kind(&self) -> &'static str {
+        "smt"
+    }
+
+    fn hash(&self) -> &'static str {
+        self.0.hash().hash().given_name()
+    }
+
+    fn root(&self) -> Integer {
+        Integer(self.0.root())
+    }
+
+    fn size(&self) -> usize {
+        self.0.len()
+    }
+
+    fn get(&self, key: Integer) -> Option<Integer> {
+        self.0.get(key.0).map(Integer)
+    }
+
+    fn entries<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        integers::list(py, self.0.entries().map(|(key, value)| Ok((Integer(key), Integer(value)))))
+    }
+
+    fn insert(&mut self, py: Python<'_>, key: Integer, value: Integer) -> PyResult<String> {
+        py.detach(|| Ok(self.0.insert(key.0, value.0)?.to_json())).or_raise()
+    }
+
+    fn update(&mut self, py: Python<'_>, key: Integer, value: Integer) -> PyResult<String> {
+        py.detach(|| Ok(self.0.update(key.0, value.0)?.to_json())).or_raise()
+    }
+
+    fn remove(&mut self, py: Python<'_>, key: Integer) -> PyResult<String> {
+        py.detach(|| Ok(self.0.remove(key.0)?.to_json())).or_raise()
+    }
+
+    fn insert_many(&mut self, entries: &Bound<'_, PyAny>) -> PyResult<()> {
+        let (py, entries) = (entries.py(), pairs(entries)?);
+        self.in_bulk(py, |tree| tree.insert_many(&entries))
+    }
+
+    fn update_many(&mut self, entries: &Bound<'_, PyAny>) -> PyResult<()> {
+        let (py, entries) = (entries.py(), pairs(entries)?);
+        self.in_bulk(py, |tree| tree.update_many(&entries))
+    }
+
+    fn remove_many(&mut self, keys: &Bound<'_, PyAny>) -> PyResult<()> {
+        let (py, keys) = (keys.py(), integers(keys)?);
+        self.in_bulk(py, |tree| tree.remove_many(&keys))
+    }
+
+    fn prove(&self, key: Integer) -> PyResult<SparseProof> {
+        self.0.prove(key.0).map(SparseProof).or_raise()
+    }
+
+    fn check(
+        &self,
+        py: Python<'_>,
+        key: Integer,
+        proof: &SparseProof,
+        root: Option<Integer>,
+    ) -> PyResult<()> {
+        let root = root.map_or(self.0.root(), |root| root.0);
+        py.detach(|| proof.0.verify(self.0.hash(), root, key.0).map(drop)).or_raise()
+    }
+
+    fn export(&self, py: Python<'_>) -> String {
+        py.detach(|| self.0.export())
+    }
+
+    fn replace_with_export(&mut self, py: Python<'_>, text: &str) -> PyResult<()> {
+        self.in_bulk(py, |tree| {
+            *tree = membership::SparseTree::import(tree.hash().clone(), text.as_bytes())?;
+            Ok(())
+        })
+    }
+
+    fn save<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        saved(py, |bytes| self.0.save(bytes))
+    }
+}

@@ -1,0 +1,95 @@
+"""Long calls let other threads run, end on Ctrl-C, and survive a fork."""
+
+import multiprocessing
+import signal
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import seastack
+
+# The slowest hash, so that each job would take minutes. Zeros take no memory.
+SLOW = "rescueprime-bn254-t3-zoo"
+ROWS = np.zeros((1 << 22, 2), np.uint8)
+
+
+def is_hashing(since):
+    """Whether other threads have had a good part of a second of the processor."""
+    return time.process_time() - since > 1
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda: seastack.commit(ROWS, SLOW),
+        lambda: seastack.hash_rows(SLOW, ROWS),
+        lambda: seastack.commit_bytes(bytes(1 << 28), SLOW),
+        lambda: seastack.Hasher(SLOW).update(bytes(1 << 28)),
+    ],
+)
+def test_another_thread_runs_and_interrupts(job):
+    with pytest.raises(KeyboardInterrupt):
+        interrupted(job)
+
+
+def interrupted(job):
+    """If the job kept the GIL, the signal would come only after it had returned."""
+    start, ended = time.process_time(), threading.Event()
+
+    def interrupt():
+        while not ended.wait(0.01):
+            if is_hashing(start):
+                return signal.raise_signal(signal.SIGINT)
+
+    thread = threading.Thread(target=interrupt)
+    thread.start()
+    try:
+        job()
+    finally:
+        ended.set()
+        thread.join()
+
+
+def test_an_interrupted_tree_is_as_it_was():
+    tree, leaves = seastack.LeanIMT([1, 2, 3], SLOW), [1] * (1 << 21)
+    root = tree.root
+    with pytest.raises(KeyboardInterrupt):
+        interrupted(lambda: tree.insert_many(leaves))
+    assert (len(tree), tree.root) == (3, root)
+    tree.insert_many([4, 5])
+    assert tree.root == seastack.LeanIMT(range(1, 6), SLOW).root
+
+
+def test_threads_share_a_tree():
+    tree = seastack.SMT()
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda start: tree.insert_many((key, 1) for key in range(start, 800, 8)), range(8)))
+    assert tree.root == seastack.SMT(dict.fromkeys(range(800), 1)).root
+
+
+def root(count):
+    tree = seastack.LeanIMT(range(count))
+    tree.insert(1)
+    return tree.root, tree.verify(tree.prove(0)), seastack.commit(np.ones((count, 8), int)).root
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_has_threads_of_its_own():
+    expected = root(5000)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(root, [5000]).get(300) == expected
+
+
+def test_a_tree_too_large_for_memory_is_an_error():
+    script = """if True:
+        import resource, numpy, seastack
+        resource.setrlimit(resource.RLIMIT_AS, (1 << 33, 1 << 33))
+        seastack.commit(numpy.zeros((1 << 28, 1), numpy.uint8))
+    """
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "MemoryError: no memory for a tree of 16383 MiB" in result.stderr

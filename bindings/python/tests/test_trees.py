@@ -1,0 +1,139 @@
+import json
+import pickle
+import tomllib
+
+import pytest
+
+import seastack
+from known import BN254, TESTS, numbers, vectors
+from seastack import IMT, SMT, CodexTree, LeafProof, LeanIMT, SparseProof
+
+
+def shape(proof):
+    return numbers(json.loads(proof.to_json()))
+
+
+def test_lean_trees_are_zk_kits():
+    for raw in vectors("tree-bn254-leanimt-zkkit")["tree"]:
+        case = numbers(raw)
+        tree, grown = LeanIMT(case["leaves"]), LeanIMT()
+        assert (tree.root, tree.depth, tree.leaves) == (case["root"], case["depth"], list(case["leaves"]))
+        for leaf, root in zip(case["leaves"], case["root_after_each_insert"], strict=True):
+            grown.insert(leaf)
+            assert grown.root == root
+        assert tree.export() == raw["export"]
+        assert LeanIMT.from_export(raw["export"]).root == tree.root
+        for known, given in zip(case["proofs"], raw["proofs"], strict=True):
+            assert shape(tree.prove(known["leaf_position"])) == known["proof"]
+            assert tree.verify(LeafProof.from_json(json.dumps(given["proof"])))
+        for update in case["updates"]:
+            tree.update(update["leaf_position"], update["new_leaf"])
+            assert tree.root == update["root"]
+
+
+def test_fixed_trees_are_zk_kits():
+    for case in numbers(vectors("tree-bn254-imt-zkkit")["tree"]):
+        tree = IMT(case["leaves"], depth=case["depth"], arity=case["arity"], zero=case["zero_value"])
+        assert (tree.root, tuple(tree.zeroes), tree.arity) == (case["root"], case["zeroes"], case["arity"])
+        for proof in case["proofs"]:
+            assert shape(tree.prove(proof["leafIndex"])) == proof
+
+
+def test_sparse_trees_are_circomlibs():
+    for case in numbers(vectors("tree-bn254-smt-circom")["tree"]):
+        tree = SMT()
+        for step in case["operations"]:
+            if step["op"] == "delete":
+                witness = tree.remove(step["key"])
+            else:
+                witness = getattr(tree, step["op"])(step["key"], step["value"])
+            assert numbers(witness) == step["witness"]
+        assert tree.root == case["root"] == SMT(tree.items()).root
+        for known in case["proofs"]:
+            proof = tree.prove(known["key"])
+            assert shape(proof) == known["proof"]
+            assert tree.verify(known["key"], proof)
+            assert (proof.found, proof.value) == (known["key"] in tree, tree.get(known["key"]))
+
+
+def test_keyed_trees_are_codexs():
+    for case in numbers(vectors("poseidon2-bn254-t3-codex")["tree"]):
+        assert CodexTree(case["leaves"]).root == case["root"]
+
+
+@pytest.mark.parametrize("kind", [LeanIMT, IMT, CodexTree])
+def test_a_batch_equals_single_changes(kind):
+    tree, single = kind(range(1, 100)), kind(range(1, 100))
+    tree.update_many({3: 1000, 98: 0})
+    single.update(3, 1000)
+    single.remove(98)
+    assert (tree.root, len(tree), tree.index(1000), 4 in tree) == (single.root, 99, 3, False)
+
+
+def test_a_refused_change_leaves_the_tree_as_it_was():
+    tree, sparse = LeanIMT([1, 2, 3]), SMT({1: 10, 2: 20})
+    roots = tree.root, sparse.root
+    for change in (
+        lambda: tree.insert_many([4, BN254]),
+        lambda: tree.update_many([(0, 5), (3, 6)]),
+        lambda: tree.update(-1, 5),
+        lambda: sparse.insert_many({3: 30, 1: 11}),
+        lambda: sparse.remove_many([1, 7]),
+    ):
+        with pytest.raises(ValueError):
+            change()
+        assert (tree.root, sparse.root, len(tree), len(sparse)) == (*roots, 3, 2)
+
+
+def test_forged_proofs_fail():
+    tree = LeanIMT([1, 2, 3, 4])
+    honest = json.loads(tree.prove(0).to_json())
+    inner = {**honest, "leaf": str(seastack.hash("circom", [1, 2])), "siblings": honest["siblings"][1:]}
+    for forged in (
+        {**honest, "leaf": "5"},
+        {**honest, "index": 4},
+        {**honest, "leaf": str(1 + BN254)},
+        inner,
+    ):
+        proof = LeafProof.from_json(json.dumps(forged))
+        assert not tree.verify(proof)
+        assert not LeanIMT().verify(proof, root=tree.root, size=4)
+    assert LeanIMT().verify(tree.prove(0), root=tree.root, size=4)
+    with pytest.raises(seastack.InvalidProof):
+        LeanIMT([1, 2, 3, 5]).check(tree.prove(0))
+
+    sparse = SMT({1: 10, 2: 20})
+    assert not sparse.verify(3, sparse.prove(1))
+    denial = {**json.loads(sparse.prove(3).to_json())}
+    assert not sparse.verify(1, SparseProof.from_json(json.dumps(denial)))
+
+
+def test_circuit_inputs_are_padded():
+    proof = LeanIMT([1, 2, 3], "noir").prove(2)
+    sibling = str(seastack.hash("noir", [1, 2]))
+    circom = json.loads(proof.circuit_input(depth=3, rename={"leaf": "member"}))
+    assert circom == {"member": "3", "depth": "1", "index": "1", "siblings": [sibling, "0", "0"]}
+    assert tomllib.loads(proof.circuit_input("noir", depth=2))["indices"] == ["1", "0"]
+    sparse = SMT({1: 10, 2: 20})
+    assert json.loads(sparse.prove(5).circuit_input(root=sparse.root, key=5, depth=9))["fnc"] == "1"
+
+
+@pytest.mark.parametrize(
+    "tree", [LeanIMT(), IMT([1], "noir", depth=3, zero=9), CodexTree([1, 2, 3]), SMT({1: 2})], ids=repr
+)
+def test_trees_are_saved_and_pickled(tmp_path, tree):
+    path = tmp_path / "saved.tree"
+    tree.save(path)
+    for twin in (type(tree).load(path), pickle.loads(pickle.dumps(tree))):
+        assert (twin.root, twin.hash, twin.export()) == (tree.root, tree.hash, tree.export())
+    assert list(tmp_path.iterdir()) == [path]
+    path.write_bytes(path.read_bytes()[:-1])
+    with pytest.raises(ValueError, match=r"saved\.tree"):
+        type(tree).load(path)
+
+
+def test_the_commands_trees_load():
+    tree = LeanIMT.load(TESTS / "stored/lean-v1.tree")
+    assert tree.root == LeanIMT(tree.leaves).root
+    with pytest.raises(ValueError, match="kind lean-imt, not smt"):
+        SMT.load(TESTS / "stored/lean-v1.tree")
