@@ -8,7 +8,8 @@ use super::audit::Audit;
 use super::forgeries::{chain, membership};
 use super::{bound, for_every_hash, named, random, tables, trace_of};
 use crate::claims::{Instance, factorial};
-use crate::{Claim, ProofField};
+use crate::row::Sealed;
+use crate::{Claim, Lookup, ProofField, Table, Wires};
 
 /// The columns of a row in which some change goes unnoticed.
 fn free_columns<F: ProofField>(
@@ -93,4 +94,61 @@ fn no_column_of_a_circuit_is_free() {
             }
         }
     }
+}
+
+/// Fills a row of a hash's table, adds 1 to one column, and computes the rest from that.
+struct Liar<F> {
+    cells: Vec<F>,
+    column: usize,
+}
+
+impl<F> Sealed for Liar<F> {}
+
+impl<F: ProofField> Wires<F> for Liar<F> {
+    type Value = F;
+
+    fn hint<const I: usize, const N: usize>(
+        &mut self,
+        from: [&F; I],
+        solve: impl Fn([u64; I]) -> [u64; N],
+    ) -> [F; N] {
+        solve(from.map(F::as_canonical_u64)).map(|value| self.commit(F::from_u64(value)))
+    }
+
+    fn commit(&mut self, value: F) -> F {
+        let value = value + F::from_bool(self.cells.len() == self.column);
+        self.cells.push(value);
+        value
+    }
+
+    fn assert_zero(&mut self, _: F) {}
+
+    fn look_up(&mut self, _: Lookup, _: &[F]) {}
+
+    fn call(&mut self, _: &Table<F>, _: &[F]) -> Vec<F> {
+        panic!("no table calls another");
+    }
+}
+
+/// A lone change also breaks the constraints that read the column, and so hides the lack of its own.
+#[test]
+fn no_lie_in_a_permutation_can_be_followed_through() {
+    fn test<F: ProofField>(hash: Hash) {
+        if hash.info().permutation.is_none() {
+            return;
+        }
+        for (_, table) in tables::<F>(hash) {
+            let (input, count) = (random(table.inputs(), bound::<F>(hash), 5), table.width() - 1);
+            for column in input.len()..=count {
+                let mut liar = Liar { cells: input.clone(), column };
+                table.evaluate(&mut liar, &input);
+                liar.commit(F::ONE);
+                let mut audit = Audit::default();
+                audit.table(&table, &RowMajorMatrix::new_row(liar.cells), &[]);
+                let passes = audit.broken_constraints + audit.false_lookups() == 0;
+                assert_eq!(passes, column == count, "{table:?}, column {column}");
+            }
+        }
+    }
+    for_every_hash!(test);
 }

@@ -54,7 +54,7 @@ impl<'a> Forger<'a> {
             forger.public = instance.public.clone().into_iter();
             airs[0].row().unwrap().describe(&mut forger);
         }
-        let cells = forger.cells.iter().zip(airs);
+        let cells = forger.cells.iter().filter(|cells| !cells.is_empty()).zip(airs);
         let mut traces: Vec<_> =
             cells.map(|(cells, air)| RowMajorMatrix::new(cells.clone(), air.width())).collect();
         let fixed = FixedTable::answering(forger.demand.tally.keys().copied().collect());

@@ -1,7 +1,7 @@
 //! Traces of false statements that are consistent but for one thing. Each goes through the real prover,
 //! and the audit shows which guard stops it.
 
-use p3_field::{PrimeCharacteristicRing, PrimeField64};
+use p3_field::{Field, PrimeCharacteristicRing, PrimeField64};
 use p3_goldilocks::Goldilocks as F;
 use p3_matrix::dense::RowMajorMatrix;
 use seastack::{Commitment, ErrorKind, Hash, Matrix, Tree};
@@ -264,4 +264,41 @@ fn tables_of_other_heights() {
 fn a_sibling_past_the_end_of_its_level_that_is_not_zero() {
     let (instance, inputs) = membership_among(7, named(POSEIDON2), 6, 6);
     assert_eq!(verdict(&instance, &instance.circuit.traces(&[], &inputs).unwrap()), (8, 0, true));
+}
+
+#[test]
+fn children_that_do_not_follow_their_direction_bit() {
+    let (honest, inputs) = membership(named(POSEIDON2), 2, 2);
+    let mut traces = honest.circuit.traces(&[], &inputs).unwrap();
+    // The lowest bit is the first column.
+    traces[0].rows_mut().for_each(|row| row[0] = F::ONE);
+    assert_eq!(verdict(&membership(named(POSEIDON2), 2, 3).0, &traces), (8, 0, true));
+}
+
+#[test]
+fn a_first_row_that_passes_for_the_last() {
+    // The inverse, and the four elements of the end.
+    let lie = at(Place::Caller(0), |inverse| inverse[0] = 0);
+    assert_eq!(forged_chain(POSEIDON2, &lie), ((1 + 4, 0, true), true));
+}
+
+#[test]
+fn a_factorial_of_two_that_is_three() {
+    // A row's hints are an inverse and 64 pairs of a digit and a carry.
+    const FIRST_DIGIT: usize = 1 + 64 + 1;
+    let instance = Instance::of(&Claim::Factorial { n: 2, result: 3u64.into() }).unwrap();
+    let forged = |lie: Lie<'_>| {
+        verdict(&instance, &Forger::run(&instance, claims::factorial::multiply(2).1, lie).1)
+    };
+    assert_eq!(forged(&|_, _| ()), (1, 0, true));
+    assert_eq!(forged(&at(Place::Caller(FIRST_DIGIT), |pair| pair[0] = 3)), (1, 0, true));
+
+    // Carries that are no bytes take the difference off the end.
+    let (broken, false_lookups, _) = forged(&|place, pair| {
+        if let Place::Caller(hint @ FIRST_DIGIT..) = place {
+            let carry = -F::new(256).inverse().exp_u64((hint - FIRST_DIGIT + 1) as u64);
+            pair.copy_from_slice(&[3 * u64::from(hint == FIRST_DIGIT), carry.as_canonical_u64()]);
+        }
+    });
+    assert!(broken == 0 && false_lookups > 0);
 }

@@ -1,10 +1,12 @@
 //! The gadgets give the digests of the `seastack` crate's trees.
 
+use p3_field::PrimeCharacteristicRing;
+use p3_koala_bear::KoalaBear;
 use seastack::{Hash, Matrix, Tree};
 
 use super::audit::Audit;
 use super::{for_every_hash, random};
-use crate::{Circuit, Hasher, ProofField, Row, RowWires};
+use crate::{Circuit, Hasher, Output, ProofField, Row, RowWires};
 
 /// The root over two rows must be the public one.
 struct TwoLeaves<F: ProofField> {
@@ -61,5 +63,30 @@ fn rows_end_before_at_and_after_the_end_of_a_block() {
 fn blake3_builds_its_tree_of_chunks() {
     for width in [128, 129, 3 * 128, 4 * 128 + 9] {
         test_width::<p3_goldilocks::Goldilocks>(super::named("blake3-goldilocks"), width);
+    }
+}
+
+/// A flag, two digests, and their parent if the flag is set.
+struct Parent(Hasher<KoalaBear>);
+
+impl Row<KoalaBear> for Parent {
+    fn describe<W: RowWires<KoalaBear>>(&self, wires: &mut W) {
+        let flag = wires.input();
+        wires.call_only_if(flag);
+        let [left, right] = [(); 2].map(|()| wires.inputs(self.0.digest_len()));
+        self.0.compress(wires, &left, &right);
+    }
+}
+
+#[test]
+fn a_flag_is_a_bit_and_a_callers_feed_forward_is_the_sum() {
+    let hasher = Hasher::with_output(super::named("leanmultisig"), Output::State).unwrap();
+    let circuit = Circuit::new(Parent(hasher), 1, Vec::new()).unwrap();
+    let honest = circuit.traces(&[], &[KoalaBear::ONE; 2 * (1 + 16)]).unwrap();
+    assert!(Audit::of(&circuit, &[], &honest).passes());
+    for column in [0, honest[0].width - 1] {
+        let mut traces = honest.clone();
+        traces[0].values[column] += KoalaBear::ONE;
+        assert_eq!(Audit::of(&circuit, &[], &traces).broken_constraints, 1, "column {column}");
     }
 }

@@ -3,11 +3,14 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
 
 use p3_air::symbolic::SymbolicExpressionExt;
-use p3_field::{Algebra, ExtensionField, PrimeCharacteristicRing};
+use p3_air::{Air, AirBuilder, BaseAir};
+use p3_field::{Algebra, ExtensionField, Field, PrimeCharacteristicRing};
 use p3_goldilocks::Goldilocks;
 use p3_koala_bear::KoalaBear;
+use p3_matrix::dense::RowMajorMatrix;
 use seastack_plonky3::{Parameters, SmallField};
 use serde_json::Value as Json;
 
@@ -39,6 +42,8 @@ pub struct Forgery {
     is_in_extension: bool,
     /// Replaces the next hints.
     script: VecDeque<u64>,
+    /// These hints become zero.
+    zeros: Range<usize>,
 }
 
 impl Forgery {
@@ -48,6 +53,7 @@ impl Forgery {
         match self.target == Some(self.hints - 1) {
             true if self.is_in_extension => hint + basis,
             true => hint + T::ONE,
+            false if self.zeros.contains(&(self.hints - 1)) => T::ZERO,
             false => hint,
         }
     }
@@ -259,7 +265,9 @@ fn the_outer_public_values_are_the_digest_and_nothing_else() {
     let (mut public, inputs) = case.honest().assignment();
     let recursion = Recursion::new(Prover::new(), &[&case.key]).unwrap();
     assert_eq!(recursion.digest(&[&OverGoldilocks::PUBLIC]).unwrap(), public);
+    let honest = case.circuit.traces_of_tables(&public, &inputs).unwrap();
     public[3] += Goldilocks::ONE;
+    assert!(!Audit::of(&case.circuit, &public, &honest).passes());
     let traces = case.circuit.traces_of_tables(&public, inputs).unwrap();
     assert!(!Audit::of(&case.circuit, &public, &traces).passes());
 }
@@ -286,6 +294,192 @@ fn bits_and_limbs_that_spell_x_plus_p() {
     for digit_bits in [1, 16] {
         test::<Goldilocks, Quadratic>("blake3-goldilocks", digit_bits);
         test::<KoalaBear, Quintic>("blake3-koalabear", digit_bits);
+    }
+}
+
+/// Whether the AIRs accept one gadget on `x`, whose first hints are these.
+fn gadget_holds<F: ProofField, E: ExtensionField<F>, T>(
+    x: F,
+    hints: &[u64],
+    gadget: impl Fn(&mut Builder<F, E>, Value<F>) -> T,
+) -> bool {
+    let hasher = Hasher::new(named(&format!("blake3-{}", F::NAME))).unwrap();
+    let mut builder = Builder::new(hasher, true);
+    let x = builder.hint(x);
+    // Only a wire that some gate reads has a value in the traces.
+    builder.mul(x, x);
+    builder.forgery.script = hints.iter().copied().collect();
+    gadget(&mut builder, x);
+    builder.publish(&vec![Value::ZERO; builder.hasher().digest_len()]);
+    let ((public, inputs), circuit) = (builder.assignment(), builder.circuit().unwrap());
+    Audit::of(&circuit, &public, &circuit.traces_of_tables(&public, inputs).unwrap()).passes()
+}
+
+/// In a whole verifier each of these lies would also change a challenge or a digest, which hides the gadget.
+#[test]
+fn a_gadget_takes_no_other_spelling() {
+    fn test<F: ProofField, E: ExtensionField<F>>() {
+        let two_bits = |hints| gadget_holds::<F, E, _>(F::TWO, hints, |it, x| it.bits(x, 2));
+        assert!(two_bits(&[0, 1]) && !two_bits(&[1, 1]) && !two_bits(&[2, 0]));
+        let bytes = |hints| gadget_holds::<F, E, _>(F::from_u16(256), hints, Builder::bytes);
+        assert!(bytes(&[0, 1]) && !bytes(&[1, 1]) && !bytes(&[256, 0]));
+        for gadget in [Builder::<F, E>::canonical_bits, Builder::serialise] {
+            assert!(gadget_holds(F::ZERO, &[0], gadget) && !gadget_holds(F::ZERO, &[1], gadget));
+        }
+        let inverse = |x| gadget_holds::<F, E, _>(x, &[], Builder::inverse);
+        assert!(inverse(F::TWO) && !inverse(F::ZERO));
+    }
+    test::<Goldilocks, Quadratic>();
+    test::<KoalaBear, Quintic>();
+
+    // Its Montgomery form is 2^16. With p added, the upper limb is beyond p's.
+    let x = KoalaBear::new(1 << 16).inverse();
+    let limbs = |hints| gadget_holds::<_, Quintic, _>(x, hints, Builder::serialise);
+    assert!(limbs(&[0, 1]) && !limbs(&[1, 0x7f01]));
+}
+
+#[test]
+fn a_wrong_byte_in_keccaks_second_block() {
+    // The first hint is the input. Then come the upper bytes of two limbs, and the two bytes of their XOR.
+    for target in [None, Some(1), Some(2), Some(3), Some(4)] {
+        let hasher = Hasher::with_output(named("keccak256-goldilocks"), Output::State).unwrap();
+        let mut builder = Builder::<Goldilocks, Quadratic>::new(hasher, true);
+        builder.forgery.target = target;
+        let limb = builder.hint(Goldilocks::ONE);
+        builder.hash_transcript(&[limb; 69]);
+        assert_eq!(builder.is_satisfied(), target.is_none(), "{target:?}");
+    }
+}
+
+#[test]
+fn a_gate_with_a_wrong_output() {
+    let hasher = Hasher::new(named(POSEIDON2)).unwrap();
+    let mut builder = Builder::<Goldilocks, Quadratic>::new(hasher, true);
+    let x = builder.hint(Goldilocks::TWO);
+    builder.mul(x, x);
+    builder.publish(&[Value::ZERO; 4]);
+    let ((public, inputs), circuit) = (builder.assignment(), builder.circuit().unwrap());
+    let mut traces = circuit.traces_of_tables(&public, inputs).unwrap();
+    // It follows three operands of two coordinates. Nothing reads it, so it is on no bus.
+    assert_eq!(traces[1].values[6], Goldilocks::new(4));
+    traces[1].values[6] += Goldilocks::ONE;
+    assert_eq!(Audit::of(&circuit, &public, &traces).broken_constraints, 1);
+}
+
+/// Traces of zeros. All leaves of a tree are equal and every polynomial is zero, so their proof fits any
+/// challenges, and a change to it fails only the check that is meant for it.
+struct Zeros(Key<Goldilocks, Quadratic>);
+
+impl Zeros {
+    const AIRS: [Own; 2] = [Own::Sender(1, 1), Own::Sender(1, 1)];
+
+    /// The bits of work before the lookups, the point, the batch, each fold and the queries.
+    fn with_grinding(bits: [usize; 5]) -> Self {
+        Self(OverGoldilocks::key(POSEIDON2, &Self::AIRS, |it| {
+            [
+                it.lookup_grinding,
+                it.point_grinding,
+                it.batch_grinding,
+                it.fold_grinding,
+                it.query_grinding,
+            ] = bits;
+            it.queries = 1;
+        }))
+    }
+
+    fn proof(&self) -> Proof<Goldilocks, Quadratic> {
+        let traces = LOG_HEIGHTS.map(|log| RowMajorMatrix::new(Goldilocks::zero_vec(2 << log), 2));
+        self.0.prove(&Self::AIRS, &traces, &[]).unwrap()
+    }
+
+    fn run(
+        &self,
+        proof: &Proof<Goldilocks, Quadratic>,
+        zeros: Range<usize>,
+    ) -> Builder<Goldilocks, Quadratic> {
+        let mut builder = OverGoldilocks::builder(&self.0, true);
+        builder.forgery.zeros = zeros;
+        verifier::verify(&mut builder, &self.0, &[vec![], vec![]], Some(proof));
+        builder
+    }
+}
+
+#[test]
+fn a_proof_that_skips_its_work() {
+    for stage in 0..5 {
+        let case = Zeros::with_grinding(std::array::from_fn(|it| 2 * usize::from(it == stage)));
+        let (mut proof, mut accepted) = (case.proof(), 0);
+        for witness in (0..32).map(Goldilocks::new) {
+            let fri = &mut proof.opening_proof;
+            *match stage {
+                0 => proof.lookup_pow_witness.as_mut().unwrap(),
+                1 => &mut proof.ood_pow_witness,
+                2 => &mut fri.batch_pow_witness,
+                3 => fri.commit_pow_witnesses.last_mut().unwrap(),
+                _ => &mut fri.query_pow_witness,
+            } = witness;
+            let is_valid = case.0.verify(&Zeros::AIRS, &proof, &[]).is_ok();
+            assert_eq!(case.run(&proof, 0..0).is_satisfied(), is_valid, "stage {stage}, {witness}");
+            accepted += usize::from(is_valid);
+        }
+        assert!((1..32).contains(&accepted));
+    }
+}
+
+#[test]
+fn folds_that_miss_the_claims_or_the_final_polynomial() {
+    let case = Zeros::with_grinding([0; 5]);
+    let mut proof = case.proof();
+    assert!(case.run(&proof, 0..0).is_satisfied());
+    proof.opening_proof.final_poly[0] += Quadratic::ONE;
+    assert!(!case.run(&proof, 0..0).is_satisfied());
+
+    // No constraint minds this false claim, as its count is zero. But its quotient is not the zero that
+    // the first fold's tree holds, which the forger hints in its place.
+    let mut proof = case.proof();
+    proof.opened_values.instances[1].base_opened_values.trace_local[0] += Quadratic::ONE;
+    let hints = case.run(&proof, 0..0).forgery.hints;
+    let zeroed = |first: usize| case.run(&proof, first..first + 2);
+    // Zeros in place of the claim itself make the honest proof again.
+    assert_eq!((0..hints).filter(|&first| zeroed(first).is_satisfied()).count(), 2);
+}
+
+#[test]
+fn a_panic_in_the_native_verifier_is_a_refusal() {
+    struct Panics;
+
+    impl<F> BaseAir<F> for Panics {
+        fn width(&self) -> usize {
+            2
+        }
+    }
+
+    impl<B: AirBuilder> Air<B> for Panics {
+        fn eval(&self, _: &mut B) {
+            panic!("as Plonky3 might");
+        }
+    }
+
+    let case = Zeros::with_grinding([0; 5]);
+    let error = case.0.verify(&[Panics, Panics], &case.proof(), &[]).unwrap_err();
+    assert_eq!(error.to_string(), "it is malformed");
+}
+
+#[test]
+fn keys_proofs_and_public_values_must_match() {
+    let (case, other) =
+        (OverGoldilocks::new(POSEIDON2), OverGoldilocks::key("tip5", &AIRS, |_| ()));
+    let (key, public) = (&case.key, &OverGoldilocks::PUBLIC);
+    let recursion = Recursion::new(Prover::new(), &[key]).unwrap();
+    for (result, cause) in [
+        (Recursion::new(Prover::new(), &[key, &other]).map(drop), "different hashes"),
+        (recursion.digest(&[public, public]).map(drop), "takes 1 proofs, not 2"),
+        (recursion.digest(&[&[]]).map(drop), "has 1 public values, not 0"),
+        (key.verify(&AIRS[..1], &case.proof, public), "has 2 tables, not 1"),
+        (key.verify(&AIRS, &case.proof, &[public[0]; 2]), "have 1 public values, not 2"),
+    ] {
+        let error = result.expect_err(cause).to_string();
+        assert!(error.contains(cause), "{error}");
     }
 }
 

@@ -40,6 +40,17 @@ fn cut_or_lengthened() {
 }
 
 #[test]
+fn a_file_cannot_ask_for_unbounded_work() {
+    let proven = chain(Prover::new(), "sp1", 1);
+    let long = [&proven.proof[..], &vec![0; 16 << 20]].concat();
+    assert_eq!(refusal(&proven.statement, &long), "the file is too long for this statement");
+    // The queries are the second of the header's last eight numbers.
+    let mut proof = proven.proof.clone();
+    proof[HEADER - 14..][..2].copy_from_slice(&513u16.to_le_bytes());
+    assert_eq!(refusal(&proven.statement, &proof), "513 queries are too many");
+}
+
+#[test]
 fn another_kind_of_file_is_bad_input() {
     let proven = chain(Prover::new().security(8), "sp1", 1);
     let mut later = proven.proof.clone();

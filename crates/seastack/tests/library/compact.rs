@@ -177,6 +177,60 @@ fn what_is_wrong_is_named() {
     assert_eq!(shaped(0, [u32::MAX, 1], 1), Ok(()));
 }
 
+#[test]
+fn a_commitment_that_no_tree_has_is_refused() {
+    // After the header come a file's length or a matrix's height and width, and then the cap.
+    let read = |cap_height: u8, matrices: u8, size: u64, cap_bytes: usize| {
+        let head = [b"sscm\x01\0", &[cap_height, matrices][..], &size.to_le_bytes()].concat();
+        Commitment::from_bytes(&[head, vec![0; cap_bytes]].concat()).map(drop)
+    };
+    assert_eq!([read(0, 0, 2048, 32), read(0, 1, 1 << 32 | 2, 32)], [Ok(()); 2]);
+    assert_eq!(read(0, 0, 2048, 33), Err(Error::Length));
+    // A file with a cap, one of 2^32 + 1 chunks, and a matrix with no columns.
+    let errors = [read(1, 0, 2048, 64), read(0, 0, (1 << 42) + 1, 32), read(0, 1, 2, 32)];
+    assert_eq!(errors, [Err(Error::Shape); 3]);
+}
+
+#[test]
+fn an_opening_must_reach_all_of_its_own_digest() {
+    let matrix = Matrix::new(&[1u32, 2, 3, 4], 1).unwrap();
+    let tree = Tree::commit_with_cap(Hash::default(), [matrix], 1).unwrap();
+    let opening = tree.commitment().compact_openings(&tree.open(&[3]).unwrap()).unwrap().remove(0);
+    let with_cap = |change: fn(&mut [u8; 64])| {
+        let mut trusted = tree.commitment().to_compact().unwrap();
+        change(trusted.last_chunk_mut().unwrap());
+        let commitment = Commitment::from_bytes(&trusted).unwrap();
+        commitment.verify_rows(&POSEIDON2, &opening, &mut [KoalaBear::ZERO])
+    };
+    assert_eq!(with_cap(|_| ()), Ok(3));
+    assert_eq!(with_cap(|cap| cap.rotate_left(32)), Err(Error::Mismatch));
+    assert_eq!(with_cap(|cap| cap[63] ^= 1), Err(Error::Mismatch));
+
+    let file = Committer::new(Hash::default()).commit_bytes(&b"aa"[..]).unwrap();
+    let (mut trusted, opening) = (file.to_compact().unwrap(), b"ssop\x01\0\0\0\0aa");
+    for expected in [Ok((0, &b"aa"[..])), Err(Error::Mismatch)] {
+        let commitment = Commitment::from_bytes(&trusted).unwrap();
+        assert_eq!(commitment.verify_chunk(&POSEIDON2, opening), expected);
+        *trusted.last_mut().unwrap() ^= 1;
+    }
+}
+
+#[test]
+fn an_opening_cannot_fill_a_longer_buffer() {
+    let tree = Tree::commit(Hash::default(), [Matrix::new(&[7u32], 1).unwrap()]).unwrap();
+    let (trusted, opening) =
+        (tree.commitment().to_compact().unwrap(), b"ssop\x01\0\0\0\0\x07\0\0\0\x08\0\0\0");
+    let (commitment, rows) = (Commitment::from_bytes(&trusted).unwrap(), &mut [KoalaBear::ZERO; 2]);
+    assert_eq!(commitment.verify_rows(&POSEIDON2, &opening[..13], &mut rows[..1]), Ok(0));
+    assert_eq!(commitment.verify_rows(&POSEIDON2, opening, rows), Err(Error::Shape));
+}
+
+#[test]
+fn a_hash_that_the_verifier_lacks_has_no_compact_form() {
+    let file = Committer::new(Hash::named("keccak256").unwrap()).commit_bytes(&b""[..]).unwrap();
+    assert!(file.to_compact().unwrap_err().to_string().contains("not keccak256"));
+}
+
 /// Version 1, which every later release must read.
 #[test]
 fn stored_bytes_verify() {

@@ -186,6 +186,16 @@ fn a_proof_that_names_a_huge_instance_is_turned_down_without_deriving_it() {
 }
 
 #[test]
+fn a_proof_cannot_name_its_hash_by_an_alias() {
+    let claim = Claim::about_rows(named("noir"), &[(2, 1)], 0, &[0]);
+    assert_refused(
+        claim.verify_after(|it| it.proof["hash"] = json!("noir")),
+        InvalidProof,
+        "full name",
+    );
+}
+
+#[test]
 fn an_element_cannot_move_between_rows() {
     for (hash, _) in field_hashes() {
         let claim = Claim::about_rows(hash, &[(2, 3), (2, 3)], 0, &[1]);
@@ -251,6 +261,32 @@ fn nothing_hides_beyond_the_last_leaf() {
     let claim = Claim::about_rows(Hash::default(), &[(6, 1)], 0, &[4]);
     let verdict = claim.verify_after(|it| it.commitment["matrices"][0]["height"] = json!(5));
     assert_refused(verdict, InvalidProof, "beyond the end of level 0 is not zero");
+}
+
+#[test]
+fn an_opening_cannot_move_under_another_digest_of_the_cap() {
+    let claim = Claim::about_rows(Hash::default(), &[(8, 1)], 1, &[1]);
+    let verdict = claim.verify_after(|it| it.proof["openings"][0]["index"] = json!(5));
+    assert_refused(verdict, InvalidProof, "do not lead to the commitment");
+}
+
+#[test]
+fn every_copy_of_a_shared_row_is_compared() {
+    let claim = Claim::about_rows(Hash::default(), &[(4, 1), (1, 1)], 0, &[0, 1, 2, 3]);
+    for opening in 0..4 {
+        let verdict =
+            claim.verify_after(|it| it.proof["openings"][opening]["rows"][1][0] = json!("0x07"));
+        assert_refused(verdict, InvalidProof, "two openings disagree");
+    }
+}
+
+#[test]
+fn all_of_a_sibling_beyond_the_last_leaf_is_zero() {
+    let claim = Claim::about_rows(Hash::default(), &[(5, 1)], 0, &[4]);
+    for place in 0..8 {
+        let verdict = claim.verify_after(|it| it.proof["siblings"][0][place] = json!("0x01"));
+        assert_refused(verdict, InvalidProof, "beyond the end of level 0 is not zero");
+    }
 }
 
 #[test]

@@ -97,6 +97,14 @@ fn nonsense_under_a_good_checksum_is_refused() {
 }
 
 #[test]
+fn a_fixed_tree_with_too_many_leaves_is_refused() {
+    let header = r#"{"kind":"imt","hash":"circom","mode":null,"size":3,"fixed":[1,2,"0"]}"#;
+    let content = [b"seastackmemb\x01\0\0\0", header.as_bytes(), b"\n", &[0; 5 * 32]].concat();
+    let file = [&content[..], blake3::hash(&content).as_bytes()].concat();
+    assert_refused(SavedTree::load(&file[..]), ErrorKind::DamagedTree, "more leaves than fit");
+}
+
+#[test]
 fn circuit_inputs_are_padded_and_named() {
     let mut tree = tree_of(Layout::Lean, 2);
     let (proof, root) = (tree.prove(1).unwrap(), tree.root().unwrap());

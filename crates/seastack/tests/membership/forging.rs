@@ -127,6 +127,34 @@ fn an_unused_place_is_no_leaf() {
 }
 
 #[test]
+fn a_proof_must_state_the_shape_of_its_tree() {
+    let refuse = |layout, size, change: fn(&mut LeafProof), complaint| {
+        let tree = tree_of(layout, size);
+        let mut proof = tree.prove(2).unwrap();
+        change(&mut proof);
+        forged(tree.verify(&proof), complaint);
+    };
+    // The first two lead to the root all the same.
+    let (binary, codex) = (layouts()[1], Layout::Codex);
+    refuse(binary, 4, |it| it.position = Position::Fixed { index: 2, arity: 1 }, "has arity 1");
+    refuse(codex, 8, |it| it.position = Position::Codex { index: 2, size: 7 }, "for 7 leaves");
+    refuse(codex, 3, |it| it.siblings[0] = uint(5), "beyond the end of level 0 is not zero");
+    refuse(Layout::Lean, 4, |it| it.siblings = vec![uint(5); 64], "no tree more than 63");
+}
+
+#[test]
+fn another_key_must_follow_the_whole_path() {
+    // Key 0 lies three levels down.
+    let entries = [0, 4].map(|key| (uint(key), uint(7)));
+    let tree = SparseTree::with_entries(circom(), &entries).unwrap();
+    let proof = tree.prove(uint(8)).unwrap();
+    assert_eq!(tree.verify(uint(8), &proof).unwrap(), None);
+    for bit in 0..3 {
+        forged(tree.verify(uint(8 | 1 << bit), &proof), "does not belong on this path");
+    }
+}
+
+#[test]
 fn json_that_contradicts_itself_is_refused() {
     let honest: Value =
         serde_json::from_str(&tree_of(layouts()[2], 9).prove(7).unwrap().to_json()).unwrap();

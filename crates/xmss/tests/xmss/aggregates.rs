@@ -88,6 +88,15 @@ fn it_proves_no_other_message_slot_key_or_count() {
 }
 
 #[test]
+fn an_empty_statement_or_another_commit_hash_is_refused() {
+    refused(Group::new(7, message(1), &[]), InvalidInput, "at least one signer");
+    refused(Statement::new(Vec::new()), InvalidInput, "at least one group");
+    let (made, blake3) = (aggregate(0..1, 7, 1), Hash::named("blake3").unwrap());
+    let verdict = lenient().commit_hash(blake3).check(&made.statement, &made.proof);
+    refused(verdict, InvalidProof, "it commits with poseidon");
+}
+
+#[test]
 fn what_cannot_be_proved_is_named_first() {
     let good = signatures(0..4, 7, &message(1));
     let mut bad = good.clone();

@@ -62,6 +62,16 @@ fn no_element_of_a_signature_can_change() {
 }
 
 #[test]
+fn no_element_of_a_key_can_change() {
+    let (key, signature) = signatures([1], 7, &message(1)).remove(0);
+    for element in 0..8 {
+        let mut bytes = key.to_bytes();
+        bytes[4 * element] ^= 1;
+        assert!(PublicKey::from_bytes(&bytes).unwrap().verify(7, &message(1), &signature).is_err());
+    }
+}
+
+#[test]
 fn readers_name_what_is_wrong() {
     let (public_key, signature) = signatures([1], 7, &message(1)).remove(0);
     let text = Signed { public_key, slot: 7, message: message(1), signature }.to_json();

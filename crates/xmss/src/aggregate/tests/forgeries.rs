@@ -396,3 +396,111 @@ fn a_signer_left_out_of_the_rows() {
     }
     forgery.breaks(0, &[0]);
 }
+
+#[test]
+fn a_step_that_counts_twice() {
+    let (chain, first_row) = long_chain();
+    let mut hashes = honest(1);
+    hashes.chains[chain].remove(0);
+    let steps = hashes.chains[chain].len();
+    let mut forgery = Forgery::new(&[hashes]);
+    for (step, row) in forgery.traces[1].rows_mut().skip(first_row).take(steps).enumerate() {
+        let tail = Tail::of(row);
+        match step {
+            0 => Tail { continues: F::TWO, ..tail }.write(row),
+            _ => Tail { steps: tail.steps + F::ONE, ..tail }.write(row),
+        }
+    }
+    forgery.breaks(1, &[first_row]);
+}
+
+#[test]
+fn a_chain_that_is_not_walked() {
+    let (chain, mut hashes) = (long_chain().0, honest(1));
+    hashes.chains[chain].clear();
+    let row = (0..ROWS).find(|&row| job(row) == Job::Absorb { pair: chain / 2 }).unwrap();
+    let mut forgery = Forgery::new(&[hashes]);
+    forgery.edit(row, |row| row.walks[chain % 2] = F::ZERO);
+    forgery.breaks(0, &[row]);
+}
+
+#[test]
+fn flags_and_bits_that_add_up_but_are_not_bits() {
+    // One side supplies the chain that the other asks for.
+    let mut forgery = Forgery::new(&[honest(1)]);
+    forgery.edit(0, |row| (row.bits, row.walks) = ([F::ZERO; 6], [F::ONE, F::NEG_ONE]));
+    forgery.breaks(0, &[0]);
+
+    let mut forgery = Forgery::new(&[honest(1)]);
+    forgery.edit(1, |row| {
+        row.bits[0] += F::from_u8(4);
+        row.bits[1] -= F::TWO;
+    });
+    forgery.breaks(0, &[1]);
+
+    // The signer calls everything twice, and doubles the hash of the keys.
+    let mut forgery = Forgery::new(&[honest(1)]);
+    (0..ROWS).for_each(|row| forgery.edit(row, |row| row.is_active = [F::TWO]));
+    for row in forgery.traces[1].rows_mut() {
+        let tail = Tail::of(row);
+        Tail { calls: tail.calls.double(), chains: tail.chains.double(), ..tail }.write(row);
+    }
+    forgery.public[..8].iter_mut().for_each(|lane| *lane = lane.double());
+    forgery.breaks(0, &Vec::from_iter(0..ROWS));
+}
+
+#[test]
+fn a_sum_that_does_not_start_at_zero() {
+    let (key, signature, digits) =
+        search(|words| Some(digits_of(words)).filter(|&it| sum(it) == TARGET_SUM + 1));
+    let mut forgery = Forgery::new(&[run(&key, &signature, digits, |_, _| ())]);
+    (0..ROWS).for_each(|row| forgery.edit(row, |row| row.sum[0] -= F::ONE));
+    forgery.breaks(0, &[0]);
+}
+
+#[test]
+fn a_leaf_that_forgets_its_chains() {
+    // Row 5 hands the state on to the fifth pair. First the lie comes after it, and then within it.
+    let hashes =
+        with_lie(|place, input| input[7] += element(matches!(place, Place::Leaf(5)).into()));
+    let mut forgery = Forgery::new(&[hashes]);
+    forgery.breaks(0, &[5]);
+    forgery.edit(5, |row| row.output[7] += F::ONE);
+    forgery.breaks(0, &[5]);
+
+    // The path starts from another leaf, which is a right child.
+    let hashes =
+        with_lie(|place, input| input[15] += element(matches!(place, Place::Node(0)).into()));
+    let mut forgery = Forgery::new(&[hashes]);
+    (0..ROWS).for_each(|row| forgery.edit(row, |row| row.leaf[3] += F::ONE));
+    forgery.breaks(0, &[26]);
+}
+
+#[test]
+fn an_encoding_that_is_not_the_messages() {
+    // The outer hash takes another inner one, another parameter, or other padding.
+    let ((key, signature), (outer, _)) = (signed(1), honest(1).encoding[1]);
+    for (lane, row) in [(0, 27), (8, 28), (15, 28)] {
+        let attempt = |change| {
+            let mut input = outer;
+            input[lane] += element(change);
+            let digits = digits_of(scheme::hash(&input).map(canonical));
+            (sum(digits) == TARGET_SUM).then_some((input, digits))
+        };
+        let (forged, digits) = (1..).find_map(attempt).unwrap();
+        let hashes = run(&key, &signature, digits, |place, input| {
+            if let Place::Encoding(1) = place {
+                *input = forged;
+            }
+        });
+        Forgery::new(&[hashes]).breaks(0, &[row]);
+    }
+
+    // The words are not its output.
+    let mut words = encoding(&key, &signature).map(canonical);
+    words.swap(1, 3);
+    let mut forgery = Forgery::new(&[run(&key, &signature, digits_of(words), |_, _| ())]);
+    forgery.spell(words);
+    (0..ROWS).for_each(|row| forgery.edit(row, |row| row.encoding.swap(1, 3)));
+    forgery.breaks(0, &[28]);
+}
