@@ -254,7 +254,9 @@ fn check_membership_root(kind: &str, case: &Value, at: &str) {
         }
         _ => panic!("{at}: unknown tree"),
     }
-    assert_eq!(level.pop(), case["root"].is_string().then(|| element(&case["root"])), "{at}");
+    // Semaphore gives an empty group the root 0.
+    let root = level.pop().or(case.get("members").map(|_| BigUint::ZERO));
+    assert_eq!(root, case["root"].is_string().then(|| element(&case["root"])), "{at}");
 }
 
 fn sparse_root(mut entries: BTreeMap<BigUint, BigUint>, depth: u64) -> BigUint {

@@ -44,6 +44,11 @@
 //! # Ok::<(), seastack::Error>(())
 //! ```
 
+#[cfg(not(target_pointer_width = "64"))]
+compile_error!(
+    "seastack-circuits needs a 64-bit target: its transcripts sample 56 bits into a usize"
+);
+
 #[doc(hidden)]
 pub mod internal;
 pub mod recursion;

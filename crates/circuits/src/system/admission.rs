@@ -7,8 +7,8 @@ use p3_field::ExtensionField;
 use p3_lookup::{
     InteractionSymbolicBuilder, Lookups, check_bus_widths, check_multiplicity_height_bound,
 };
-use seastack::Result;
 use seastack::internal::{ensure, error};
+use seastack::{Hash, Hasher, Result};
 
 use crate::ProofField;
 
@@ -27,6 +27,21 @@ where
     let checked =
         check_bus_widths(&lookups).and(check_multiplicity_height_bound(&lookups, &heights));
     checked.map_err(|cause| error!(InvalidInput, "{cause}"))
+}
+
+/// What the transcript calls a user's AIRs. Plonky3 leaves their periodic columns out of it, so a prover
+/// with a say in those could choose them after the challenges.
+pub(super) fn name<F: ProofField>(airs: &[impl p3_air::BaseAir<F>]) -> Result<String> {
+    let mut hasher = Hasher::new(Hash::named("blake3")?);
+    let mut absorb = |number: u64| hasher.update(&number.to_le_bytes());
+    for columns in airs.iter().map(|air| air.periodic_columns()) {
+        absorb(columns.len() as u64);
+        for column in columns.iter() {
+            absorb(column.len() as u64);
+            column.iter().for_each(|value| absorb(value.as_canonical_u64()));
+        }
+    }
+    Ok(hasher.finish().to_string())
 }
 
 pub(super) fn heights<F: ProofField>(tables: usize, log_heights: &[usize]) -> Result<Vec<usize>> {
@@ -70,4 +85,53 @@ fn admit_table<F: ProofField>(air: &impl p3_air::BaseAir<F>, height: usize) -> R
     PeriodicColumns::new(&periodic, height)
         .map(drop)
         .map_err(|cause| error!(InvalidInput, "{cause}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::borrow::Cow;
+
+    use p3_air::{AirBuilder, BaseAir, WindowAccess};
+    use p3_challenger::CanSample;
+    use p3_goldilocks::Goldilocks as F;
+    use p3_uni_stark::StarkGenericConfig;
+    use seastack_plonky3::SmallField;
+
+    use crate::Prover;
+    use crate::recursion::Key;
+
+    struct Repeats([u64; 2]);
+
+    impl BaseAir<F> for Repeats {
+        fn width(&self) -> usize {
+            1
+        }
+
+        fn num_periodic_columns(&self) -> usize {
+            1
+        }
+
+        fn periodic_columns(&self) -> Cow<'_, [Vec<F>]> {
+            vec![self.0.map(F::new).into()].into()
+        }
+    }
+
+    impl<B: AirBuilder<F = F>> p3_air::Air<B> for Repeats {
+        fn eval(&self, builder: &mut B) {
+            builder.assert_eq(builder.main().current_slice()[0], builder.periodic_values()[0]);
+        }
+    }
+
+    #[test]
+    fn the_first_challenge_depends_on_the_periodic_columns() {
+        let challenge = |values| -> F {
+            let key = Key::<F, <F as SmallField>::Extension>::new(
+                Prover::new(),
+                &[Repeats(values)],
+                &[3],
+            );
+            key.unwrap().config().initialise_challenger().sample()
+        };
+        assert_ne!(challenge([1, 2]), challenge([1, 3]));
+    }
 }

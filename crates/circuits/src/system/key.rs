@@ -20,7 +20,7 @@ use seastack::{Hash, Result};
 use seastack_plonky3::Parameters;
 use tracing::info_span;
 
-use super::admission::admit;
+use super::admission::{admit, name};
 use super::budget::{Choice, Sizes};
 use super::{Config, erased};
 use crate::recursion::Proof;
@@ -155,13 +155,16 @@ where
     SymbolicExpressionExt<F, E>: Algebra<E>,
 {
     /// The key of tables with `2^log_heights[i]` rows, with the prover's commit hash and security.
+    ///
+    /// The transcript binds public values and preprocessed and periodic columns, but not the constants in
+    /// constraints. **Nothing that a prover can choose may be such a constant.**
     pub fn new<A>(prover: Prover, airs: &[A], log_heights: &[usize]) -> Result<Self>
     where
         A: Air<InteractionSymbolicBuilder<F, E>>,
     {
         admit::<F, E, A>(airs, log_heights)?;
         let hash = over_field(Some(F::NAME), prover.hash())?;
-        Ok(Self::derive(hash, "", prover.choice()?, airs, log_heights)?.described(airs))
+        Ok(Self::derive(hash, &name(airs)?, prover.choice()?, airs, log_heights)?.described(airs))
     }
 
     pub(crate) fn derive<A>(

@@ -16,11 +16,11 @@ const AFTER_HELP: &str = "\
 With no arguments it times the usual hashes of each field, in about 30 seconds.
 
 Examples:
-  seastack bench --html report.html
+  seastack bench --hash sp1,blake3-koalabear --html report.html
   seastack bench --compare --hash sp1,leanmultisig
   seastack bench --compare --hash sp1 --backend portable,auto
   seastack bench --phases --hash sp1
-  seastack bench --circuit
+  seastack bench --circuit --hash sp1
   seastack bench --hash sp1 --json > before.json
   seastack bench --compare before.json after.json";
 

@@ -28,7 +28,7 @@ impl Completions {
 /// The real parser takes more than any list: other letter cases, and users' own instances.
 fn with_hash_names(command: Command) -> Command {
     let names =
-        || Hash::all().flat_map(|hash| hash.info().aliases.iter().copied().chain([hash.name()]));
+        || Hash::all().flat_map(|hash| hash.info().aliases.into_iter().chain([hash.name()]));
     command.mut_subcommands(with_hash_names).mut_args(|argument| match argument.get_id().as_str() {
         "hash" | "commit_hash" => argument.value_parser(PossibleValuesParser::new(names())),
         _ => argument,

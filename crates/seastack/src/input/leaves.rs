@@ -123,6 +123,16 @@ impl<'a> LeafReader<'a> {
             self.columns.join(" and its "),
             if field.element_bytes < 32 { ", as the elements of a digest" } else { "" }
         );
+        if let [first, second] = self.columns {
+            for SkippedLine { line, text } in &matrix.skipped {
+                let words = text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+                ensure!(
+                    !words.map(str::to_lowercase).eq([*second, *first]),
+                    InvalidInput,
+                    "{name}, line {line}: the {first} must come before its {second}; swap the columns"
+                );
+            }
+        }
         let (mut values, mut bytes) =
             (Vec::with_capacity(size.height * self.columns.len()), Vec::new());
         for row in 0..size.height {

@@ -41,6 +41,8 @@ fn pairs_and_other_digests_are_read() {
         let pairs = LeafReader::new(&hash).pairs(&["key", "value"]).read(text.as_bytes(), "f");
         assert_eq!(pairs.unwrap().values, [1, 2, 3, 4].map(uint));
     }
+    let swapped = LeafReader::new(&hash).pairs(&["key", "value"]).read(&b"Value,Key\n1,2"[..], "f");
+    assert_refused(swapped, ErrorKind::InvalidInput, "line 1: the key must come before");
     let with = |name, text: &str| LeafReader::new(&node_hash(name)).read(text.as_bytes(), "f");
     assert_eq!(with("plonky2", "1 2 3 4").unwrap().values, [U256::from_limbs([1, 2, 3, 4])]);
     assert_eq!(with("keccak256", &modulus().to_string()).unwrap().values, [modulus()]);

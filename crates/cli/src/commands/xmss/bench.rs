@@ -16,7 +16,7 @@ use crate::stages::peak_memory;
 
 /// Time the aggregation of signatures by distinct keys
 #[derive(Args)]
-#[command(after_help = "Example:\n  seastack xmss bench --n-signatures 1550 --log-inv-rate 1")]
+#[command(after_help = "Example:\n  seastack xmss bench --n-signatures 100 --log-inv-rate 1")]
 pub struct Bench {
     /// The number of signatures
     #[arg(long, value_name = "N", value_parser = count, default_value_t = 1550)]
