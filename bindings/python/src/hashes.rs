@@ -1,11 +1,15 @@
 //! The catalogue, and hashing in one call.
 
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyTuple};
+use rayon::prelude::*;
 use seastack::identify::{Input, Operation};
-use seastack::{Digest, Hash};
+use seastack::{Digest, Error, Hash};
 
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, invalid};
 use crate::integers::{self, Integer, digest, integers};
 use crate::table::{Bytes, Table};
 use crate::{sponges, work};
@@ -114,20 +118,35 @@ pub fn compress<'py>(
     digest(left.py(), &hash.compress(&read(left)?, &read(right)?).or_raise()?)
 }
 
-/// The results for `rows` rows: a list, or with `packed` their bytes, if a word of NumPy's can hold each element.
-fn results<'py>(
+/// Has `work` give the bytes of each range of rows. The result is a list; or with `packed` those bytes, if a
+/// word of NumPy's can hold each element.
+fn for_rows<'py>(
     py: Python<'py>,
-    bytes: &[u8],
-    rows: usize,
+    height: usize,
     element_bytes: Option<usize>,
     packed: bool,
+    work: impl Fn(Range<usize>) -> seastack::Result<Vec<u8>> + Sync,
 ) -> PyResult<Bound<'py, PyAny>> {
+    /// Few enough that their results stay in the cache until they are copied.
+    const ROWS: usize = 1 << 10;
+    let stop = AtomicBool::new(false);
+    let size = if height == 0 { 1 } else { work::stoppable(py, &stop, || work(0..1))?.len() };
+    let fill = |(task, bytes): (usize, &mut [u8])| {
+        work::check(&stop)?;
+        work(task * ROWS..height.min((task + 1) * ROWS)).map(|it| bytes.copy_from_slice(&it))
+    };
+    let bytes = PyByteArray::new_with(py, height.saturating_mul(size), |bytes| {
+        work::stoppable(py, &stop, || {
+            let results = bytes.par_chunks_mut(ROWS * size).enumerate().map(fill);
+            results.find_first(Result::is_err).unwrap_or(Ok(()))
+        })
+    })?;
     if packed && element_bytes.is_none_or(|size| size <= 8) {
-        return Ok(PyByteArray::new(py, bytes).into_any());
+        return Ok(bytes.into_any());
     }
-    let each = bytes.chunks((bytes.len() / rows.max(1)).max(1));
-    Ok(integers::list(py, each.map(|bytes| integers::encoded(py, bytes, element_bytes)))?
-        .into_any())
+    let bytes = bytes.to_vec();
+    let each = bytes.chunks(size).map(|bytes| integers::encoded(py, bytes, element_bytes));
+    Ok(integers::list(py, each)?.into_any())
 }
 
 #[pyfunction]
@@ -138,26 +157,12 @@ pub fn hash_rows<'py>(
     mode: Option<&str>,
     packed: bool,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (hash, mut digests) = (named(name)?, Vec::new());
-    if table.height > 0 {
-        let matrix = py.detach(|| table.matrix()).or_raise()?;
-        work::in_steps(py, table.height, |rows| {
-            digests.append(&mut hash.hash_rows_to_le_bytes(
-                mode.unwrap_or("hash"),
-                &matrix,
-                rows,
-            )?);
-            Ok(())
-        })?;
-    }
-    let info = hash.info();
-    results(
-        py,
-        &digests,
-        table.height,
-        info.digest_elements.and(info.field).map(|it| it.element_bytes),
-        packed,
-    )
+    let hash = named(name)?;
+    let (info, matrix) = (hash.info(), py.detach(|| table.matrix()));
+    let element_bytes = info.digest_elements.and(info.field).map(|it| it.element_bytes);
+    for_rows(py, table.height, element_bytes, packed, |rows| {
+        hash.hash_rows_to_le_bytes(mode.unwrap_or("hash"), matrix.as_ref().map_err(invalid)?, rows)
+    })
 }
 
 #[pyfunction]
@@ -167,19 +172,17 @@ pub fn permute_rows<'py>(
     table: &Table,
     packed: bool,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (mut hash, mut bytes) = (named(name)?, Vec::new());
+    let hash = named(name)?;
     let size = hash.info().field.map_or(0, |field| field.element_bytes);
-    if table.height > 0 {
-        hash = hash.for_width(table.width).or_raise()?;
-    }
-    work::in_steps(py, table.height, |rows| {
-        let permuted = hash.permute_many(&table.rows(rows.clone())?);
-        let permuted = permuted
-            .map_err(|error| error.at(format_args!("in the states from index {}", rows.start)))?;
+    for_rows(py, table.height, Some(size), packed, |rows| {
+        let place =
+            |error: Error| error.at(format_args!("in the states from index {}", rows.start));
+        let permuted =
+            hash.for_width(table.width)?.permute_many(&table.rows(rows.clone())?).map_err(place)?;
+        let mut bytes = Vec::with_capacity(permuted.len() * size);
         permuted.iter().for_each(|value| bytes.extend_from_slice(&value.to_le_bytes()[..size]));
-        Ok(())
-    })?;
-    results(py, &bytes, table.height, Some(size), packed)
+        Ok(bytes)
+    })
 }
 
 /// Each explanation as the arguments of Python's `Explanation`.

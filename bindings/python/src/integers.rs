@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -11,6 +11,9 @@ use seastack::{Digest, U256};
 
 /// How many conversions pass between looks at Ctrl-C.
 const BETWEEN_SIGNALS: usize = 1 << 14;
+
+/// From this length, a list repays setting up a `map`.
+const LONG_LIST: usize = 128;
 
 /// An integer from 0 to 2^256 - 1.
 #[derive(Clone, Copy)]
@@ -78,7 +81,7 @@ fn read(value: &Bound<'_, PyAny>, place: &dyn Display) -> PyResult<U256> {
     };
     let (to_bytes, length) = TO_BYTES.get_or_try_init(py, find)?;
     match to_bytes.bind(py).call1((value, length)) {
-        Ok(bytes) => Ok(U256::from_be_bytes(bytes.cast::<PyBytes>()?.as_bytes().as_chunks().0[0])),
+        Ok(bytes) => from_bytes(&bytes),
         Err(_) if value.lt(0)? => Err(PyValueError::new_err(format!(
             "{place} is negative; write -x as the modulus minus x"
         ))),
@@ -112,6 +115,15 @@ pub fn extend(
             "expected ints{within}, not {name}; hash_bytes takes bytes"
         )));
     }
+    if let Ok(list) = values.cast_exact::<PyList>()
+        && list.len() >= LONG_LIST
+    {
+        let before = all.len();
+        match extend_with_ints(all, list) {
+            Err(error) if is_about_a_value(list.py(), &error) => all.truncate(before),
+            other => return other,
+        }
+    }
     for (index, value) in values.try_iter()?.enumerate() {
         all.push(read(&value?, &format_args!("the value at index {index}{within}"))?);
         if all.len().is_multiple_of(BETWEEN_SIGNALS) {
@@ -119,6 +131,34 @@ pub fn extend(
         }
     }
     Ok(())
+}
+
+/// Twice as fast, for `map` calls without making tuples. It takes only ints, and names no place.
+fn extend_with_ints(all: &mut Vec<U256>, list: &Bound<'_, PyList>) -> PyResult<()> {
+    let py = list.py();
+    let (to_bytes, lengths) = (
+        py.get_type::<PyInt>().getattr("to_bytes")?,
+        py.import("itertools")?.call_method1("repeat", (32,))?,
+    );
+    all.reserve(list.len());
+    for bytes in
+        py.import("builtins")?.call_method1("map", (to_bytes, list, lengths))?.try_iter()?
+    {
+        all.push(from_bytes(&bytes?)?);
+        if all.len().is_multiple_of(BETWEEN_SIGNALS) {
+            py.check_signals()?;
+        }
+    }
+    Ok(())
+}
+
+fn is_about_a_value(py: Python<'_>, error: &PyErr) -> bool {
+    error.is_instance_of::<PyTypeError>(py) || error.is_instance_of::<PyOverflowError>(py)
+}
+
+/// Reads what `to_bytes(32)` gave.
+fn from_bytes(bytes: &Bound<'_, PyAny>) -> PyResult<U256> {
+    Ok(U256::from_be_bytes(bytes.cast::<PyBytes>()?.as_bytes().as_chunks().0[0]))
 }
 
 pub fn integers(values: &Bound<'_, PyAny>) -> PyResult<Vec<U256>> {

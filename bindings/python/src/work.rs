@@ -58,6 +58,14 @@ fn wait<T>(result: &Receiver<T>) -> PyResult<T> {
     }
 }
 
+pub fn check(stop: &AtomicBool) -> Result<(), Error> {
+    if stop.load(Ordering::Relaxed) {
+        Err(Error::new(ErrorKind::Stopped, "stopped"))
+    } else {
+        Ok(())
+    }
+}
+
 /// For work that gives up soon after `stop` is set. The flag is clear again afterwards.
 pub fn stoppable<T: Send>(
     py: Python<'_>,
@@ -97,9 +105,7 @@ pub fn in_steps(
     stoppable(py, &stop, || {
         let (mut start, mut step) = (0, 1 << 10);
         while start < count {
-            if stop.load(Ordering::Relaxed) {
-                return Err(Error::new(ErrorKind::Stopped, "stopped"));
-            }
+            check(&stop)?;
             let (end, began) = (count.min(start + step), Instant::now());
             work(start..end)?;
             (start, step) = (end, if began.elapsed() < PATIENCE { 4 * step } else { step });

@@ -114,6 +114,15 @@ def test_nothing_is_rounded_or_reduced(value, cause):
             call()
 
 
+def test_a_long_list_is_read_as_a_short_one_is():
+    leaves = [BN254 - 1 - index for index in range(200)]
+    assert seastack.LeanIMT(leaves).leaves == leaves
+    assert seastack.LeanIMT([*leaves, np.uint8(3)]).leaves == [*leaves, 3]
+    for value, cause in [(-1, "negative"), (2.0, "a float")]:
+        with pytest.raises(ValueError, match=f"index 200 is {cause}"):
+            seastack.LeanIMT([*leaves, value])
+
+
 def test_mistakes_are_named():
     with pytest.raises(ValueError, match="circom"):
         seastack.hash("cricom", [1])
