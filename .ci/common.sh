@@ -5,6 +5,7 @@ minimum_rust=1.94.0
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/seastack
 toolchain=$cache/rust-$minimum_rust
 guest=$cache/guest
+cuda=$cache/cuda-13.0/nvidia/cu13
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 
 fail() {
@@ -18,6 +19,19 @@ snapshot() {
     git ls-files -z --cached --others --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -xC "$1"
     git -C "$1" add --all
     git -C "$1" -c user.name=ci -c user.email=ci@localhost commit --quiet --message snapshot
+}
+
+# Usage: install_cuda PACKAGE... Adds NVIDIA's own wheels to $cuda.
+install_cuda() {
+    local package
+    for package in "$@"; do
+        [[ -e $cuda/$package.installed ]] && continue
+        python3 -m pip download --quiet --no-deps --dest "$cuda/wheel" "$package==13.0.*"
+        python3 -m zipfile --extract "$cuda"/wheel/*.whl "$cuda/../.."
+        rm -r "$cuda/wheel"
+        touch "$cuda/$package.installed"
+    done
+    find "$cuda" -path '*/bin/*' -type f -exec chmod +x {} +
 }
 
 # Cargo of the minimum version, in a folder of its own so that neither spoils the other's builds.

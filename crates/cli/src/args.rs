@@ -3,8 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
+use seastack::cuda::{Card, Device};
 use seastack::{Backend, Hash, Matrix, MatrixReader, SkippedLine, U256};
 
 use crate::files::{self, is_stdin};
@@ -24,16 +25,35 @@ pub struct Machine {
     threads: Option<Threads>,
 
     /// auto, portable, avx2, avx512, neon or cuda; one that the machine lacks is an error
-    #[arg(long, value_name = "B", default_value = "auto")]
-    backend: Backend,
+    #[arg(long, value_name = "B", default_value = "auto", value_parser = parse_backend)]
+    backend: (Backend, Device),
 }
 
 impl Machine {
     /// Sets up the threads, and puts `hash` on the back end.
     pub fn prepare(&self, hash: Hash) -> Result<Hash> {
         self.threads.map_or(Ok(()), Threads::start)?;
-        Ok(hash.with_backend(self.backend))
+        Ok(hash.with_backend(self.backend.0).with_device(self.backend.1))
     }
+
+    /// The same for a command that has no work for a card.
+    pub fn prepare_cpu(&self, hash: Hash) -> Result<Hash> {
+        if let Device::Cuda(_) = self.backend.1 {
+            crate::tell(format_args!(
+                "note: this runs on the CPU; only `commit` and `tree` use the card"
+            ));
+        }
+        Ok(self.prepare(hash)?.with_device(Device::Cpu))
+    }
+}
+
+fn parse_backend(name: &str) -> Result<(Backend, Device)> {
+    if name.eq_ignore_ascii_case("cuda") {
+        let card = Card::open(0)
+            .map_err(|cause| anyhow!("the cuda back end is not available here: {cause}"))?;
+        return Ok((Backend::best(), Device::Cuda(card)));
+    }
+    Ok((name.parse()?, if name.eq_ignore_ascii_case("auto") { Device::Auto } else { Device::Cpu }))
 }
 
 #[derive(Clone, Copy)]

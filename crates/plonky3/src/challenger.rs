@@ -26,12 +26,20 @@ const TASK_CANDIDATES: u64 = 1 << 9;
 /// Unlike those, it always grinds to the lowest witness, so a proof does not depend on the threads.
 /// Like them, it panics if asked for as many bits as the field has.
 #[derive(Clone, Debug)]
-pub struct Challenger<F: SmallField, D: Digest<F> = <F as SmallField>::Digest>(D::Transcript);
+pub struct Challenger<F: SmallField, D: Digest<F> = <F as SmallField>::Digest> {
+    transcript: D::Transcript,
+    #[cfg(feature = "cuda")]
+    hash: Hash<F, D>,
+}
 
 impl<F: SmallField, D: Digest<F>> Challenger<F, D> {
     /// Starts with an empty transcript.
     pub fn new(hash: Hash<F, D>) -> Self {
-        Self(D::transcript(&hash))
+        Self {
+            transcript: D::transcript(&hash),
+            #[cfg(feature = "cuda")]
+            hash,
+        }
     }
 
     /// Takes the low bits of the first element that is below a multiple of `2^bits`.
@@ -67,7 +75,7 @@ impl<T: Clone> CryptographicPermutation<T> for Unused {}
 impl<F: SmallField, D: Digest<F, Transcript = ByteChallenger<F::Twin>>> Challenger<F, D> {
     /// Appends bytes, for a hash of bytes. The first are the stock challenger's initial state.
     pub fn observe_bytes(&mut self, bytes: &[u8]) {
-        self.0.observe_bytes(bytes);
+        self.transcript.observe_bytes(bytes);
     }
 }
 
@@ -75,11 +83,11 @@ impl<F: SmallField, D: Digest<F>> FieldChallenger<F> for Challenger<F, D> {}
 
 impl<F: SmallField, D: Digest<F>> CanObserve<F> for Challenger<F, D> {
     fn observe(&mut self, value: F) {
-        self.0.observe(&[value.twin()]);
+        self.transcript.observe(&[value.twin()]);
     }
 
     fn observe_slice(&mut self, values: &[F]) {
-        self.0.observe(&F::twins(values));
+        self.transcript.observe(&F::twins(values));
     }
 }
 
@@ -101,7 +109,7 @@ where
 
 impl<F: SmallField, D: Digest<F>> CanObserve<&MerkleCap<F, D>> for Challenger<F, D> {
     fn observe(&mut self, cap: &MerkleCap<F, D>) {
-        cap.roots().iter().for_each(|digest| digest.append_to(&mut self.0));
+        cap.roots().iter().for_each(|digest| digest.append_to(&mut self.transcript));
     }
 }
 
@@ -113,14 +121,14 @@ impl<F: SmallField, D: Digest<F>> CanObserve<MerkleCap<F, D>> for Challenger<F, 
 
 impl<F: SmallField, D: Digest<F>, E: BasedVectorSpace<F>> CanSample<E> for Challenger<F, D> {
     fn sample(&mut self) -> E {
-        E::from_basis_coefficients_fn(|_| F::from_twin(self.0.sample()))
+        E::from_basis_coefficients_fn(|_| F::from_twin(self.transcript.sample()))
     }
 }
 
 impl<F: SmallField, D: Digest<F>> CanSampleBits<usize> for Challenger<F, D> {
     fn sample_bits(&mut self, bits: usize) -> usize {
         assert!(bits < usize::BITS as usize, "{FEWER_BITS}");
-        self.0.sample_bits(bits).expect(FEWER_BITS) as usize
+        self.transcript.sample_bits(bits).expect(FEWER_BITS) as usize
     }
 }
 
@@ -152,9 +160,14 @@ impl<F: SmallField, D: Digest<F>> GrindingChallenger for Challenger<F, D> {
             return F::ZERO;
         }
         let _span = tracing::debug_span!("grind for proof-of-work witness").entered();
+        #[cfg(feature = "cuda")]
+        if let Some(witness) = crate::cuda::grind(&self.hash, &self.transcript, bits) {
+            assert!(self.check_witness(bits, witness));
+            return witness;
+        }
         let try_task = |task: u64| {
             let candidates = task * TASK_CANDIDATES..(task + 1).saturating_mul(TASK_CANDIDATES);
-            self.0.find_witness(bits, candidates).expect(FEWER_BITS)
+            self.transcript.find_witness(bits, candidates).expect(FEWER_BITS)
         };
         // A round is about a sixteenth of the expected work, so little is done beyond the witness.
         let threads = current_num_threads();
@@ -171,6 +184,6 @@ impl<F: SmallField, D: Digest<F>> GrindingChallenger for Challenger<F, D> {
     }
 
     fn check_witness(&mut self, bits: usize, witness: F) -> bool {
-        self.0.check_witness(bits, witness.twin()).unwrap_or(false)
+        self.transcript.check_witness(bits, witness.twin()).unwrap_or(false)
     }
 }

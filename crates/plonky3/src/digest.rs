@@ -1,5 +1,7 @@
 //! The three kinds of digest, and the functions that make each.
 
+#[cfg(feature = "cuda")]
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Debug;
 
@@ -7,6 +9,8 @@ use p3_merkle_tree::PrunedMerklePaths;
 use seastack_core::challenger::{ByteChallenger, Challenge, DuplexChallenger};
 use seastack_core::field::Field;
 use seastack_core::{Blake3, Keccak, Mode, Permutation};
+#[cfg(feature = "cuda")]
+use seastack_cuda::internal::Kernel;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -49,6 +53,15 @@ pub trait Output<F: SmallField>: Siblings {
     fn transcript(hash: &Hash<F, Self>) -> Self::Transcript;
 
     fn append_to(&self, transcript: &mut Self::Transcript);
+
+    /// The kernels for rows and for nodes, under these names.
+    #[cfg(feature = "cuda")]
+    fn kernels(_: &Hash<F, Self>, rows: String, nodes: String) -> (Kernel, Kernel) {
+        (Kernel::missing(rows), Kernel::missing(nodes))
+    }
+
+    #[cfg(feature = "cuda")]
+    fn search(name: String, transcript: &Self::Transcript) -> Kernel;
 }
 
 /// Names Plonky3's type for the siblings of several paths, which takes a digest's type apart.
@@ -130,6 +143,17 @@ where
     fn append_to(&self, transcript: &mut Self::Transcript) {
         transcript.observe(&F::twins(self));
     }
+
+    #[cfg(feature = "cuda")]
+    fn kernels(hash: &Hash<F, Self>, rows: String, nodes: String) -> (Kernel, Kernel) {
+        let Algebraic { permutation, leaf, node } = hash.function;
+        (Kernel::rows(rows, leaf(*permutation)), Kernel::nodes(nodes, node(*permutation)))
+    }
+
+    #[cfg(feature = "cuda")]
+    fn search(name: String, transcript: &Self::Transcript) -> Kernel {
+        Kernel::duplex_search(name, transcript)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -176,6 +200,19 @@ impl<F: SmallField> Output<F> for [u8; 32] {
     fn append_to(&self, transcript: &mut Self::Transcript) {
         transcript.observe_bytes(self);
     }
+
+    #[cfg(feature = "cuda")]
+    fn kernels(hash: &Hash<F, Self>, rows: String, nodes: String) -> (Kernel, Kernel) {
+        match hash.function {
+            Bytewise::Blake3 => (Kernel::blake3_rows::<F::Twin>(rows), Kernel::blake3_nodes()),
+            Bytewise::Keccak256 => (Kernel::missing(rows), Kernel::missing(nodes)),
+        }
+    }
+
+    #[cfg(feature = "cuda")]
+    fn search(name: String, transcript: &Self::Transcript) -> Kernel {
+        Kernel::byte_search(name, transcript)
+    }
 }
 
 /// The core builds only for little-endian targets, where these words are their own bytes.
@@ -206,5 +243,10 @@ impl<F: SmallField> Output<F> for [u64; 4] {
 
     fn append_to(&self, transcript: &mut Self::Transcript) {
         transcript.observe_bytes(bytemuck::bytes_of(self));
+    }
+
+    #[cfg(feature = "cuda")]
+    fn search(name: String, transcript: &Self::Transcript) -> Kernel {
+        Kernel::byte_search(name, transcript)
     }
 }

@@ -51,6 +51,10 @@ pub enum Error {
 
     #[error("{asked} bits of security cannot be reached: {limit} allows {reached}")]
     Unreachable { asked: usize, reached: usize, limit: &'static str },
+
+    #[cfg(feature = "cuda")]
+    #[error(transparent)]
+    Card(#[from] crate::cuda::Error),
 }
 
 impl Error {

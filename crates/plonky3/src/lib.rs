@@ -27,12 +27,15 @@
 //! # Ok::<(), seastack_plonky3::Error>(())
 //! ```
 //!
-//! Without its default feature `parallel`, the crate needs only `core` and `alloc`.
+//! Without its default feature `parallel`, the crate needs only `core` and `alloc`. The feature
+//! `cuda` adds the module of that name, for NVIDIA cards.
 
 #![no_std]
 
 extern crate alloc;
 
+#[cfg(feature = "cuda")]
+pub mod cuda;
 pub mod hash;
 
 mod challenger;

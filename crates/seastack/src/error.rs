@@ -28,6 +28,8 @@ pub enum ErrorKind {
     ChangedData,
     /// The caller asked for the work to stop.
     Stopped,
+    /// A GPU that was asked for cannot do the work.
+    Device,
     /// Reading or writing failed.
     Io(io::ErrorKind),
 }

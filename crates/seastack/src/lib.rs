@@ -25,9 +25,11 @@
 //! on several machines. The trees of Semaphore, RLN and circomlib are in [`membership`].
 //!
 //! Bulk work runs on the current [rayon](https://docs.rs/rayon) pool, with the best [`Backend`] of the CPU.
+//! With the feature `cuda`, the module of that name puts it on an NVIDIA card.
 
 pub mod audit;
-
+#[cfg(feature = "cuda")]
+pub mod cuda;
 pub mod hazmat;
 pub mod identify;
 pub mod membership;
@@ -61,6 +63,8 @@ pub use transcript::Challenger;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::catalogue::workload;
+    #[cfg(feature = "cuda")]
+    pub use crate::cuda::offload::kernels;
     pub use crate::error::{ensure, error, quoted};
 
     pub mod json {

@@ -7,6 +7,8 @@ use rayon::prelude::*;
 use seastack_core::challenger::{ByteChallenger, Challenge, DuplexChallenger};
 use seastack_core::field::Field;
 
+#[cfg(feature = "cuda")]
+use crate::cuda::{Device, offload::Kernel};
 use crate::error::{ensure, error};
 use crate::{Digest, Hash, Result, U256};
 
@@ -87,6 +89,12 @@ impl Challenger {
     /// Finds a proof of work on all threads, and appends it. It is always the lowest witness, so a
     /// proof does not depend on the machine.
     pub fn grind(&mut self, bits: usize) -> Result<U256> {
+        #[cfg(feature = "cuda")]
+        if self.hash.device != Device::Cpu
+            && let Some(witness) = self.transcript.grind_on_card(self.hash, bits)?
+        {
+            return self.check_witness(bits, witness).map(|_| witness);
+        }
         let limit = self.hash.field()?.modulus.to_u64().unwrap_or(u64::MAX);
         let tasks = limit.div_ceil(TASK_CANDIDATES);
         let try_task = |task: u64| {
@@ -129,10 +137,14 @@ pub(crate) trait Transcript: Send + Sync {
     fn check_witness(&mut self, bits: usize, witness: U256) -> Result<bool>;
     fn find_witness(&self, bits: usize, candidates: Range<u64>) -> Result<Option<U256>>;
     fn boxed_clone(&self) -> Box<dyn Transcript>;
+    #[cfg(feature = "cuda")]
+    fn kernel(&self, hash: Hash) -> Kernel;
+    #[cfg(feature = "cuda")]
+    fn grind_on_card(&self, hash: Hash, bits: usize) -> Result<Option<U256>>;
 }
 
 macro_rules! transcript {
-    ($challenger:ty, $observe_bytes:expr) => {
+    ($challenger:ty, $observe_bytes:expr, $kernel:ident) => {
         impl<F: Field> Transcript for $challenger {
             fn observe(&mut self, element: U256) {
                 Challenge::observe(self, &[F::reduce(element)]);
@@ -161,9 +173,19 @@ macro_rules! transcript {
             fn boxed_clone(&self) -> Box<dyn Transcript> {
                 Box::new(self.clone())
             }
+
+            #[cfg(feature = "cuda")]
+            fn kernel(&self, hash: Hash) -> Kernel {
+                Kernel::$kernel(format!("the proofs of work of {hash}"), self)
+            }
+
+            #[cfg(feature = "cuda")]
+            fn grind_on_card(&self, hash: Hash, bits: usize) -> Result<Option<U256>> {
+                Ok(hash.device.grind(&self.kernel(hash), self, bits)?.map(F::to_uint))
+            }
         }
     };
 }
 
-transcript!(DuplexChallenger<'static, F>, None);
-transcript!(ByteChallenger<F>, Some(ByteChallenger::observe_bytes as _));
+transcript!(DuplexChallenger<'static, F>, None, duplex_search);
+transcript!(ByteChallenger<F>, Some(ByteChallenger::observe_bytes as _), byte_search);

@@ -58,9 +58,9 @@ struct Measuring {
     #[arg(long, value_name = "H", value_delimiter = ',')]
     hash: Vec<Hash>,
 
-    /// auto, portable, avx2, avx512, neon or cuda, separated by commas; one that the machine lacks
-    /// is an error
-    #[arg(long, value_name = "B", value_delimiter = ',', default_value = "auto")]
+    /// auto, portable, avx2, avx512 or neon, separated by commas; one that the machine lacks is an
+    /// error
+    #[arg(long, value_name = "B", value_delimiter = ',', default_value = "auto", value_parser = cpu_backend)]
     backend: Vec<Backend>,
 
     /// The number of threads for commitments [default: one for each core]
@@ -148,6 +148,14 @@ impl Measuring {
             progress.get_or_insert_with(|| Progress::of_steps("measuring", total)).advance(1);
         })
     }
+}
+
+fn cpu_backend(name: &str) -> Result<Backend> {
+    ensure!(
+        !name.eq_ignore_ascii_case("cuda"),
+        "the cuda back end is not available here: this command times the CPU, and bench/gpu in Seastack's repository a card"
+    );
+    Ok(name.parse()?)
 }
 
 fn load(path: &Path) -> Result<Run> {

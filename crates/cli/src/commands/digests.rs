@@ -104,7 +104,7 @@ pub struct Hash {
 
 impl Hash {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        let hash = self.machine.prepare(self.choice.hash)?;
+        let hash = self.machine.prepare_cpu(self.choice.hash)?;
         let hash = if self.allow_weak { seastack::hazmat::allow_weak(hash) } else { hash };
         let digest = if self.separator.is_some() || self.outputs.is_some() {
             self.squeeze(hash)?

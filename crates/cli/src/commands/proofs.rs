@@ -53,7 +53,7 @@ impl Opening {
 
     pub fn open(&self) -> Result<(Commitment, Proof)> {
         let tree = TreeFile::load(&self.tree)?;
-        let hash = self.machine.prepare(tree.commitment().hash())?;
+        let hash = self.machine.prepare_cpu(tree.commitment().hash())?;
         ensure!(
             self.hash.is_none_or(|asked| asked == hash),
             "{} was made with {hash}",

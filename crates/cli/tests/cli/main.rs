@@ -130,7 +130,8 @@ fn a_back_end_is_used_or_refused() {
         let expected = shell.ok(&format!("{line} --backend auto --threads 1"));
         for name in ["portable", "avx2", "avx512", "neon", "cuda"] {
             let line = &format!("{line} --backend {name} --threads 3");
-            if seastack::Backend::available().any(|backend| backend.name() == name) {
+            let has_card = name == "cuda" && seastack::cuda::Card::open(0).is_ok();
+            if has_card || seastack::Backend::available().any(|backend| backend.name() == name) {
                 assert_eq!(shell.ok(line), expected);
             } else {
                 shell.fails(line, 2, &format!("the {name} back end is not available here"));

@@ -52,6 +52,14 @@ impl<F: Field> ByteChallenger<F> {
         }
     }
 
+    /// The digest that a witness is hashed after, and whether the hash is BLAKE3.
+    #[doc(hidden)]
+    pub fn puzzle(&self) -> ([u8; 32], bool) {
+        let mut shrunk = self.clone();
+        shrunk.sample_byte();
+        (shrunk.digest, matches!(self.hasher, Hasher::Blake3(_)))
+    }
+
     fn sample_byte(&mut self) -> u8 {
         if self.available == 0 {
             let (digest, fresh) = match &self.hasher {
@@ -106,23 +114,19 @@ impl<F: Field> Challenge<F> for ByteChallenger<F> {
     fn find_witness(&self, bits: usize, candidates: Range<u64>) -> Result<Option<F>, LengthError> {
         const BATCH: usize = 4 * GROUP;
         let (mask, len) = (mask::<F>(bits)?, 32 + F::BYTES);
-        let mut shrunk = self.clone();
-        shrunk.sample_byte();
+        let (digest, is_blake3) = self.puzzle();
         let (mut messages, mut digests) = ([0; 64 * BATCH], [[0; 32]; BATCH]);
-        messages
-            .chunks_exact_mut(len)
-            .for_each(|message| message[..32].copy_from_slice(&shrunk.digest));
+        messages.chunks_exact_mut(len).for_each(|message| message[..32].copy_from_slice(&digest));
         Ok(search::<F, BATCH>(candidates, |witnesses| {
             for (message, witness) in messages.chunks_exact_mut(len).zip(witnesses) {
                 message[32..].copy_from_slice(cast::bytes(slice::from_ref(witness)));
             }
             let (messages, digests) =
                 (&messages[..witnesses.len() * len], &mut digests[..witnesses.len()]);
-            let hashed = match self.hasher {
-                Hasher::Blake3(_) => Blake3::PLAIN.hash_many(self.backend, messages, len, digests),
-                Hasher::Keccak(_) => {
-                    Keccak::KECCAK_256.hash_many(self.backend, messages, len, digests)
-                }
+            let hashed = if is_blake3 {
+                Blake3::PLAIN.hash_many(self.backend, messages, len, digests)
+            } else {
+                Keccak::KECCAK_256.hash_many(self.backend, messages, len, digests)
             };
             hashed.expect("there is a digest for each message");
             digests

@@ -30,6 +30,17 @@ impl<'a, F: Field> DuplexChallenger<'a, F> {
         Self { permutation, backend, state: [F::ZERO; MAX_WIDTH], queued: 0, available: 0 }
     }
 
+    /// The permutation, the state that it gets after a witness of zero, the witness's place in that
+    /// state, and the place of the sample in the next.
+    #[doc(hidden)]
+    pub fn puzzle(&self) -> (Permutation<'a, F>, [F; MAX_WIDTH], usize, usize) {
+        let (mut template, layout) = (self.clone(), self.permutation.layout);
+        template.enqueue(F::ZERO);
+        template.close_block();
+        let sample = layout.rate_start + layout.rate - 1;
+        (self.permutation, template.state, layout.rate_start + self.queued, sample)
+    }
+
     fn enqueue(&mut self, element: F) {
         self.state[self.permutation.layout.rate_start + self.queued] = element;
         (self.queued, self.available) = (self.queued + 1, 0);
@@ -83,18 +94,15 @@ impl<F: Field> Challenge<F> for DuplexChallenger<'_, F> {
 
     /// A witness costs one permutation, whether or not it fills its block.
     fn find_witness(&self, bits: usize, candidates: Range<u64>) -> Result<Option<F>, LengthError> {
-        let (mask, layout) = (mask::<F>(bits)?, self.permutation.layout);
-        let mut template = self.clone();
-        template.enqueue(F::ZERO);
-        template.close_block();
+        let (mask, (permutation, template, witness, sample)) = (mask::<F>(bits)?, self.puzzle());
+        let width = permutation.width();
         let mut buffer = GroupBuffer::new();
         Ok(search::<F, GROUP>(candidates, |witnesses| {
-            let mut states = buffer.states(self.backend, layout.width, witnesses.len());
-            (0..layout.width).for_each(|i| states.element(i).fill(template.state[i]));
-            states.element(layout.rate_start + self.queued)[..witnesses.len()]
-                .copy_from_slice(witnesses);
-            self.permutation.apply(&mut states);
-            let samples = &states.element(layout.rate_start + layout.rate - 1)[..witnesses.len()];
+            let mut states = buffer.states(self.backend, width, witnesses.len());
+            (0..width).for_each(|i| states.element(i).fill(template[i]));
+            states.element(witness)[..witnesses.len()].copy_from_slice(witnesses);
+            permutation.apply(&mut states);
+            let samples = &states.element(sample)[..witnesses.len()];
             samples.iter().position(|sample| sample.to_uint().to_limbs()[0] & mask == 0)
         }))
     }

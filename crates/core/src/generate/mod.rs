@@ -54,6 +54,14 @@ impl<F: Copy> Constants<F> {
     }
 }
 
+impl<F: Field> Constants<F> {
+    /// Poseidon's table with its partial rounds as a recurrence, for the kernels of other devices.
+    #[doc(hidden)]
+    pub fn recurrence(&self, full_rounds: usize) -> Vec<Vec<F>> {
+        recurrence::table(&self.round_constants, full_rounds, &Matrix(self.matrix.clone()))
+    }
+}
+
 /// The constants of one instance, and the same in the form that its kernel reads.
 pub(crate) struct Instance<F> {
     pub constants: Constants<F>,

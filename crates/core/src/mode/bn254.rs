@@ -1,8 +1,8 @@
 //! The modes that belong to particular permutations over BN254.
 
-use super::Mode;
 use super::absorber::Absorber;
 use super::upstream::finish;
+use super::{Mode, Rule};
 use crate::field::{Bn254, Field};
 use crate::lanes::GROUP;
 use crate::lanes::columns::{Columns, Rows};
@@ -32,6 +32,7 @@ impl Mode<'static, Bn254> {
                 });
             };
         Self { absorb, min_inputs: 1, ..Self::circom(POSEIDON_BN254_T13_CIRCOM) }
+            .following(Rule::Other)
     }
 }
 
@@ -74,7 +75,7 @@ impl Codex {
             sponge.rate = mode.tag as usize & 0xff;
             finish(sponge, states, input, &[Bn254::ONE]);
         });
-        mode.with_tag(domain << 16 | 3 << 8 | if half_rate { 1 } else { 2 })
+        mode.following(Rule::Codex).with_tag(domain << 16 | 3 << 8 | if half_rate { 1 } else { 2 })
     }
 
     /// The keyed compression, of a left element, a right one and the key.

@@ -1,6 +1,6 @@
 //! Modes that take a fixed number of inputs through one permutation, and chains of them.
 
-use super::Mode;
+use super::{Mode, Rule};
 use crate::LengthError;
 use crate::field::Field;
 use crate::lanes::GROUP;
@@ -12,6 +12,7 @@ impl<'a, F: Field> Mode<'a, F> {
     /// The first digest's worth of the permutation of `inputs` elements, followed by zeros.
     pub(super) const fn from_start(permutation: Permutation<'a, F>, inputs: usize) -> Self {
         Self::new(permutation, fill_from_start)
+            .following(Rule::Truncated)
             .with_inputs(inputs)
             .with_digest(0..permutation.digest_len())
     }
@@ -26,7 +27,7 @@ impl<'a, F: Field> Mode<'a, F> {
     /// [`truncated`](Self::truncated) plus the left digest, which makes it one-way. Monolith's paper
     /// and leanMultisig compress this way.
     pub const fn feed_forward(permutation: Permutation<'a, F>) -> Self {
-        Self { absorb: feed_forward, ..Self::truncated(permutation) }
+        Self { absorb: feed_forward, ..Self::truncated(permutation) }.following(Rule::FeedForward)
     }
 
     /// HorizenLabs' compression, and that of TU Graz's hash zoo: the inputs fill the rate.
@@ -58,7 +59,7 @@ impl<'a, F: Field> Mode<'a, F> {
     ///
     /// It does not bind the length.
     pub const fn gnark(permutation: Permutation<'a, F>) -> Self {
-        Self::new(permutation, gnark_chain).with_digest(0..1)
+        Self::new(permutation, gnark_chain).following(Rule::Gnark).with_digest(0..1)
     }
 
     /// leanMultisig's `hash_slice`: a chain of [`feed_forward`](Self::feed_forward) from the last
@@ -69,6 +70,7 @@ impl<'a, F: Field> Mode<'a, F> {
         let input_step = permutation.digest_len();
         let (absorb, max_inputs) = (chain_from_the_end, usize::MAX);
         Self { absorb, max_inputs, input_step, ..Self::truncated(permutation) }
+            .following(Rule::RightToLeft)
     }
 
     /// [`right_to_left`](Self::right_to_left) of inputs that all go on with the same elements, given
@@ -78,7 +80,8 @@ impl<'a, F: Field> Mode<'a, F> {
         suffix_digest: &'a [F],
     ) -> Result<Self, LengthError> {
         LengthError::check("digest elements", suffix_digest.len(), permutation.digest_len())?;
-        Ok(Self { resumed: suffix_digest, min_inputs: 0, ..Self::right_to_left(permutation) })
+        let mode = Self::right_to_left(permutation).following(Rule::Other);
+        Ok(Self { resumed: suffix_digest, min_inputs: 0, ..mode })
     }
 }
 

@@ -13,6 +13,7 @@
 mod absorber;
 mod bn254;
 mod compression;
+mod outline;
 mod packing;
 mod sponge;
 mod upstream;
@@ -21,6 +22,11 @@ use core::ops::{Range, RangeInclusive};
 
 pub use self::bn254::Codex;
 pub(crate) use self::compression::permute_and_add;
+#[cfg(feature = "generate")]
+#[doc(hidden)]
+pub use self::outline::Outline;
+#[doc(hidden)]
+pub use self::outline::Rule;
 pub use self::packing::{pack_bytes, packed_len};
 pub use self::sponge::{ByteSponge, Domain, Sponge, Squeezer};
 
@@ -40,6 +46,8 @@ pub(crate) type Absorb<F> = fn(&Mode<'_, F>, &mut Columns<'_, F>, Rows<'_, F>);
 pub struct Mode<'a, F: Field> {
     pub(crate) permutation: Permutation<'a, F>,
     absorb: Absorb<F>,
+    #[cfg(feature = "generate")]
+    rule: Rule,
     /// A number for `absorb`, mostly what the capacity starts as.
     tag: u32,
     /// A digest for `absorb` to go on from, in the mode that takes one.
@@ -58,6 +66,8 @@ impl<'a, F: Field> Mode<'a, F> {
         Self {
             permutation,
             absorb,
+            #[cfg(feature = "generate")]
+            rule: Rule::Other,
             tag: 0,
             resumed: &[],
             min_inputs: 0,

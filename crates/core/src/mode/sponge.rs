@@ -4,9 +4,9 @@
 //! block that is short gets a 1 and then zeros; one that is full adds 1 to the capacity instead,
 //! which saves a permutation. Tags are even, so that this 1 cannot turn one into another.
 
-use super::Mode;
 use super::absorber::Absorber;
 use super::packing::Packer;
+use super::{Mode, Rule};
 use crate::Backend;
 use crate::field::Field;
 use crate::lanes::columns::{Columns, Rows};
@@ -36,7 +36,7 @@ pub enum Domain {
 impl<'a, F: Field> Mode<'a, F> {
     /// Seastack's sponge, for inputs of any length.
     pub const fn sponge(permutation: Permutation<'a, F>, domain: Domain) -> Self {
-        Self::new(permutation, absorb_padded).with_tag(domain as u32)
+        Self::new(permutation, absorb_padded).following(Rule::Sponge).with_tag(domain as u32)
     }
 }
 

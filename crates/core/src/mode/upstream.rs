@@ -1,7 +1,7 @@
 //! Other projects' sponges, reproduced exactly.
 
-use super::Mode;
 use super::absorber::Absorber;
+use super::{Mode, Rule};
 use crate::field::Field;
 use crate::lanes::columns::{Columns, Rows};
 use crate::permutation::Permutation;
@@ -11,12 +11,12 @@ impl<'a, F: Field> Mode<'a, F> {
     ///
     /// It does not bind the length, so it resists collisions only among inputs of one length.
     pub const fn padding_free(permutation: Permutation<'a, F>) -> Self {
-        Self::new(permutation, overwrite_blocks)
+        Self::new(permutation, overwrite_blocks).following(Rule::PaddingFree)
     }
 
     /// Plonky3's `Pad10Sponge` with an increment of 1.
     pub const fn pad10(permutation: Permutation<'a, F>) -> Self {
-        Self::new(permutation, super::sponge::absorb_padded)
+        Self::new(permutation, super::sponge::absorb_padded).following(Rule::Sponge)
     }
 
     /// circomlib's `Poseidon`: the inputs fill the rate, and the digest is the first element.
@@ -56,6 +56,7 @@ impl<'a, F: Field> Mode<'a, F> {
         Self::new(permutation, |mode, states, input| {
             finish(Absorber::overwriting(mode.permutation, states, 0), states, input, &[]);
         })
+        .following(Rule::Risc0)
     }
 
     /// Miden's `hash_elements`, which is also its `merge`.
@@ -71,6 +72,7 @@ impl<'a, F: Field> Mode<'a, F> {
                 );
             }
         })
+        .following(Rule::Miden)
     }
 
     /// Miden's `hash` of bytes, given them as little-endian chunks of seven with a 1 after the last.
@@ -105,6 +107,7 @@ impl<'a, F: Field> Mode<'a, F> {
             let sponge = Absorber::adding(mode.permutation, states, (input.width as u128) << 64);
             finish(sponge, states, input, &[F::ONE][..mode.tag as usize]);
         })
+        .following(Rule::Noir)
     }
 
     /// [`noir`](Self::noir) with the 1 that Noir's library, before its release 0.2.0, absorbed after
@@ -137,7 +140,10 @@ impl<'a, F: Field> Mode<'a, F> {
         let max_inputs = if permutation.width() > 2 { usize::MAX } else { 1 };
         Self {
             max_inputs,
-            ..Self::new(permutation, chain_frames).with_some_input().with_digest(0..1)
+            ..Self::new(permutation, chain_frames)
+                .following(Rule::Iden3)
+                .with_some_input()
+                .with_digest(0..1)
         }
     }
 }

@@ -39,11 +39,19 @@ pub struct Hash<F: SmallField, D: Output<F> = <F as SmallField>::Digest> {
     name: &'static str,
     pub(crate) function: D::Function,
     backend: Option<Backend>,
+    #[cfg(feature = "cuda")]
+    pub(crate) device: crate::cuda::Device,
 }
 
 impl<F: SmallField, D: Output<F>> Hash<F, D> {
     pub(crate) const fn define(name: &'static str, function: D::Function) -> Self {
-        Self { name, function, backend: None }
+        Self {
+            name,
+            function,
+            backend: None,
+            #[cfg(feature = "cuda")]
+            device: crate::cuda::Device::Cpu,
+        }
     }
 
     /// The name in the catalogue.
@@ -55,6 +63,13 @@ impl<F: SmallField, D: Output<F>> Hash<F, D> {
     #[must_use]
     pub const fn with_backend(self, backend: Backend) -> Self {
         Self { backend: Some(backend), ..self }
+    }
+
+    /// The same hash, with its trees and proofs of work on another device.
+    #[cfg(feature = "cuda")]
+    #[must_use]
+    pub const fn with_device(self, device: crate::cuda::Device) -> Self {
+        Self { device, ..self }
     }
 
     /// The back end that it runs on.

@@ -19,10 +19,10 @@ const TASK_MICROSECONDS: usize = 100;
 const BATCH_BYTES: usize = 16 << 10;
 
 pub(super) struct Builder<'a, F: SmallField, D: Digest<F>> {
-    mmcs: &'a Mmcs<F, D>,
-    shape: &'a Shape,
+    pub mmcs: &'a Mmcs<F, D>,
+    pub shape: &'a Shape,
     /// The matrices that enter at each level, and their widths together.
-    entering: Vec<(Vec<&'a dyn Source<F>>, usize)>,
+    pub entering: Vec<(Vec<&'a dyn Source<F>>, usize)>,
 }
 
 /// Some consecutive nodes of one level, and what lies above them for a few levels.

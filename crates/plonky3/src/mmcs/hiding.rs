@@ -100,7 +100,10 @@ where
         index: usize,
         tree: &Tree<F, D, M>,
     ) -> BatchOpening<F, Self> {
-        BatchOpening::new(tree.rows(index), (tree.salts(index), tree.siblings(&[index])))
+        BatchOpening::new(
+            tree.rows(index),
+            (tree.salts(index), tree.siblings(&self.mmcs, &[index])),
+        )
     }
 
     fn open_multi_batch<M: Matrix<F>>(

@@ -1,6 +1,8 @@
 //! Merkle commitments to Plonky3's matrices.
 
 mod build;
+#[cfg(feature = "cuda")]
+mod card;
 mod hiding;
 mod shape;
 mod source;
@@ -9,6 +11,7 @@ mod verify;
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::convert::Infallible;
 
 use p3_commit::{BatchOpening, BatchOpeningRef};
 use p3_matrix::dense::RowMajorMatrix;
@@ -19,9 +22,7 @@ use seastack_core::Backend;
 pub use self::hiding::HidingMmcs;
 pub use self::tree::Tree;
 
-use self::build::Builder;
 use self::shape::Shape;
-use self::source::Source;
 use self::verify::Opened;
 use crate::hash::LANES;
 use crate::{Digest, Error, Hash, SmallField};
@@ -89,6 +90,14 @@ impl<F: SmallField, D: Digest<F>> Mmcs<F, D> {
         Self { leaves, nodes, ..self }
     }
 
+    /// The same on another device. If a card fails, `try_commit` gives the error, but `commit` cannot:
+    /// it warns through `tracing`, and uses the CPU.
+    #[cfg(feature = "cuda")]
+    #[must_use]
+    pub const fn with_device(self, device: crate::cuda::Device) -> Self {
+        Self { leaves: self.leaves.with_device(device), ..self }
+    }
+
     /// How far below the root the commitment is, in a tree that is so deep.
     pub const fn cap_height(&self) -> usize {
         self.cap_height
@@ -100,8 +109,11 @@ impl<F: SmallField, D: Digest<F>> Mmcs<F, D> {
         &self,
         matrices: Vec<M>,
     ) -> Result<(MerkleCap<F, D>, Tree<F, D, M>), Error> {
-        self.shape_of(&matrices)?.check_binding()?;
-        Ok(self.commit_salted(matrices, Vec::new()))
+        let shape = self.shape_of(&matrices)?;
+        shape.check_binding()?;
+        let mut tree = Tree::bare(matrices, Vec::new(), shape);
+        self.fill(&mut tree, Err)?;
+        Ok((tree.cap(), tree))
     }
 
     fn shape_of(&self, matrices: &[impl Matrix<F>]) -> Result<Shape, Error> {
@@ -114,14 +126,33 @@ impl<F: SmallField, D: Digest<F>> Mmcs<F, D> {
         salts: Vec<RowMajorMatrix<F>>,
     ) -> (MerkleCap<F, D>, Tree<F, D, M>) {
         let shape = self.shape_of(&matrices).unwrap_or_else(|error| panic!("{error}"));
-        let _span = tracing::debug_span!("build merkle tree", leaves = shape.leaves).entered();
-        let parts = |index: usize| {
-            let salt = salts.get(index).map(|salt| salt as &dyn Source<F>);
-            [&matrices[index] as &dyn Source<F>].into_iter().chain(salt)
-        };
-        let digests = Builder::new(self, &shape, parts).build();
-        let tree = Tree { matrices, salts, shape, digests };
+        let mut tree = Tree::bare(matrices, salts, shape);
+        let Ok(()) = self.fill::<_, Infallible>(&mut tree, |error| {
+            tracing::warn!("the CPU builds a tree instead: {error}");
+            Ok(())
+        });
         (tree.cap(), tree)
+    }
+
+    /// Computes the levels. If a card fails, `_failed` says whether the CPU goes on.
+    fn fill<M: Matrix<F>, E>(
+        &self,
+        tree: &mut Tree<F, D, M>,
+        _failed: impl FnOnce(Error) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let _span = tracing::debug_span!("build merkle tree", leaves = tree.shape.leaves).entered();
+        let builder = tree.builder(self);
+        #[cfg(feature = "cuda")]
+        match builder.build_on_card() {
+            Ok(Some(built)) => {
+                (tree.digests, tree.on_card) = built;
+                return Ok(());
+            }
+            Ok(None) => {}
+            Err(error) => _failed(error.into())?,
+        }
+        tree.digests = builder.build();
+        Ok(())
     }
 
     /// Joins each node with the digest of the rows that enter there.
@@ -151,7 +182,7 @@ impl<F: SmallField, D: Digest<F>> p3_commit::Mmcs<F> for Mmcs<F, D> {
         index: usize,
         tree: &Tree<F, D, M>,
     ) -> BatchOpening<F, Self> {
-        BatchOpening::new(tree.rows(index), tree.siblings(&[index]))
+        BatchOpening::new(tree.rows(index), tree.siblings(self, &[index]))
     }
 
     fn open_multi_batch<M: Matrix<F>>(
@@ -159,7 +190,10 @@ impl<F: SmallField, D: Digest<F>> p3_commit::Mmcs<F> for Mmcs<F, D> {
         indices: &[usize],
         tree: &Tree<F, D, M>,
     ) -> (Vec<Vec<Vec<F>>>, D::Pruned) {
-        (indices.iter().map(|&index| tree.rows(index)).collect(), D::pruned(tree.siblings(indices)))
+        (
+            indices.iter().map(|&index| tree.rows(index)).collect(),
+            D::pruned(tree.siblings(self, indices)),
+        )
     }
 
     fn verify_batch(

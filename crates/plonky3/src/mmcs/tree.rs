@@ -7,7 +7,10 @@ use p3_matrix::Matrix;
 use p3_matrix::dense::RowMajorMatrix;
 use p3_symmetric::MerkleCap;
 
+use super::Mmcs;
+use super::build::Builder;
 use super::shape::Shape;
+use super::source::Source;
 use crate::{Digest, SmallField};
 
 /// The prover's data of an [`Mmcs`](super::Mmcs) or a [`HidingMmcs`](super::HidingMmcs): the
@@ -18,11 +21,32 @@ pub struct Tree<F, D, M> {
     /// One for each matrix, or none.
     pub(super) salts: Vec<RowMajorMatrix<F>>,
     pub(super) shape: Shape,
-    /// The levels up to the cap, lowest first.
+    /// The levels up to the cap, lowest first; only the cap's if they are on a card.
     pub(super) digests: Vec<D>,
+    #[cfg(feature = "cuda")]
+    pub(super) on_card: super::card::Kept,
 }
 
 impl<F: SmallField, D: Digest<F>, M: Matrix<F>> Tree<F, D, M> {
+    /// With no levels yet.
+    pub(super) fn bare(matrices: Vec<M>, salts: Vec<RowMajorMatrix<F>>, shape: Shape) -> Self {
+        Self {
+            matrices,
+            salts,
+            shape,
+            digests: Vec::new(),
+            #[cfg(feature = "cuda")]
+            on_card: None,
+        }
+    }
+
+    pub(super) fn builder<'a>(&'a self, mmcs: &'a Mmcs<F, D>) -> Builder<'a, F, D> {
+        Builder::new(mmcs, &self.shape, |index| {
+            let salt = self.salts.get(index).map(|salt| salt as &dyn Source<F>);
+            [&self.matrices[index] as &dyn Source<F>].into_iter().chain(salt)
+        })
+    }
+
     pub(super) fn cap(&self) -> MerkleCap<F, D> {
         let nodes = self.shape.nodes(self.shape.cap_level);
         let mut cap = self.digests[self.digests.len() - nodes..].to_vec();
@@ -45,13 +69,24 @@ impl<F: SmallField, D: Digest<F>, M: Matrix<F>> Tree<F, D, M> {
             .collect()
     }
 
-    pub(super) fn siblings(&self, indices: &[usize]) -> Vec<D> {
-        let mut rest = &self.digests[..];
+    pub(super) fn siblings(&self, _mmcs: &Mmcs<F, D>, indices: &[usize]) -> Vec<D> {
+        let positions = self.shape.siblings(indices);
+        #[cfg(feature = "cuda")]
+        if let Some(levels) = &self.on_card {
+            return super::card::nodes::<F, D>(levels, &positions).unwrap_or_else(|error| {
+                tracing::warn!("the CPU builds a tree again: {error}");
+                self.pick(&self.builder(_mmcs).build(), &positions)
+            });
+        }
+        self.pick(&self.digests, &positions)
+    }
+
+    fn pick(&self, mut rest: &[D], positions: &[(usize, usize)]) -> Vec<D> {
         let levels = (0..self.shape.cap_level).map(|level| self.shape.nodes(level));
         let levels: Vec<_> = levels.filter_map(|nodes| rest.split_off(..nodes)).collect();
-        let siblings = self.shape.siblings(indices).into_iter();
-        siblings
-            .map(|(level, index)| levels[level].get(index).copied().unwrap_or_default())
+        positions
+            .iter()
+            .map(|&(level, index)| levels[level].get(index).copied().unwrap_or_default())
             .collect()
     }
 }

@@ -10,6 +10,8 @@ use super::engine::{Absorber, Engine, Input, Traits};
 use super::info::{ByteModeInfo, FieldInfo, ModeInfo, PermutationInfo};
 use super::styles::{Recipe, Style};
 use super::workload::{self, Seeded, Task, Workload};
+#[cfg(feature = "cuda")]
+use crate::cuda::offload::{Kernel, Role};
 use crate::matrix::{Element, batch_rows, decode, for_each_batch};
 use crate::transcript::Transcript;
 use crate::{Digest, Hash, Matrix, Result, Value};
@@ -204,6 +206,18 @@ impl<F: Element + Value> Engine for Algebraic<F> {
             hash_rows(&mode, backend, pairs, width, &mut scratch, parents)?;
         }
         Ok(())
+    }
+
+    #[cfg(feature = "cuda")]
+    fn kernel(&self, name: String, role: Role) -> Kernel {
+        let permutation = self.permutation;
+        match role {
+            Role::Leaves => Kernel::rows(name, self.style.leaf.mode(permutation)),
+            Role::Mode(index) => Kernel::rows(name, self.mode(index)),
+            Role::Nodes => Kernel::nodes(name, self.style.node.mode(permutation)),
+            Role::Strings(domain) => Kernel::packed_rows(name, Mode::sponge(*permutation, domain)),
+            Role::States => Kernel::states(name, *permutation),
+        }
     }
 
     fn phases(&self) -> &'static [&'static str] {

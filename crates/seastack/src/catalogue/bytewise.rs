@@ -11,13 +11,20 @@ use sha2::{Digest as _, Sha256};
 use super::engine::{Absorber, Engine, Input, Traits};
 use super::info::{ByteModeInfo, FieldInfo, ModeInfo};
 use super::workload::{self, Seeded, Task, Workload};
+#[cfg(feature = "cuda")]
+use crate::cuda::offload::{Kernel, Role};
 use crate::error::error;
 use crate::matrix::{Element, batch_rows, decode, for_each_batch};
 use crate::transcript::Transcript;
 use crate::{Digest, Hash, Matrix, Result, Value};
 
-const FILE_LEAF: &[u8; 32] = b"seastack file commitment v1 leaf";
-const FILE_ROOT: &[u8; 32] = b"seastack file commitment v1 root";
+fn label(domain: Domain) -> Option<&'static [u8; 32]> {
+    match domain {
+        Domain::FileLeaf => Some(b"seastack file commitment v1 leaf"),
+        Domain::FileRoot => Some(b"seastack file commitment v1 root"),
+        _ => None,
+    }
+}
 
 /// A hash without a key takes the label, filled up with zeros, in front: longer than any node.
 const PREFIX_LEN: usize = 128;
@@ -104,6 +111,8 @@ pub(super) struct Bytewise {
 /// The part of [`Bytewise`] that depends on the field.
 pub(super) trait Serializer: Sync {
     fn field(&self) -> FieldInfo;
+    #[cfg(feature = "cuda")]
+    fn blake3_kernel(&self, name: String) -> Kernel;
     fn transcript(&self, hash: ByteHash, backend: Backend) -> Box<dyn Transcript>;
     fn hash(&self, hash: ByteHash, backend: Backend, input: &[u8]) -> Result<Digest>;
     fn hash_rows(
@@ -126,6 +135,11 @@ pub(super) trait Serializer: Sync {
 impl<F: Element + Value> Serializer for PhantomData<F> {
     fn field(&self) -> FieldInfo {
         FieldInfo::of::<F>()
+    }
+
+    #[cfg(feature = "cuda")]
+    fn blake3_kernel(&self, name: String) -> Kernel {
+        Kernel::blake3_rows::<F>(name)
     }
 
     fn transcript(&self, hash: ByteHash, backend: Backend) -> Box<dyn Transcript> {
@@ -242,10 +256,8 @@ impl Engine for Bytewise {
         digests: &mut [u8],
     ) -> Result<()> {
         let hash = self.hash.for_strings();
-        let label = match domain {
-            Domain::FileLeaf => FILE_LEAF,
-            Domain::FileRoot => FILE_ROOT,
-            _ => return hash.hash_many(backend, strings, len, digests),
+        let Some(label) = label(domain) else {
+            return hash.hash_many(backend, strings, len, digests);
         };
         if matches!(hash, ByteHash::Blake3) {
             return Ok(Blake3::keyed(label).hash_many(
@@ -281,6 +293,18 @@ impl Engine for Bytewise {
 
     fn hash_nodes(&self, backend: Backend, children: &[u8], parents: &mut [u8]) -> Result<()> {
         self.hash.hash_many(backend, children, 64, parents)
+    }
+
+    #[cfg(feature = "cuda")]
+    fn kernel(&self, name: String, role: Role) -> Kernel {
+        match (self.hash, role, self.elements) {
+            (ByteHash::Blake3, Role::Leaves | Role::Mode(_), Some(it)) => it.blake3_kernel(name),
+            (ByteHash::Blake3, Role::Nodes, _) => Kernel::blake3_nodes(),
+            (ByteHash::Blake3, Role::Strings(domain), _) => {
+                Kernel::blake3_words(name, label(domain))
+            }
+            _ => Kernel::missing(name),
+        }
     }
 
     fn workload(&self, hash: Hash, task: Task<'_>, data: Seeded) -> Result<Workload> {

@@ -32,6 +32,10 @@ impl Hash {
             "whole states of {self} have a multiple of {width} elements, not {count}"
         );
         let (mut bytes, state_bytes) = (self.encode(states)?, width * self.field()?.element_bytes);
+        #[cfg(feature = "cuda")]
+        if let Some(bytes) = self.permute_on_card(&bytes, count / width)? {
+            return Ok(self.digest(&bytes).elements().unwrap_or_default());
+        }
         in_batches(&mut bytes, batch_rows(state_bytes) * state_bytes, |_, states| {
             self.engine().permute(self.backend, states)
         })?;
@@ -70,6 +74,10 @@ impl Hash {
         let (hash, index, ModeInfo { digest_bytes, .. }) = self.mode_for(mode, size.width)?;
         let batch = batch_rows(size.width * hash.field()?.element_bytes);
         let mut digests = vec![0; rows.len() * digest_bytes];
+        #[cfg(feature = "cuda")]
+        if hash.hash_rows_on_card(index, matrix, rows.clone(), &mut digests)? {
+            return Ok(digests);
+        }
         in_batches(&mut digests, batch * digest_bytes, |number, digests| {
             hash.engine().hash_rows(
                 self.backend,

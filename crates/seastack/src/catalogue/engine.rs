@@ -6,6 +6,8 @@ use seastack_core::{Backend, U256};
 
 use super::info::{ByteModeInfo, FieldInfo, ModeInfo, PermutationInfo};
 use super::workload::{Seeded, Task, Workload};
+#[cfg(feature = "cuda")]
+use crate::cuda::offload::{Kernel, Role};
 use crate::transcript::Transcript;
 use crate::{Digest, Hash, Matrix, Result};
 
@@ -61,6 +63,10 @@ pub(crate) trait Engine: Sync {
 
     /// Joins each pair of digests.
     fn hash_nodes(&self, backend: Backend, children: &[u8], parents: &mut [u8]) -> Result<()>;
+
+    /// The same work for a card.
+    #[cfg(feature = "cuda")]
+    fn kernel(&self, name: String, role: Role) -> Kernel;
 
     /// The parts of the permutation that can be timed alone.
     fn phases(&self) -> &'static [&'static str] {

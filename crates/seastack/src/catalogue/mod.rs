@@ -41,6 +41,8 @@ pub struct Hash {
     follows_inputs: bool,
     allows_weak: bool,
     backend: Backend,
+    #[cfg(feature = "cuda")]
+    pub(crate) device: crate::cuda::Device,
 }
 
 impl Hash {
@@ -69,7 +71,14 @@ impl Hash {
     }
 
     fn of(entry: &'static Entry) -> Self {
-        Self { entry, follows_inputs: false, allows_weak: false, backend: Backend::best() }
+        Self {
+            entry,
+            follows_inputs: false,
+            allows_weak: false,
+            backend: Backend::best(),
+            #[cfg(feature = "cuda")]
+            device: crate::cuda::Device::Cpu,
+        }
     }
 
     /// The same function, computed on another back end.
@@ -78,7 +87,20 @@ impl Hash {
         Self { backend, ..self }
     }
 
-    /// The back end that bulk work runs on.
+    /// The same function, with its bulk work on another device.
+    #[cfg(feature = "cuda")]
+    #[must_use]
+    pub fn with_device(self, device: crate::cuda::Device) -> Self {
+        Self { device, ..self }
+    }
+
+    /// The device that bulk work runs on.
+    #[cfg(feature = "cuda")]
+    pub fn device(&self) -> crate::cuda::Device {
+        self.device
+    }
+
+    /// The back end that the CPU's work runs on.
     pub fn backend(&self) -> Backend {
         self.backend
     }

@@ -100,7 +100,7 @@ impl IntegerFormat {
 
     /// `None` for a negative value.
     #[inline(always)]
-    fn value(self, bytes: &[u8]) -> Option<U256> {
+    pub(super) fn value(self, bytes: &[u8]) -> Option<U256> {
         let mut little = [0; 32];
         little[..bytes.len()].copy_from_slice(bytes);
         if self.big_endian {

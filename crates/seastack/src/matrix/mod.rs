@@ -1,5 +1,7 @@
 //! Matrices of field elements, wherever their values lie.
 
+#[cfg(feature = "cuda")]
+mod card;
 mod integers;
 mod rows;
 mod storage;
@@ -30,6 +32,31 @@ pub struct Dimensions {
     pub width: usize,
 }
 
+impl Dimensions {
+    fn of_rows(count: usize, width: usize) -> Result<Self> {
+        ensure!(
+            width > 0 && count > 0,
+            InvalidInput,
+            "a matrix needs at least one row and one column"
+        );
+        ensure!(
+            count.is_multiple_of(width),
+            InvalidInput,
+            "{count} values do not make whole rows of {width}"
+        );
+        Ok(Self { height: count / width, width })
+    }
+
+    fn of_columns(count: usize, height: usize) -> Result<Self> {
+        ensure!(
+            height > 0 && count > 0 && count.is_multiple_of(height),
+            InvalidInput,
+            "{count} values do not make one or more whole columns of {height}"
+        );
+        Ok(Self { height, width: count / height })
+    }
+}
+
 impl fmt::Display for Dimensions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} x {}", self.height, self.width)
@@ -51,33 +78,17 @@ pub struct Matrix<'a> {
 impl<'a> Matrix<'a> {
     /// Views `values` as rows of `width`, one after another.
     pub fn new<T: Value>(values: &'a [T], width: usize) -> Result<Self> {
-        let count = values.len();
-        ensure!(
-            width > 0 && count > 0,
-            InvalidInput,
-            "a matrix needs at least one row and one column"
-        );
-        ensure!(
-            count.is_multiple_of(width),
-            InvalidInput,
-            "{count} values do not make whole rows of {width}"
-        );
-        Ok(Self::from_values(Dimensions { height: count / width, width }, T::erase(values)))
+        Ok(Self::from_values(Dimensions::of_rows(values.len(), width)?, T::erase(values)))
     }
 
     /// Views integers as columns of `height`, one after another.
     pub fn from_columns<T: Value>(values: &'a [T], height: usize) -> Result<Self> {
-        let count = values.len();
-        ensure!(
-            height > 0 && count > 0 && count.is_multiple_of(height),
-            InvalidInput,
-            "{count} values do not make one or more whole columns of {height}"
-        );
+        let dimensions = Dimensions::of_columns(values.len(), height)?;
         let Values::Integers(integers) = T::erase(values) else {
             return Err(error!(InvalidInput, "a matrix of field elements must lie row after row"));
         };
         let values = Values::Integers(Integers { column_major: true, ..integers });
-        Ok(Self::from_values(Dimensions { height, width: count / height }, values))
+        Ok(Self::from_values(dimensions, values))
     }
 
     pub(crate) fn from_values(dimensions: Dimensions, values: Values<'a>) -> Self {
@@ -92,6 +103,15 @@ impl<'a> Matrix<'a> {
     /// The lines of a text file that are not rows, blank ones aside. Users should be shown them.
     pub fn skipped_lines(&self) -> &[SkippedLine] {
         &self.skipped
+    }
+
+    /// The canonical values of some rows.
+    pub(crate) fn pick_rows(&self, field: FieldInfo, indices: &[usize]) -> Result<Vec<Vec<U256>>> {
+        #[cfg(feature = "cuda")]
+        if let Values::Card(values) = &self.values {
+            return values.pick_rows(field, self.dimensions.width, indices);
+        }
+        indices.iter().map(|&index| self.row(field, index)).collect()
     }
 
     /// The canonical values of one row.
@@ -111,6 +131,8 @@ impl<'a> Matrix<'a> {
                     row.and_then(|row| integers.format.values(row, field, index, width).collect());
                 values.map_err(|error| self.locate(error))
             }
+            #[cfg(feature = "cuda")]
+            Values::Card(values) => Ok(values.pick_rows(field, width, &[index])?.concat()),
         }
     }
 
@@ -137,6 +159,12 @@ impl<'a> Matrix<'a> {
                 });
                 decoded.map_err(|error| self.locate(error))?;
                 Ok(elements)
+            }
+            #[cfg(feature = "cuda")]
+            Values::Card(values) => {
+                elements.resize(rows.len() * width, F::ZERO);
+                let (format, bytes) = values.download(F::NAME, width, rows.clone())?;
+                format.decode(backend, &bytes, rows.start, width, elements).map(|()| &elements[..])
             }
         }
     }

@@ -22,6 +22,8 @@ pub trait Erase: Sized {
 pub enum Values<'a> {
     Elements(Elements<'a>),
     Integers(Integers<'a>),
+    #[cfg(feature = "cuda")]
+    Card(super::card::OnCard<'a>),
 }
 
 pub(crate) trait Element: Field {
@@ -39,6 +41,13 @@ macro_rules! fields {
             pub(super) fn field_name(self) -> &'static str {
                 match self {
                     $(Self::$field(_) => $field::NAME),*
+                }
+            }
+
+            #[cfg(feature = "cuda")]
+            pub(super) fn stored(&self) -> &[u8] {
+                match self {
+                    $(Self::$field(all) => seastack_cuda::internal::bytes_of(all)),*
                 }
             }
 

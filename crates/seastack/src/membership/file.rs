@@ -153,6 +153,16 @@ impl SavedTree {
         }
     }
 
+    /// The same tree, with its bulk work on another device.
+    #[cfg(feature = "cuda")]
+    #[must_use]
+    pub fn with_device(self, device: crate::cuda::Device) -> Self {
+        match self {
+            Self::Leaves(tree) => Self::Leaves(tree.map_hash(|it| it.with_device(device))),
+            Self::Sparse(tree) => Self::Sparse(tree.map_hash(|it| it.with_device(device))),
+        }
+    }
+
     /// The tree's hash.
     pub fn hash(&self) -> &NodeHash {
         match self {

@@ -90,6 +90,13 @@ impl NodeHash {
         Self { hash: self.hash.with_backend(backend), ..self }
     }
 
+    /// The same function, with its bulk work on another device.
+    #[cfg(feature = "cuda")]
+    #[must_use]
+    pub fn with_device(self, device: crate::cuda::Device) -> Self {
+        Self { hash: self.hash.with_device(device), ..self }
+    }
+
     /// The entry of the catalogue.
     pub fn hash(&self) -> Hash {
         self.hash
@@ -195,6 +202,20 @@ impl NodeHash {
             }
             Ok(())
         };
+        #[cfg(feature = "cuda")]
+        if hash.may_offload(parents.len(), arity * NODE_BYTES) {
+            check_stop(&self.stop)?;
+            let bytes: Vec<_> = children.par_iter().map(|&it| self.encode(it)).collect();
+            if let Some(digests) =
+                hash.hash_groups_on_card(mode, bytes.as_flattened(), parents.len())?
+            {
+                parents
+                    .par_iter_mut()
+                    .zip(digests.par_chunks(NODE_BYTES))
+                    .for_each(|(parent, digest)| *parent = self.decode(digest));
+                return Ok(());
+            }
+        }
         // Whole vectors, and some hundreds of microseconds.
         let groups = (8 * hash.traits().pace).min(1024);
         match parents.len() {

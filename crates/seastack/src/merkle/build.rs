@@ -5,6 +5,8 @@ use std::sync::atomic::AtomicBool;
 
 use super::Leaves;
 use super::memory::Memory;
+#[cfg(feature = "cuda")]
+use crate::cuda::{Device, offload::Job};
 use crate::error::check_stop;
 use crate::{Hash, Result};
 
@@ -81,8 +83,54 @@ impl<'a> Builder<'a> {
 
     /// Computes levels 0 to `top` over `leaves`, whose first must be a multiple of `2^top`.
     pub fn build(&self, leaves: Range<usize>, top: usize, levels: &mut Levels) -> Result<()> {
-        let base = Base { level: 0, first: leaves.start, children: &[] };
-        self.fill(base, &mut levels.reset(leaves.len(), top + 1, self.digest_bytes)?)
+        self.build_from(leaves, 0, top, levels)
+    }
+
+    /// The same, but the levels below `_lowest` are not wanted, and may be left out.
+    pub fn build_from(
+        &self,
+        leaves: Range<usize>,
+        _lowest: usize,
+        top: usize,
+        levels: &mut Levels,
+    ) -> Result<()> {
+        let mut levels = levels.reset(leaves.len(), top + 1, self.digest_bytes)?;
+        #[cfg(feature = "cuda")]
+        if let Some(job) = self.job(leaves.clone(), top)?
+            && job.download(self.hash.device, &mut levels[_lowest..])?
+        {
+            return Ok(());
+        }
+        self.fill(Base { level: 0, first: leaves.start, children: &[] }, &mut levels)
+    }
+
+    /// Leaves all the levels on a card, if one should and can hold them.
+    #[cfg(feature = "cuda")]
+    pub fn keep_on_card(
+        &self,
+        leaves: usize,
+        top: usize,
+    ) -> Result<Option<seastack_cuda::internal::Levels>> {
+        Ok(self.job(0..leaves, top)?.map_or(Ok(None), |job| job.keep(self.hash.device))?)
+    }
+
+    #[cfg(feature = "cuda")]
+    fn job(&self, leaves: Range<usize>, top: usize) -> Result<Option<Job<'a>>> {
+        if self.hash.device == Device::Cpu {
+            return Ok(None);
+        }
+        Ok(self.leaves.job(self.hash, leaves, top)?.map(|job| Job { stop: self.stop, ..job }))
+    }
+
+    /// Whether a card might build a tree of so many leaves.
+    pub fn may_use_card(&self, _leaves: usize) -> bool {
+        #[cfg(feature = "cuda")]
+        return self
+            .hash
+            .device
+            .may_take(_leaves.saturating_mul(self.leaves.bytes_per_leaf()) as u64);
+        #[cfg(not(feature = "cuda"))]
+        false
     }
 
     /// Computes the levels above `level`, all of whose nodes are given, up to the root.

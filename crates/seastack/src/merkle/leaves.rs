@@ -1,8 +1,13 @@
 //! The data that hangs from a tree.
 
+#[cfg(feature = "cuda")]
+use std::ops::Range;
+
 use seastack_core::mode::Domain;
 
 use super::Shape;
+#[cfg(feature = "cuda")]
+use crate::cuda::offload::{Job, Role, strings};
 use crate::{CHUNK_BYTES, Digest, Hash, Matrix, Progress, Result};
 
 pub(crate) trait Leaves: Sync {
@@ -14,6 +19,12 @@ pub(crate) trait Leaves: Sync {
 
     /// The bytes of data for each node of level 0, on average.
     fn bytes_per_leaf(&self) -> usize;
+
+    /// The work of levels 0 to `top` over these leaves, for a card.
+    #[cfg(feature = "cuda")]
+    fn job(&self, _: Hash, _leaves: Range<usize>, _top: usize) -> Result<Option<Job<'_>>> {
+        Ok(None)
+    }
 }
 
 pub(crate) struct MatrixLeaves<'a> {
@@ -57,6 +68,15 @@ impl Leaves for MatrixLeaves<'_> {
     fn bytes_per_leaf(&self) -> usize {
         self.levels.iter().enumerate().map(|(level, (_, row_bytes))| row_bytes >> level).sum()
     }
+
+    #[cfg(feature = "cuda")]
+    fn job(&self, hash: Hash, leaves: Range<usize>, top: usize) -> Result<Option<Job<'_>>> {
+        let (field, mut sources) = (hash.field()?, Vec::new());
+        for (level, (matrices, _)) in self.levels.iter().enumerate().take(top + 1) {
+            sources.extend(matrices.iter().map(|matrix| matrix.source(field, level)));
+        }
+        Ok(Some(Job { sources, ..hash.job(Role::Leaves, leaves, top, self.progress) }))
+    }
 }
 
 /// Consecutive chunks of a file. Only the file's last may be short, or empty.
@@ -92,6 +112,20 @@ impl Leaves for Chunks<'_> {
 
     fn bytes_per_leaf(&self) -> usize {
         CHUNK_BYTES
+    }
+
+    /// The card gets only whole chunks.
+    #[cfg(feature = "cuda")]
+    fn job(&self, hash: Hash, leaves: Range<usize>, top: usize) -> Result<Option<Job<'_>>> {
+        let (bytes, mut last_leaf) =
+            (&self.bytes[(leaves.start - self.first) * CHUNK_BYTES..], None);
+        if bytes.len() < leaves.len() * CHUNK_BYTES {
+            let mut digest = vec![0; hash.traits().digest_bytes];
+            Self { progress: &|_| {}, ..*self }.hash(hash, 0, leaves.end - 1, &mut digest)?;
+            last_leaf = digest.try_into().ok();
+        }
+        let job = hash.job(Role::Strings(Domain::FileLeaf), 0..leaves.len(), top, self.progress);
+        Ok(Some(Job { sources: vec![strings(bytes, CHUNK_BYTES)], last_leaf, ..job }))
     }
 }
 

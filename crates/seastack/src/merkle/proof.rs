@@ -65,18 +65,30 @@ impl Opening {
         if let Data::Chunk(chunk) = &self.data { Some(chunk) } else { None }
     }
 
+    /// Asks each matrix once, as one on a card is slow to ask.
+    pub(crate) fn all_of_matrices(
+        hash: Hash,
+        shape: &Shape,
+        matrices: &[Matrix<'_>],
+        indices: &[usize],
+    ) -> Result<Vec<Self>> {
+        let mut opened = vec![Vec::new(); indices.len()];
+        for (matrix, whole) in matrices.iter().zip(shape.matrices()) {
+            let own: Vec<_> = indices.iter().map(|it| it >> shape.level_of(whole.height)).collect();
+            let rows = matrix.pick_rows(hash.field()?, &own)?;
+            opened.iter_mut().zip(rows).for_each(|(opened, row)| opened.push(row));
+        }
+        let opening = |(&index, rows)| Self { index, data: Data::Rows(rows) };
+        Ok(indices.iter().zip(opened).map(opening).collect())
+    }
+
     pub(crate) fn of_matrices(
         hash: Hash,
         shape: &Shape,
         matrices: &[Matrix<'_>],
         index: usize,
     ) -> Result<Self> {
-        let field = hash.field()?;
-        let rows = matrices
-            .iter()
-            .zip(shape.matrices())
-            .map(|(matrix, whole)| matrix.row(field, index >> shape.level_of(whole.height)));
-        Ok(Self { index, data: Data::Rows(rows.collect::<Result<_>>()?) })
+        Ok(Self::all_of_matrices(hash, shape, matrices, &[index])?.swap_remove(0))
     }
 }
 

@@ -7,16 +7,25 @@ use super::{
     Builder, Commitment, Levels, MatrixLeaves, Opening, Proof, Shape, sibling_positions,
     sorted_indices,
 };
+#[cfg(feature = "cuda")]
+use crate::cuda::Device;
 use crate::{Hash, Matrix, Progress, Result};
 
-/// A Merkle tree over one or more matrices, with all its levels in memory.
+/// A Merkle tree over one or more matrices, with all its levels in memory: a card's, if
+/// one built them and has room.
 ///
 /// The commitment equals that of Plonky3's `MerkleTreeMmcs` for the hashes that Plonky3 has. Each
 /// matrix's height must be the greatest height halved some number of times, rounding up.
 pub struct Tree<'a> {
     matrices: Vec<Matrix<'a>>,
-    levels: Levels,
+    nodes: Nodes,
     commitment: Commitment,
+}
+
+enum Nodes {
+    Host(Levels),
+    #[cfg(feature = "cuda")]
+    Card(seastack_cuda::internal::Levels),
 }
 
 impl<'a> Tree<'a> {
@@ -43,13 +52,20 @@ impl<'a> Tree<'a> {
         stop: Option<&AtomicBool>,
     ) -> Result<Self> {
         let shape = Shape::of(&matrices, cap_height)?;
-        let mut levels = Levels::default();
         let leaves = MatrixLeaves::new(hash, &shape, &matrices, progress)?;
         let builder = Builder::new(hash, &leaves).stop_when(stop);
+        #[cfg(feature = "cuda")]
+        if let Some(levels) = builder.keep_on_card(shape.leaves(), shape.cap_level())? {
+            let mut cap = vec![0; levels.bytes(shape.cap_level())];
+            levels.download(shape.cap_level(), &mut cap)?;
+            let commitment = Commitment::to_matrices(hash, shape, &cap)?;
+            return Ok(Self { matrices, nodes: Nodes::Card(levels), commitment });
+        }
+        let mut levels = Levels::default();
         builder.build(0..shape.leaves(), shape.cap_level(), &mut levels)?;
         let cap = levels.level(shape.cap_level());
         let commitment = Commitment::to_matrices(hash, shape, cap)?;
-        Ok(Self { matrices, levels, commitment })
+        Ok(Self { matrices, nodes: Nodes::Host(levels), commitment })
     }
 
     /// What a verifier needs to know.
@@ -67,11 +83,32 @@ impl<'a> Tree<'a> {
     pub fn open(&self, indices: &[usize]) -> Result<Proof> {
         let (hash, shape) = (self.commitment.hash(), self.commitment.shape());
         let indices = sorted_indices(shape, indices)?;
-        let openings =
-            indices.iter().map(|&index| Opening::of_matrices(hash, shape, &self.matrices, index));
-        let siblings = sibling_positions(shape, &indices)
-            .map(|(level, index)| hash.node_or_zero(self.levels.level(level), index));
-        Ok(Proof::new(hash, openings.collect::<Result<_>>()?, siblings.collect()))
+        let openings = Opening::all_of_matrices(hash, shape, &self.matrices, &indices)?;
+        let positions: Vec<_> = sibling_positions(shape, &indices).collect();
+        let pick = |levels: &Levels| {
+            let node =
+                |&(level, index): &(usize, usize)| hash.node_or_zero(levels.level(level), index);
+            positions.iter().map(node).collect()
+        };
+        let siblings = match &self.nodes {
+            Nodes::Host(levels) => pick(levels),
+            #[cfg(feature = "cuda")]
+            Nodes::Card(levels) => match levels.nodes(&positions) {
+                // The card has failed since, so the CPU builds the tree again.
+                Err(_) if hash.device == Device::Auto => {
+                    let (hash, mut levels) = (hash.with_device(Device::Cpu), Levels::default());
+                    let leaves = MatrixLeaves::new(hash, shape, &self.matrices, &|_| {})?;
+                    Builder::new(hash, &leaves).build(
+                        0..shape.leaves(),
+                        shape.cap_level(),
+                        &mut levels,
+                    )?;
+                    pick(&levels)
+                }
+                nodes => nodes?.iter().map(|node| hash.digest(node)).collect(),
+            },
+        };
+        Ok(Proof::new(hash, openings, siblings))
     }
 }
 

@@ -1,6 +1,5 @@
 use std::io::{self, Read, Write};
 use std::mem;
-use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
 use super::tree_file::TreeWriter;
@@ -67,11 +66,16 @@ impl<'a> Committer<'a> {
     pub fn commit_matrices(self, matrices: &[Matrix<'_>]) -> Result<Commitment> {
         let shape = Shape::of(matrices, self.cap_height)?;
         let leaves = MatrixLeaves::new(self.hash, &shape, matrices, self.progress)?;
-        let mut windows = Windows::new(self.hash, self.tree, self.stop)?;
+        let mut windows = Windows::new(self.hash, self.tree)?;
         let top = shape.depth().min(WINDOW_LEVEL);
         let mut cap = Vec::new();
-        for first in (0..shape.leaves()).step_by(WINDOW_LEAVES) {
-            windows.build(&leaves, first..shape.leaves().min(first + WINDOW_LEAVES), top)?;
+        let builder = Builder::new(self.hash, &leaves).stop_when(self.stop);
+        let span =
+            WINDOW_LEAVES * if builder.may_use_card(shape.leaves()) { CARD_WINDOWS } else { 1 };
+        let lowest = if windows.tree.is_some() { 0 } else { top.min(shape.cap_level()) };
+        for first in (0..shape.leaves()).step_by(span) {
+            let range = first..shape.leaves().min(first + span);
+            builder.build_from(range, lowest, top, &mut windows.levels)?;
             windows.save(top)?;
             if shape.cap_level() <= top {
                 cap.extend_from_slice(windows.levels.level(shape.cap_level()));
@@ -91,7 +95,7 @@ impl<'a> Committer<'a> {
 
     fn commit_stream(self, input: &mut dyn Read) -> Result<Commitment> {
         ensure!(self.cap_height == 0, InvalidInput, "only a commitment to matrices can have a cap");
-        let mut windows = Windows::new(self.hash, self.tree, self.stop)?;
+        let mut windows = Windows::new(self.hash, self.tree)?;
         let (mut bytes, mut next) = (Vec::new(), Vec::new());
         read_window(input, &mut bytes)?;
         let (mut length, mut first) = (0, 0);
@@ -100,11 +104,11 @@ impl<'a> Committer<'a> {
             let top = Shape::plain(first + count)?.depth().min(WINDOW_LEVEL);
             let chunks = Chunks { bytes: &bytes, first, progress: self.progress };
             next.clear();
+            let builder = Builder::new(self.hash, &chunks).stop_when(self.stop);
             if bytes.len() < WINDOW_BYTES {
-                windows.build(&chunks, first..first + count, top)?;
+                builder.build(first..first + count, top, &mut windows.levels)?;
             } else {
                 // This thread reads the next window while the pool hashes this one.
-                let builder = Builder::new(self.hash, &chunks).stop_when(self.stop);
                 let (levels, mut built) = (&mut windows.levels, Ok(()));
                 rayon::in_place_scope(|scope| {
                     scope.spawn(|_| built = builder.build(first..first + count, top, levels));
@@ -125,6 +129,9 @@ impl<'a> Committer<'a> {
     }
 }
 
+/// A card needs more rows at a time than a window has. The nodes of so many take 64 MiB.
+const CARD_WINDOWS: usize = 64;
+
 const WINDOW_BYTES: usize = WINDOW_LEAVES * CHUNK_BYTES;
 
 /// Fills the empty `window`, unless the input ends first.
@@ -136,30 +143,29 @@ fn read_window(input: &mut dyn Read, window: &mut Vec<u8>) -> io::Result<usize> 
 /// What is kept from one window to the next.
 struct Windows<'a> {
     hash: Hash,
-    /// The current window's subtree.
+    /// The subtrees of the current windows, side by side.
     levels: Levels,
     tops: Vec<u8>,
     tree: Option<TreeWriter<'a>>,
-    stop: Option<&'a AtomicBool>,
 }
 
 impl<'a> Windows<'a> {
-    fn new(
-        hash: Hash,
-        tree: Option<&'a mut dyn Write>,
-        stop: Option<&'a AtomicBool>,
-    ) -> Result<Self> {
+    fn new(hash: Hash, tree: Option<&'a mut dyn Write>) -> Result<Self> {
         let tree = tree.map(TreeWriter::new).transpose()?;
-        Ok(Self { hash, levels: Levels::default(), tops: Vec::new(), tree, stop })
-    }
-
-    fn build(&mut self, leaves: &dyn Leaves, range: Range<usize>, top: usize) -> Result<()> {
-        Builder::new(self.hash, leaves).stop_when(self.stop).build(range, top, &mut self.levels)
+        Ok(Self { hash, levels: Levels::default(), tops: Vec::new(), tree })
     }
 
     fn save(&mut self, top: usize) -> Result<()> {
         self.tops.extend_from_slice(self.levels.level(top));
-        self.tree.as_mut().map_or(Ok(()), |tree| tree.write_nodes(self.levels.as_bytes()))
+        let Some(tree) = &mut self.tree else { return Ok(()) };
+        let size = self.hash.traits().digest_bytes;
+        for window in 0..self.levels.level(top).len() / size {
+            for level in 0..=top {
+                let mut parts = self.levels.level(level).chunks(size << (top - level));
+                tree.write_nodes(parts.nth(window).unwrap_or_default())?;
+            }
+        }
+        Ok(())
     }
 
     /// The levels above the windows; none if there was only one.

@@ -86,7 +86,7 @@ impl Prove {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         match self {
             Self::Hashes(Hashes { choice, count, start, proving, machine }) => {
-                let hash = machine.prepare(choice.hash)?;
+                let hash = machine.prepare_cpu(choice.hash)?;
                 let start = match start[..] {
                     [] => hash.digest_from_le_bytes(&vec![0; hash.info().digest_bytes])?,
                     _ => parse_digest(hash, &start).context("--start")?,

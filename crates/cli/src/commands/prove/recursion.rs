@@ -55,7 +55,7 @@ pub struct Recursion {
 
 impl Recursion {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        let hash = self.machine.prepare(self.hash)?;
+        let hash = self.machine.prepare_cpu(self.hash)?;
         let (given, files) = match (self.proof, self.statement) {
             (Some(proof), Some(statement)) => {
                 files::check_stdin_once([&proof, &statement])?;

@@ -131,8 +131,8 @@ impl Parameters {
 
 pub fn load(input: impl Read, path: &Path, machine: &Machine) -> Result<SavedTree> {
     let tree = SavedTree::load(input).with_context(|| files::name(path))?;
-    let backend = machine.prepare(tree.hash().hash())?.backend();
-    Ok(tree.with_backend(backend))
+    let hash = machine.prepare(tree.hash().hash())?;
+    Ok(tree.with_backend(hash.backend()).with_device(hash.device()))
 }
 
 #[derive(Args)]

@@ -1,0 +1,192 @@
+// Stands in for NVIDIA's driver, with a card that is this CPU. It is stricter than a real one.
+//
+// - Work waits in its stream until the host waits for that stream, so a missing wait shows.
+// - New memory holds rubbish, and the page after it faults.
+// - A call outside the context, or a copy beyond its allocation, aborts.
+//
+// EMULATOR_MEMORY is the card's size in bytes. With EMULATOR_FAIL=N, call number N fails, and says so;
+// with EMULATOR_STAYS_BROKEN too, so do all after it. EMULATOR_FLIP spoils a bit of what is downloaded.
+
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace {
+
+// The values of `cuda.h`.
+enum { SUCCESS = 0, INVALID_VALUE = 1, OUT_OF_MEMORY = 2, INVALID_IMAGE = 200, NOT_FOUND = 500, UNKNOWN = 999 };
+enum { HOST_MEMORY = 1, CARD_MEMORY = 2, MEMORY_TYPE = 2, CAPABILITY_MINOR = 76 };
+
+struct Allocation {
+    size_t size;
+    unsigned side;
+};
+
+using Stream = std::vector<std::function<void()>>;
+
+std::mutex turn;
+std::map<uintptr_t, Allocation> allocations;
+std::vector<Stream*> streams;
+size_t calls, used;
+thread_local int contexts;
+const size_t PAGE = sysconf(_SC_PAGESIZE);
+
+size_t setting(const char* name, size_t otherwise) {
+    const char* text = getenv(name);
+    return text ? strtoull(text, nullptr, 10) : otherwise;
+}
+
+size_t memory() { return setting("EMULATOR_MEMORY", size_t(1) << 30); }
+
+void require(bool condition, const char* complaint) {
+    if (!condition) fprintf(stderr, "emulator: %s\n", complaint), abort();
+}
+
+bool fails(const char* function) {
+    size_t failing = setting("EMULATOR_FAIL", SIZE_MAX);
+    if (++calls == failing) fprintf(stderr, "emulator: failing %s\n", function);
+    return calls == failing || (calls > failing && getenv("EMULATOR_STAYS_BROKEN"));
+}
+
+#define CALL std::lock_guard guard(turn); if (fails(__func__)) return UNKNOWN
+#define CALL_IN_CONTEXT require(contexts > 0, "no context is current"); CALL
+
+bool lies_in(unsigned side, uintptr_t address, size_t size) {
+    auto after = allocations.upper_bound(address);
+    if (after == allocations.begin()) return false;
+    auto [start, allocation] = *--after;
+    return allocation.side == side && address + size <= start + allocation.size;
+}
+
+size_t whole_pages(size_t size) { return (size + PAGE - 1) / PAGE * PAGE; }
+
+int allocate(uintptr_t* address, size_t size, unsigned side) {
+    if (size == 0) return INVALID_VALUE;
+    size = (size + 255) / 256 * 256;
+    if (side == CARD_MEMORY && size > memory() - used) return OUT_OF_MEMORY;
+    void* pages = mmap(nullptr, whole_pages(size) + PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED || mprotect(pages, whole_pages(size), PROT_READ | PROT_WRITE)) return OUT_OF_MEMORY;
+    memset(pages, 0xa5, whole_pages(size));
+    *address = uintptr_t(pages) + whole_pages(size) - size;
+    allocations[*address] = {size, side};
+    used += side == CARD_MEMORY ? size : 0;
+    return SUCCESS;
+}
+
+int release(uintptr_t address, unsigned side) {
+    require(allocations.count(address) && allocations[address].side == side, "that was not allocated");
+    size_t size = allocations.extract(address).mapped().size;
+    munmap(reinterpret_cast<void*>(address / PAGE * PAGE), whole_pages(size) + PAGE);
+    used -= side == CARD_MEMORY ? size : 0;
+    return SUCCESS;
+}
+
+void drain(Stream* stream) {
+    for (auto& work : *stream) work();
+    stream->clear();
+}
+
+}
+
+extern "C" {
+
+int cuInit(unsigned) { CALL; return SUCCESS; }
+int cuDeviceGetCount(int* count) { CALL; return *count = 1, SUCCESS; }
+int cuDeviceGet(int* device, int ordinal) { CALL; return *device = ordinal, SUCCESS; }
+int cuDeviceGetName(char* name, int size, int) { CALL; return snprintf(name, size, "emulator"), SUCCESS; }
+int cuDeviceTotalMem_v2(size_t* bytes, int) { CALL; return *bytes = memory(), SUCCESS; }
+int cuDevicePrimaryCtxRetain(void** context, int) { CALL; return *context = &turn, SUCCESS; }
+
+// sm_01, which no card is, so that the two never share a cached kernel.
+int cuDeviceGetAttribute(int* value, int name, int) { CALL; return *value = name == CAPABILITY_MINOR, SUCCESS; }
+
+int cuCtxPushCurrent_v2(void* context) { return require(context == &turn, "a wrong context"), contexts++, SUCCESS; }
+int cuCtxPopCurrent_v2(void**) { return require(contexts-- > 0, "no context to pop"), SUCCESS; }
+
+int cuMemAlloc_v2(uintptr_t* address, size_t size) { CALL_IN_CONTEXT; return allocate(address, size, CARD_MEMORY); }
+int cuMemHostAlloc(uintptr_t* address, size_t size, unsigned) { CALL_IN_CONTEXT; return allocate(address, size, HOST_MEMORY); }
+int cuMemFree_v2(uintptr_t address) { CALL_IN_CONTEXT; return release(address, CARD_MEMORY); }
+int cuMemFreeHost(uintptr_t address) { CALL_IN_CONTEXT; return release(address, HOST_MEMORY); }
+
+int cuPointerGetAttribute(unsigned* side, int name, uintptr_t address) {
+    CALL_IN_CONTEXT;
+    require(name == MEMORY_TYPE, "an unknown attribute");
+    *side = lies_in(HOST_MEMORY, address, 1) ? HOST_MEMORY : CARD_MEMORY;
+    return lies_in(*side, address, 1) ? SUCCESS : INVALID_VALUE;
+}
+
+int cuStreamCreate(Stream** stream, unsigned) {
+    CALL_IN_CONTEXT;
+    return *stream = streams.emplace_back(new Stream), SUCCESS;
+}
+
+int cuStreamSynchronize(Stream* stream) {
+    require(contexts > 0, "no context is current");
+    std::lock_guard guard(turn);
+    if (fails(__func__)) return stream->clear(), UNKNOWN;
+    return drain(stream), SUCCESS;
+}
+
+// Like a real driver, it copies from and to ordinary memory before it returns.
+int cuMemcpyHtoDAsync_v2(char* target, const char* source, size_t size, Stream* stream) {
+    CALL_IN_CONTEXT;
+    require(lies_in(CARD_MEMORY, uintptr_t(target), size), "a copy beyond its allocation");
+    if (lies_in(HOST_MEMORY, uintptr_t(source), size)) {
+        stream->push_back([=] { memcpy(target, source, size); });
+    } else {
+        stream->push_back([=, staged = std::string(source, size)] { staged.copy(target, size); });
+    }
+    return SUCCESS;
+}
+
+int cuMemcpyDtoHAsync_v2(char* target, const char* source, size_t size, Stream* stream) {
+    CALL_IN_CONTEXT;
+    require(lies_in(CARD_MEMORY, uintptr_t(source), size), "a copy beyond its allocation");
+    bool flips = getenv("EMULATOR_FLIP") && size >= 32;
+    stream->push_back([=] { memcpy(target, source, size), target[0] ^= flips; });
+    if (!lies_in(HOST_MEMORY, uintptr_t(target), size)) drain(stream);
+    return SUCCESS;
+}
+
+int cuModuleLoadData(void** module, const char* image) {
+    CALL_IN_CONTEXT;
+    uint64_t length;
+    memcpy(&length, image, sizeof length);
+    // The file stays open, so that no other gets its name.
+    int file = memfd_create("kernel", 0);
+    if (write(file, image + sizeof length, length) != ssize_t(length)) return INVALID_IMAGE;
+    *module = dlopen(("/proc/self/fd/" + std::to_string(file)).c_str(), RTLD_NOW);
+    return *module ? SUCCESS : INVALID_IMAGE;
+}
+
+int cuModuleGetFunction(void** function, void* module, const char* name) {
+    CALL_IN_CONTEXT;
+    return *function = module, dlsym(module, name) ? SUCCESS : NOT_FOUND;
+}
+
+int cuLaunchKernel(void* module, unsigned blocks, unsigned, unsigned, unsigned threads, unsigned, unsigned,
+                   unsigned, Stream* stream, uint64_t** arguments, void**) {
+    CALL_IN_CONTEXT;
+    if (blocks == 0) return INVALID_VALUE;
+    auto launch = *static_cast<void (**)(unsigned, unsigned, void**)>(dlsym(module, "launch"));
+    std::vector<uint64_t> values(*static_cast<unsigned*>(dlsym(module, "parameters")));
+    for (auto& value : values) value = **arguments++;
+    stream->push_back([=]() mutable {
+        std::vector<void*> pointers;
+        for (auto& value : values) pointers.push_back(&value);
+        launch(blocks, threads, pointers.data());
+    });
+    return SUCCESS;
+}
+
+}

@@ -1,0 +1,63 @@
+//! Compiles, checks and times the CUDA kernels. `.ci/cuda` runs it under an emulator, and `bench/gpu`
+//! on a card.
+
+mod catalogue;
+mod data;
+mod kernels;
+mod layouts;
+mod plonky3;
+mod survival;
+mod timing;
+
+use std::fmt::Debug;
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use seastack::cuda::Card;
+
+const USAGE: &str = "\
+usage: seastack-check-cuda COMMAND
+  compile all|some ARCHITECTURE...   fill the cache with NVRTC, and fail on any warning or spill
+  source '[PART of ]HASH'            print a kernel, such as the `leaves of sp1`
+  hashes all|some VECTORS            compare the kernels with the CPU and with the known answers
+  layouts                            the same for each way that data reaches the card
+  survive                            a little of everything, for a driver that may fail
+  time [SP1]                         time the card, the CPU and the program that runs SP1's kernels";
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["compile", choice, ref architectures @ ..] if !architectures.is_empty() => {
+            kernels::compile(&kernels::hashes(choice)?, architectures)
+        }
+        ["source", name] => kernels::print(name),
+        ["hashes", choice, vectors] => {
+            catalogue::check(Card::open(0)?, &kernels::hashes(choice)?, Path::new(vectors))
+        }
+        ["layouts"] => layouts::check(Card::open(0)?).and_then(|()| plonky3::check(Card::open(0)?)),
+        ["survive"] => survival::check(),
+        ["time"] => timing::run(Card::open(0)?, None),
+        ["time", sp1] => timing::run(Card::open(0)?, Some(Path::new(sp1))),
+        _ => bail!(USAGE),
+    }
+}
+
+/// Fails unless the card did some of the work, as the CPU would agree with itself.
+fn on_card<T, E>(card: Card, work: impl FnOnce() -> Result<T, E>) -> Result<T>
+where
+    anyhow::Error: From<E>,
+{
+    let (before, result) = (card.jobs(), work()?);
+    ensure!(card.jobs() > before, "the card was not used");
+    Ok(result)
+}
+
+fn same<T: PartialEq + Debug>(card: T, cpu: T) -> Result<()> {
+    ensure!(
+        card == cpu,
+        "the card gave {:.400}, but the CPU {:.400}",
+        format!("{card:?}"),
+        format!("{cpu:?}")
+    );
+    Ok(())
+}

@@ -1,0 +1,163 @@
+//! Decides by measurement whether a card is worth using, for each kernel.
+//!
+//! Opening a card and compiling take a second or so. So the CPU keeps a kernel's work until all of it
+//! so far, with the job at hand, would take longer. Only then is the card timed.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::time::Instant;
+
+use crate::kernel::Kernel;
+use crate::{Card, Error, lock};
+
+/// Smaller jobs stay on the CPU, without a look for the driver.
+pub(crate) const LEAST_BYTES: u64 = 1 << 20;
+
+const START_SECONDS: f64 = 2.0;
+
+/// The card must take at most this part of the CPU's time, as both are estimates.
+const MARGIN: f64 = 0.8;
+
+/// The items in a short sample and in a long one.
+const SHORT: usize = 1 << 10;
+const LONG: usize = 1 << 17;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Work {
+    pub bytes: u64,
+    /// The card that holds some of the input, and so should do the work.
+    pub holder: Option<Card>,
+    /// Whether the CPU does the work if the card does not, with no further question.
+    pub is_last_try: bool,
+}
+
+impl Work {
+    pub fn of(bytes: u64) -> Self {
+        Self { bytes, holder: None, is_last_try: true }
+    }
+}
+
+/// A card's seconds for a job from ordinary host memory.
+#[derive(Clone, Copy)]
+struct Speed {
+    latency: f64,
+    per_byte: f64,
+}
+
+#[derive(Clone, Copy)]
+enum Standing {
+    /// With the CPU's seconds so far.
+    Untried(f64),
+    Timed(Speed),
+    Failed,
+}
+
+#[derive(Clone, Copy)]
+struct Record {
+    /// Seconds on one thread.
+    cpu_per_byte: f64,
+    standing: Standing,
+}
+
+static RECORDS: Mutex<BTreeMap<String, Record>> = Mutex::new(BTreeMap::new());
+
+impl Record {
+    /// Whether the card should do the work.
+    fn decide(
+        &mut self,
+        work: Work,
+        threads: usize,
+        time_card: impl FnOnce() -> Option<Speed>,
+    ) -> bool {
+        let cpu = self.cpu_per_byte * work.bytes as f64 / threads as f64;
+        if let Standing::Untried(spent) = self.standing {
+            self.standing = match spent + cpu {
+                total if total >= START_SECONDS => {
+                    time_card().map_or(Standing::Failed, Standing::Timed)
+                }
+                total => Standing::Untried(if work.is_last_try { total } else { spent }),
+            };
+        }
+        let wins = |card: Speed| card.latency + card.per_byte * work.bytes as f64 <= MARGIN * cpu;
+        matches!(self.standing, Standing::Timed(card) if wins(card))
+    }
+}
+
+pub(crate) fn choose(kernel: &Kernel, work: Work) -> Option<Card> {
+    let known = lock(&RECORDS).get(&kernel.name).copied();
+    let mut record = known.or_else(|| {
+        let sample = kernel.sample(SHORT);
+        let cpu_per_byte = seconds(|| kernel.on_cpu(&sample))? / sample.len() as f64;
+        Some(Record { cpu_per_byte, standing: Standing::Untried(0.0) })
+    })?;
+    let wins = record.decide(work, rayon::current_num_threads(), || time_card(kernel));
+    lock(&RECORDS).insert(kernel.name.clone(), record);
+    wins.then(|| Card::open(0).ok()).flatten()
+}
+
+/// Memory may be free again for the next job. Nothing else mends.
+pub(crate) fn note_failure(kernel: &Kernel, error: &Error) {
+    if !matches!(error, Error::OutOfMemory { .. } | Error::OutOfPinnedMemory { .. })
+        && let Some(record) = lock(&RECORDS).get_mut(&kernel.name)
+    {
+        record.standing = Standing::Failed;
+    }
+}
+
+fn time_card(kernel: &Kernel) -> Option<Speed> {
+    // A hash without a kernel should not open the card.
+    kernel.source().ok()?;
+    let loaded = Card::open(0).and_then(|card| card.load(kernel)).ok()?;
+    let [short, long] = [SHORT, LONG].map(|items| kernel.sample(items));
+    let time = |sample| seconds(|| kernel.on_card(loaded, sample).ok());
+    Some(Speed { latency: time(&short)?, per_byte: time(&long)? / long.len() as f64 })
+}
+
+/// The shorter of two runs, as the first also gets memory.
+fn seconds<T>(run: impl Fn() -> Option<T>) -> Option<f64> {
+    let time = || {
+        let start = Instant::now();
+        run().map(|_| start.elapsed().as_secs_f64())
+    };
+    Some(time()?.min(time()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const GIGABYTE: u64 = 1_000_000_000;
+    const FAST: Speed = Speed { latency: 1e-3, per_byte: 1e-10 };
+
+    /// A gigabyte a second on each thread.
+    fn fresh() -> Record {
+        Record { cpu_per_byte: 1e-9, standing: Standing::Untried(0.0) }
+    }
+
+    #[test]
+    fn the_card_is_opened_once_the_work_could_repay_that() {
+        let (mut record, work) = (fresh(), Work::of(3 * GIGABYTE));
+        for _ in 0..5 {
+            assert!(!record.decide(Work { is_last_try: false, ..work }, 4, || unreachable!()));
+        }
+        assert!(!record.decide(work, 4, || unreachable!()));
+        assert!(!record.decide(work, 4, || unreachable!()));
+        assert!(record.decide(work, 4, || Some(FAST)));
+        assert!(record.decide(work, 4, || unreachable!()));
+    }
+
+    #[test]
+    fn the_card_gets_only_what_it_does_faster() {
+        let mut record = fresh();
+        assert!(record.decide(Work::of(9 * GIGABYTE), 4, || Some(FAST)));
+        assert!(!record.decide(Work::of(GIGABYTE / 1000), 4, || unreachable!()));
+        assert!(!record.decide(Work::of(9 * GIGABYTE), 9, || unreachable!()));
+    }
+
+    #[test]
+    fn a_card_that_failed_is_left_alone() {
+        let mut record = fresh();
+        assert!(!record.decide(Work::of(9 * GIGABYTE), 1, || None));
+        assert!(!record.decide(Work::of(90 * GIGABYTE), 1, || unreachable!()));
+    }
+}

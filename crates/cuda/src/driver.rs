@@ -1,0 +1,212 @@
+//! The calls into the driver. Each makes the card's context current, and then restores the caller's.
+
+use std::ffi::{CStr, c_void};
+use std::ptr;
+use std::sync::{Mutex, OnceLock};
+
+use cudarc::driver::result::{self, DriverError, device, module, stream};
+use cudarc::driver::sys::{self, CUdevice_attribute, CUpointer_attribute, CUresult};
+
+use crate::error::check_data;
+use crate::{BLOCK, Error, Result, lock};
+
+/// cudarc panics on any call unless this holds.
+pub(crate) fn is_installed() -> bool {
+    static PRESENT: OnceLock<bool> = OnceLock::new();
+    // SAFETY: it only loads the driver's library.
+    *PRESENT.get_or_init(|| unsafe { sys::is_culib_present() })
+}
+
+fn failure(action: &'static str) -> impl Fn(DriverError) -> Error {
+    move |DriverError(code)| Error::Driver { action, cause: format!("{code:?}") }
+}
+
+/// Where memory lies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Card,
+    /// Pinned, so that the card can copy it while the CPU goes on.
+    Host,
+}
+
+/// A card's primary context, which other CUDA code in the process shares. It is never released.
+pub(crate) struct Context {
+    /// The driver's handles may be used from any thread, so they are kept as integers.
+    handle: usize,
+    idle_streams: Mutex<Vec<usize>>,
+    pub name: String,
+    /// Such as `sm_90`.
+    pub architecture: String,
+    pub memory: usize,
+}
+
+/// A kernel's entry point. Its module is never unloaded.
+#[derive(Clone, Copy)]
+pub(crate) struct Function(usize);
+
+impl Context {
+    pub fn open(ordinal: usize) -> Result<Self> {
+        if !is_installed() {
+            return Err(Error::NoDriver);
+        }
+        let count = match result::init().and_then(|()| device::get_count()) {
+            Err(DriverError(CUresult::CUDA_ERROR_NO_DEVICE)) => 0,
+            count => count.map_err(failure("start"))? as usize,
+        };
+        if ordinal >= count {
+            return Err(Error::NoCard { ordinal, count });
+        }
+        // SAFETY: the device is one that the driver gave.
+        let open = |device| unsafe {
+            let attribute = |name| device::get_attribute(device, name);
+            let major =
+                attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
+            let minor =
+                attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?;
+            Ok(Self {
+                name: device::get_name(device)?,
+                architecture: format!("sm_{major}{minor}"),
+                memory: device::total_mem(device)?,
+                idle_streams: Mutex::default(),
+                handle: result::primary_ctx::retain(device)? as usize,
+            })
+        };
+        device::get(ordinal as i32).and_then(open).map_err(failure("open the card"))
+    }
+
+    fn within<T>(&self, call: impl FnOnce() -> Result<T, DriverError>) -> Result<T, DriverError> {
+        // SAFETY: the context lives as long as the process.
+        unsafe { sys::cuCtxPushCurrent_v2(self.handle as _) }.result()?;
+        let outcome = call();
+        // SAFETY: it undoes that push. If it failed, the outcome would still have to be handed on.
+        unsafe { sys::cuCtxPopCurrent_v2(&mut ptr::null_mut()) };
+        outcome
+    }
+
+    /// Uninitialised memory, aligned to 256 bytes.
+    pub fn allocate(&self, side: Side, bytes: usize) -> Result<u64> {
+        // SAFETY: any size may be asked for.
+        let address = self.within(|| unsafe {
+            match side {
+                Side::Card => result::malloc_sync(bytes),
+                Side::Host => result::malloc_host(bytes, sys::CU_MEMHOSTALLOC_PORTABLE)
+                    .map(|pointer| pointer as u64),
+            }
+        });
+        address.map_err(|error| match (error.0, side) {
+            (CUresult::CUDA_ERROR_OUT_OF_MEMORY, Side::Card) => Error::OutOfMemory { bytes },
+            (CUresult::CUDA_ERROR_OUT_OF_MEMORY, Side::Host) => Error::OutOfPinnedMemory { bytes },
+            _ => failure("allocate memory")(error),
+        })
+    }
+
+    /// # Safety
+    ///
+    /// The memory must come from [`allocate`](Self::allocate), and be used no more.
+    pub unsafe fn free(&self, side: Side, address: u64) {
+        // SAFETY: the caller's promise. A failure leaks the memory, and nothing else.
+        let _ = self.within(|| unsafe {
+            match side {
+                Side::Card => result::free_sync(address),
+                Side::Host => result::free_host(address as _),
+            }
+        });
+    }
+
+    /// A wrong answer costs only speed: the driver can copy from any memory.
+    pub fn is_pinned(&self, bytes: &[u8]) -> bool {
+        let (mut kind, attribute) = (0u32, CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
+        // SAFETY: this attribute has 32 bits, and any address may be asked about.
+        let asked = self.within(|| unsafe {
+            sys::cuPointerGetAttribute((&raw mut kind).cast(), attribute, bytes.as_ptr() as u64)
+                .result()
+        });
+        asked.is_ok() && kind == sys::CUmemorytype::CU_MEMORYTYPE_HOST as u32
+    }
+
+    /// # Safety
+    ///
+    /// The image must be one that NVRTC made, whole: the driver is not told its length.
+    pub unsafe fn load(&self, image: &[u8], entry: &CStr) -> Result<Function> {
+        // SAFETY: the caller's promise.
+        let function = self.within(|| unsafe {
+            module::get_function(module::load_data(image.as_ptr().cast())?, entry.into())
+        });
+        Ok(Function(function.map_err(failure("load a kernel"))? as usize))
+    }
+
+    pub fn stream(&'static self) -> Result<Stream> {
+        let create = || stream::create(stream::StreamKind::NonBlocking).map(|it| it as usize);
+        let idle = lock(&self.idle_streams).pop();
+        let handle = idle.map_or_else(|| self.within(create), Ok);
+        Ok(Stream { context: self, handle: handle.map_err(failure("create a stream"))? })
+    }
+}
+
+/// A queue of work, which the card does in order and in its own time.
+///
+/// Whatever memory the work touches must stay valid, and be left alone, until [`wait`](Self::wait)
+/// returns. Dropping the stream waits too, so it is declared after that memory, or as a field before.
+pub(crate) struct Stream {
+    context: &'static Context,
+    handle: usize,
+}
+
+impl Stream {
+    /// # Safety
+    ///
+    /// The card's memory must have room at the address. See also [`Stream`].
+    pub unsafe fn upload(&self, bytes: &[u8], address: u64) -> Result<()> {
+        // SAFETY: the caller's promise.
+        let copy = || unsafe { result::memcpy_htod_async(address, bytes, self.handle as _) };
+        self.context.within(copy).map_err(failure("copy to the card"))
+    }
+
+    /// # Safety
+    ///
+    /// As for [`upload`](Self::upload).
+    pub unsafe fn download(&self, address: u64, bytes: &mut [u8]) -> Result<()> {
+        // SAFETY: the caller's promise.
+        let copy = || unsafe { result::memcpy_dtoh_async(bytes, address, self.handle as _) };
+        self.context.within(copy).map_err(failure("copy from the card"))
+    }
+
+    /// Starts whole blocks of at least one thread, and at least `threads`.
+    ///
+    /// # Safety
+    ///
+    /// The arguments must be those of the kernel's source, with room for all that it reads and
+    /// writes. See also [`Stream`].
+    pub unsafe fn launch(
+        &self,
+        function: Function,
+        threads: usize,
+        arguments: &[u64],
+    ) -> Result<()> {
+        let blocks = threads.div_ceil(BLOCK).max(1);
+        check_data(blocks <= i32::MAX as usize, "it has too many rows")?;
+        let mut pointers: Vec<*mut c_void> =
+            arguments.iter().map(|argument| ptr::from_ref(argument).cast_mut().cast()).collect();
+        let (grid, block) = ((blocks as u32, 1, 1), (BLOCK as u32, 1, 1));
+        // SAFETY: the caller's promise. The driver only reads the arguments, before it returns.
+        let launch = || unsafe {
+            result::launch_kernel(function.0 as _, grid, block, 0, self.handle as _, &mut pointers)
+        };
+        self.context.within(launch).map_err(failure("start a kernel"))
+    }
+
+    /// If this fails, the card has given the work up.
+    pub fn wait(&self) -> Result<()> {
+        // SAFETY: streams are never destroyed.
+        let wait = || unsafe { stream::synchronize(self.handle as _) };
+        self.context.within(wait).map_err(failure("finish the work"))
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        if self.wait().is_ok() {
+            lock(&self.context.idle_streams).push(self.handle);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+/// Why a card could not do some work.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say it all")]
+pub enum Error {
+    #[error("no NVIDIA driver is installed: its library, libcuda, was not found")]
+    NoDriver,
+
+    #[error("there is no card {ordinal}: the NVIDIA driver sees {count}")]
+    NoCard { ordinal: usize, count: usize },
+
+    #[error(
+        "a kernel must be compiled, but NVRTC, CUDA's run-time compiler, was not found: put the \
+         folder of libnvrtc on the library path"
+    )]
+    NoCompiler,
+
+    #[error("no CUDA kernel computes {0}")]
+    NoKernel(String),
+
+    #[error("NVRTC could not compile a kernel for {architecture}: {log}")]
+    Compiler { architecture: String, log: String },
+
+    #[error("the card has too little free memory for {bytes} more bytes")]
+    OutOfMemory { bytes: usize },
+
+    #[error("the host cannot pin {bytes} more bytes of memory")]
+    OutOfPinnedMemory { bytes: usize },
+
+    #[error("the NVIDIA driver failed to {action}: {cause}")]
+    Driver { action: &'static str, cause: String },
+
+    #[error("the kernel for {0} differs from the CPU on this card, and is not used")]
+    WrongResult(String),
+
+    #[error("the card cannot take the data: {0}")]
+    Data(&'static str),
+
+    /// A value is not below p, a read failed, or the caller stopped the work. The CPU then finds
+    /// the cause and its place, so users never see this.
+    #[doc(hidden)]
+    #[error("the input was refused")]
+    Refused,
+}
+
+pub(crate) fn check_data(condition: bool, complaint: &'static str) -> Result<(), Error> {
+    if condition { Ok(()) } else { Err(Error::Data(complaint)) }
+}

@@ -1,0 +1,115 @@
+//! Searches for the lowest proof of work.
+
+use std::ops::Range;
+
+use seastack_core::challenger::{ByteChallenger, Challenge, DuplexChallenger};
+use seastack_core::field::Field;
+
+use crate::auto::Work;
+use crate::buffers::bytes_of;
+use crate::card::Loaded;
+use crate::kernel::{Entry, Kernel};
+use crate::source::{self, files};
+use crate::trial::CHECKED_ITEMS;
+use crate::{Device, Error, Result};
+
+/// What a candidate counts as, where work is measured in bytes.
+const CANDIDATE_BYTES: usize = 32;
+
+/// The trial that checks a kernel finds several witnesses. Those that time it must not end early.
+pub(crate) fn trial_bits(candidates: usize) -> usize {
+    if candidates <= CHECKED_ITEMS { 6 } else { 30 }
+}
+
+impl Kernel {
+    /// Searches from where this challenger stands.
+    pub fn duplex_search<F: Field>(
+        name: String,
+        challenger: &DuplexChallenger<'static, F>,
+    ) -> Self {
+        let (permutation, state, witness, sample) = challenger.puzzle();
+        let mut puzzle = bytes_of(&[witness as u32, sample as u32]).to_vec();
+        for element in &state[..permutation.width()] {
+            puzzle.extend(&element.to_uint().to_le_bytes()[..F::BYTES]);
+        }
+        let definitions =
+            move || Some(source::permutation(permutation)? + files!("entry/duplex_challenge.cuh"));
+        Self {
+            definitions: Box::new(definitions),
+            ..Self::search(name, puzzle, challenger.clone())
+        }
+    }
+
+    /// The same over bytes, where only BLAKE3 has a kernel.
+    pub fn byte_search<F: Field>(name: String, challenger: &ByteChallenger<F>) -> Self {
+        let (digest, is_blake3) = challenger.puzzle();
+        let text =
+            || source::field::<F>() + &source::blake3(None) + files!("entry/blake3_challenge.cuh");
+        let definitions = Box::new(move || is_blake3.then(text));
+        Self { definitions, ..Self::search(name, digest.to_vec(), challenger.clone()) }
+    }
+
+    fn search<F: Field>(
+        name: String,
+        puzzle: Vec<u8>,
+        challenger: impl Challenge<F> + Send + Sync + 'static,
+    ) -> Self {
+        let twin = move |sample: &[u8]| {
+            let count = sample.len() / CANDIDATE_BYTES;
+            let found = challenger.find_witness(trial_bits(count), 0..count as u64).ok()?;
+            Some(found.iter().flat_map(|it| it.to_uint().to_limbs()[0].to_le_bytes()).collect())
+        };
+        let (entry, twin) = (Entry::Grind(puzzle), Box::new(twin));
+        Self { entry, item_len: CANDIDATE_BYTES / 4, twin, ..Self::missing(name) }
+    }
+}
+
+impl Device {
+    /// The lowest witness of `bits` bits, by the kernel that was made from this challenger. `None`
+    /// leaves the search to the CPU.
+    #[doc(hidden)]
+    pub fn grind<F: Field>(
+        self,
+        kernel: &Kernel,
+        challenger: &impl Challenge<F>,
+        bits: usize,
+    ) -> Result<Option<F>> {
+        let Entry::Grind(puzzle) = &kernel.entry else { return Ok(None) };
+        if bits == 0 || challenger.find_witness(bits, 0..0).is_err() {
+            return Ok(None);
+        }
+        let end = F::MODULUS.to_u64().unwrap_or(u64::MAX);
+        // A launch is about the expected work, but short enough for a card that also drives a display.
+        let span = 1 << bits.clamp(10, if F::BYTES <= 8 { 26 } else { 20 });
+        let search = |card: crate::Card| {
+            let loaded = card.load(kernel)?;
+            for first in (0..end).step_by(span) {
+                if let Some(found) = loaded.search(
+                    puzzle,
+                    bits,
+                    first..end.min(first.saturating_add(span as u64)),
+                )? {
+                    let confirmed = challenger.find_witness(bits, found..found + 1).ok().flatten();
+                    return confirmed.ok_or_else(|| Error::WrongResult(kernel.name.clone()));
+                }
+            }
+            Err(Error::Refused)
+        };
+        self.attempt(kernel, Work::of((CANDIDATE_BYTES as u64).saturating_mul(1 << bits)), search)
+    }
+}
+
+impl Loaded {
+    pub fn search(self, puzzle: &[u8], bits: usize, candidates: Range<u64>) -> Result<Option<u64>> {
+        let mut lowest = u64::MAX.to_le_bytes();
+        let memory = self.card.upload_bytes(&[&lowest, puzzle].concat())?;
+        let (stream, count) = (self.card.context().stream()?, candidates.end - candidates.start);
+        let arguments =
+            [memory.address() + 8, candidates.start, count, (1 << bits) - 1, memory.address()];
+        // SAFETY: the puzzle is of the kind that the kernel was made for.
+        unsafe { stream.launch(self.function, count as usize, &arguments) }?;
+        stream.wait()?;
+        memory.read(0, &mut lowest)?;
+        Ok(Some(u64::from_le_bytes(lowest)).filter(|found| candidates.contains(found)))
+    }
+}

@@ -1,0 +1,52 @@
+//! Seastack on NVIDIA cards. Use it through the feature `cuda` of `seastack` or `seastack-plonky3`.
+//!
+//! Nothing here needs CUDA to build. The driver is loaded when a [`Card`] is opened, and NVRTC when
+//! a kernel is not yet in the cache on disk. A kernel is used only after it has matched the CPU on
+//! a sample.
+
+#![allow(unsafe_code, reason = "the whole crate is the boundary with the card")]
+
+mod auto;
+mod buffers;
+mod cache;
+mod card;
+mod compiler;
+mod device;
+mod driver;
+mod error;
+mod grind;
+mod kernel;
+mod pool;
+mod rows;
+mod source;
+mod tree;
+mod trial;
+
+pub use buffers::{Buffer, Pinned, Slice, Word};
+pub use card::Card;
+pub use device::Device;
+pub use error::Error;
+
+/// What Seastack's other crates share with this one. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::buffers::{Raw, bytes_of};
+    pub use crate::cache::store;
+    pub use crate::compiler::compile;
+    pub use crate::kernel::{Form, Kernel};
+    pub use crate::rows::{Place, Source};
+    pub use crate::tree::{Job, Levels};
+}
+
+type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The threads in a block.
+const BLOCK: usize = 256;
+
+/// The length of every digest that a kernel makes.
+const DIGEST_BYTES: usize = 32;
+
+/// No lock here is held while anything can panic.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

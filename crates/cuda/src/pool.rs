@@ -1,0 +1,104 @@
+//! Memory that is kept for the next job, as getting it from the driver can take longer than a tree.
+
+use std::sync::Mutex;
+use std::{mem, slice};
+
+use crate::driver::Side;
+use crate::error::check_data;
+use crate::{Card, Result, lock};
+
+/// Idle memory, of both sides together, stays below this and below an eighth of the card's.
+const IDLE_BYTES: usize = 512 << 20;
+const IDLE_BLOCKS: usize = 32;
+
+#[derive(Clone, Copy)]
+struct Block {
+    side: Side,
+    address: u64,
+    capacity: usize,
+}
+
+/// Idle blocks, oldest first.
+#[derive(Default)]
+pub(crate) struct Pool(Mutex<Vec<Block>>);
+
+/// A block in use. It may hold what an earlier job left, and on the card anything at all.
+pub(crate) struct Memory {
+    pub card: Card,
+    block: Block,
+    len: usize,
+}
+
+impl Memory {
+    pub fn new(card: Card, side: Side, len: usize) -> Result<Self> {
+        let capacity = len.max(1).checked_next_multiple_of(256).unwrap_or(usize::MAX);
+        check_data(capacity <= isize::MAX as usize, "it is larger than any memory")?;
+        let mut idle = lock(&card.pool().0);
+        let fits = |it: &Block| it.side == side && (capacity..=2 * capacity).contains(&it.capacity);
+        if let Some(index) = idle.iter().rposition(fits) {
+            return Ok(Self { card, block: idle.remove(index), len });
+        }
+        drop(idle);
+        let address = card.context().allocate(side, capacity).or_else(|_| {
+            card.release_memory();
+            card.context().allocate(side, capacity)
+        })?;
+        if side == Side::Host {
+            // SAFETY: the memory is new, and that long.
+            unsafe { (address as *mut u8).write_bytes(0, capacity) };
+        }
+        Ok(Self { card, block: Block { side, address, capacity }, len })
+    }
+
+    pub fn address(&self) -> u64 {
+        self.block.address
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Of pinned memory.
+    pub fn bytes(&self) -> &[u8] {
+        assert!(self.block.side == Side::Host);
+        // SAFETY: `new` initialised it, and this value owns it.
+        unsafe { slice::from_raw_parts(self.address() as *const u8, self.len) }
+    }
+
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        assert!(self.block.side == Side::Host);
+        // SAFETY: as above.
+        unsafe { slice::from_raw_parts_mut(self.address() as *mut u8, self.len) }
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        let limit = IDLE_BYTES.min(self.card.memory() / 8);
+        if self.block.capacity > limit {
+            return free(self.card, [self.block]);
+        }
+        let (mut idle, mut evicted) = (lock(&self.card.pool().0), Vec::new());
+        idle.push(self.block);
+        while idle.len() > IDLE_BLOCKS || idle.iter().map(|it| it.capacity).sum::<usize>() > limit {
+            evicted.push(idle.remove(0));
+        }
+        drop(idle);
+        free(self.card, evicted);
+    }
+}
+
+impl Card {
+    /// Gives the driver back the memory that is kept between jobs, which is at most 512 MiB.
+    pub fn release_memory(self) {
+        let idle = mem::take(&mut *lock(&self.pool().0));
+        free(self, idle);
+    }
+}
+
+fn free(card: Card, blocks: impl IntoIterator<Item = Block>) {
+    for Block { side, address, .. } in blocks {
+        // SAFETY: the block is in no pool and no `Memory`, and every stream that used it has ended.
+        unsafe { card.context().free(side, address) };
+    }
+}

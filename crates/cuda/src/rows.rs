@@ -1,0 +1,293 @@
+//! Takes rows to the card a window at a time, and hashes them there.
+//!
+//! Three lanes take turns, so the CPU can fill one while the link carries another and the card
+//! hashes the third.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::buffers::{Raw, bytes_of};
+use crate::card::Loaded;
+use crate::driver::{Side, Stream};
+use crate::error::check_data;
+use crate::kernel::Form;
+use crate::pool::Memory;
+use crate::{Card, DIGEST_BYTES, Error, Result};
+
+const LANES: usize = 3;
+
+/// A window has about this many bytes, unless that is too few rows to keep a card busy.
+const WINDOW_BYTES: usize = 16 << 20;
+const BUSY_ROWS: usize = 1 << 13;
+const MOST_WINDOW_BYTES: usize = 128 << 20;
+
+/// What one thread of the CPU copies at a time.
+const TASK_BYTES: usize = 256 << 10;
+
+/// Kernels count a row's elements, and the bits of packed ones, in 32 bits.
+const MOST_WIDTH: usize = 1 << 26;
+
+/// A matrix.
+#[allow(missing_docs)]
+pub struct Source<'a> {
+    /// Where it enters a tree.
+    pub level: usize,
+    pub width: usize,
+    pub form: Form,
+    pub place: Place<'a>,
+}
+
+/// Fills a buffer with some rows, one after another, and tells whether it could.
+pub type Reader<'a> = Box<dyn Fn(Range<usize>, &mut [u8]) -> bool + Sync + 'a>;
+
+/// Where a matrix lies.
+#[allow(missing_docs)]
+pub enum Place<'a> {
+    Rows(&'a [u8]),
+    Columns(&'a [u8]),
+    Card { values: Raw<'a>, by_columns: bool },
+    Reader(Reader<'a>),
+}
+
+/// A source, and how it gets to the kernel.
+struct Part<'a> {
+    source: &'a Source<'a>,
+    height: usize,
+    /// Where its window lies in a lane.
+    offset: usize,
+    /// Whether the CPU must first copy it to pinned memory.
+    is_staged: bool,
+}
+
+/// Both memories start with the kernel's `fault`, and then its `Part`s of five longs each.
+struct Lane {
+    stream: Stream,
+    pinned: Memory,
+    window: Memory,
+    /// The bytes of rows that are on their way.
+    pending: u64,
+}
+
+const FAULT_BYTES: usize = 8;
+
+impl Lane {
+    /// Waits until the lane is free.
+    fn finish(&mut self, progress: &dyn Fn(u64) -> bool) -> Result<()> {
+        self.stream.wait()?;
+        let is_valid = self.pinned.bytes()[..FAULT_BYTES] == [0; FAULT_BYTES];
+        if is_valid && progress(self.pending) { Ok(()) } else { Err(Error::Refused) }
+    }
+}
+
+impl Loaded {
+    /// Hashes these rows of matrices that stand side by side, into `digests` from `offset` on.
+    pub fn hash_rows(
+        self,
+        sources: &[&Source<'_>],
+        rows: Range<usize>,
+        (digests, offset, form): (&Memory, usize, Form),
+        progress: &dyn Fn(u64) -> bool,
+    ) -> Result<()> {
+        assert!(offset + rows.len() * DIGEST_BYTES <= digests.len());
+        let (card, size) = (self.card, self.element_bytes);
+        let sources = || sources.iter().copied().filter(|source| source.width > 0);
+        let width = sources().fold(0, |sum, source| source.width.saturating_add(sum));
+        check_data(width <= MOST_WIDTH, "a row has more than 2^26 values")?;
+        let travelling = sources().filter(|source| !matches!(source.place, Place::Card { .. }));
+        let span = window_rows(card, travelling.map(|it| it.width * size).sum()).min(rows.len());
+
+        let header = (FAULT_BYTES + 40 * sources().count()).next_multiple_of(256);
+        let (mut parts, mut window_bytes, mut pinned_bytes) = (Vec::new(), header, header);
+        for source in sources() {
+            let part = Part::new(self, source, window_bytes)?;
+            check_data(rows.end <= part.height, "a matrix has too few rows")?;
+            if !matches!(source.place, Place::Card { .. }) {
+                window_bytes += (span * source.width * size).next_multiple_of(256);
+            }
+            pinned_bytes = if part.is_staged { window_bytes } else { pinned_bytes };
+            parts.push(part);
+        }
+
+        let mut lanes: Vec<Lane> = Vec::new();
+        for (turn, first) in rows.clone().step_by(span.max(1)).enumerate() {
+            if turn < LANES {
+                let pinned = Memory::new(card, Side::Host, pinned_bytes)?;
+                let window = Memory::new(card, Side::Card, window_bytes)?;
+                lanes.push(Lane { stream: card.context().stream()?, pinned, window, pending: 0 });
+            } else {
+                lanes[turn % LANES].finish(progress)?;
+            }
+            let (lane, taken) = (&mut lanes[turn % LANES], first..rows.end.min(first + span));
+            lane.pending = (taken.len() * width * size) as u64;
+            let (table, staging) = lane.pinned.bytes_mut().split_at_mut(header);
+            let (mut entries, mut staging, mut staged) = (vec![0], staging, header);
+            for part in &parts {
+                let len = if part.is_staged { taken.len() * part.source.width * size } else { 0 };
+                let skipped = if part.is_staged { part.offset - staged } else { 0 };
+                let buffer;
+                (buffer, staging) = staging[skipped..].split_at_mut(len);
+                staged += skipped + len;
+                let address = lane.window.address() + part.offset as u64;
+                // SAFETY: the window has room for the part, and the lane waits before it is reused or dropped.
+                entries.extend(unsafe { part.send(size, &taken, buffer, &lane.stream, address) }?);
+            }
+            table[..8 * entries.len()].copy_from_slice(bytes_of(&entries));
+
+            let fault = lane.window.address();
+            let output = digests.address() + (offset + (first - rows.start) * DIGEST_BYTES) as u64;
+            let is_canonical = u64::from(form == Form::Canonical);
+            let arguments = [
+                fault + FAULT_BYTES as u64,
+                width as u64,
+                taken.len() as u64,
+                output,
+                is_canonical,
+                fault,
+            ];
+            // SAFETY: the table describes rows that were checked or sent above, and there is room for
+            // their digests.
+            unsafe {
+                lane.stream.upload(table, fault)?;
+                lane.stream.launch(self.function, taken.len(), &arguments)?;
+                lane.stream.download(fault, &mut table[..FAULT_BYTES])?;
+            }
+        }
+        lanes.iter_mut().try_for_each(|lane| lane.finish(progress))
+    }
+
+    /// The canonical digests of the rows from `first` on.
+    pub fn download_digests(
+        self,
+        source: &Source<'_>,
+        first: usize,
+        digests: &mut [u8],
+    ) -> Result<()> {
+        let span = self.card.batch_bytes() / DIGEST_BYTES;
+        for (first, digests) in (first..).step_by(span).zip(digests.chunks_mut(span * DIGEST_BYTES))
+        {
+            let memory = Memory::new(self.card, Side::Card, digests.len())?;
+            let rows = first..first + digests.len() / DIGEST_BYTES;
+            self.hash_rows(&[source], rows, (&memory, 0, Form::Canonical), &|_| true)?;
+            memory.read(0, digests)?;
+        }
+        Ok(())
+    }
+
+    /// Permutes whole states of canonical values.
+    pub fn permute(self, states: &mut [u8], state_bytes: usize) -> Result<()> {
+        for batch in states.chunks_mut(self.card.batch_bytes().next_multiple_of(state_bytes)) {
+            let (memory, count) = (self.card.upload_bytes(batch)?, batch.len() / state_bytes);
+            let stream = self.card.context().stream()?;
+            // SAFETY: the memory holds that many states.
+            unsafe { stream.launch(self.function, count, &[memory.address(), count as u64]) }?;
+            stream.wait()?;
+            memory.read(0, batch)?;
+        }
+        Ok(())
+    }
+}
+
+impl Card {
+    /// The most memory to take for results that go back to the host: a power of two.
+    pub(crate) fn batch_bytes(self) -> usize {
+        1 << (self.memory() / 8).clamp(1 << 10, 256 << 20).ilog2()
+    }
+}
+
+fn window_rows(card: Card, row_bytes: usize) -> usize {
+    let most = MOST_WINDOW_BYTES.min(card.memory() / 16);
+    let bytes = WINDOW_BYTES.max(BUSY_ROWS * row_bytes).min(most);
+    bytes.checked_div(row_bytes).map_or(usize::MAX, |rows| rows.max(1))
+}
+
+impl<'a> Part<'a> {
+    fn new(kernel: Loaded, source: &'a Source<'a>, offset: usize) -> Result<Self> {
+        let (height, is_staged) = match &source.place {
+            Place::Rows(bytes) | Place::Columns(bytes) => {
+                let height = bytes.len() / (source.width * kernel.element_bytes);
+                (height, !kernel.card.context().is_pinned(bytes))
+            }
+            Place::Card { values, .. } => {
+                check_data(values.card == kernel.card, "a matrix lies on another card")?;
+                let fits = values.value_bytes == kernel.element_bytes;
+                check_data(
+                    fits,
+                    "the integers on it do not have the size of the field's elements",
+                )?;
+                (values.len / source.width, false)
+            }
+            Place::Reader(_) => (usize::MAX, true),
+        };
+        Ok(Self { source, height, offset, is_staged })
+    }
+
+    /// Starts these rows on their way to `address`, and returns the kernel's `Part` for them.
+    ///
+    /// # Safety
+    ///
+    /// Unless the rows are on the card already, there must be room for them. See also [`Stream`].
+    unsafe fn send(
+        &self,
+        size: usize,
+        rows: &Range<usize>,
+        staging: &mut [u8],
+        stream: &Stream,
+        address: u64,
+    ) -> Result<[u64; 5]> {
+        let Source { width, form, ref place, .. } = *self.source;
+        let entry = |address, column_len: Option<usize>| {
+            let (row_stride, column_stride) = column_len.map_or((width, 1), |len| (1, len));
+            let words = |values: usize| (values * size / 4) as u64;
+            let is_canonical = u64::from(form == Form::Canonical);
+            [address, words(row_stride), words(column_stride), width as u64, is_canonical]
+        };
+        let (row_bytes, column_bytes) = (width * size, rows.len() * size);
+        let column = |bytes: &'a [u8], index: usize| {
+            &bytes[(index * self.height + rows.start) * size..][..column_bytes]
+        };
+        // SAFETY: the caller's promise.
+        let upload =
+            |bytes: &[u8], offset: usize| unsafe { stream.upload(bytes, address + offset as u64) };
+        match *place {
+            Place::Card { values, by_columns } => {
+                let skipped = rows.start * if by_columns { size } else { row_bytes };
+                return Ok(entry(
+                    values.address + skipped as u64,
+                    by_columns.then_some(self.height),
+                ));
+            }
+            Place::Rows(bytes) if self.is_staged => {
+                let pieces =
+                    bytes[rows.start * row_bytes..rows.end * row_bytes].par_chunks(TASK_BYTES);
+                staging
+                    .par_chunks_mut(TASK_BYTES)
+                    .zip(pieces)
+                    .for_each(|(to, from)| to.copy_from_slice(from));
+            }
+            Place::Rows(bytes) => upload(&bytes[rows.start * row_bytes..rows.end * row_bytes], 0)?,
+            Place::Columns(bytes) if self.is_staged => {
+                let columns = staging.par_chunks_mut(column_bytes).enumerate();
+                columns.for_each(|(index, to)| to.copy_from_slice(column(bytes, index)));
+            }
+            Place::Columns(bytes) => {
+                (0..width)
+                    .try_for_each(|index| upload(column(bytes, index), index * column_bytes))?;
+            }
+            Place::Reader(ref read) => {
+                let span = TASK_BYTES.div_ceil(row_bytes);
+                let fill = |(index, buffer): (usize, &mut [u8])| {
+                    let first = rows.start + index * span;
+                    read(first..first + buffer.len() / row_bytes, buffer)
+                };
+                if !staging.par_chunks_mut(span * row_bytes).enumerate().all(fill) {
+                    return Err(Error::Refused);
+                }
+            }
+        }
+        if self.is_staged {
+            upload(staging, 0)?;
+        }
+        Ok(entry(address, matches!(place, Place::Columns(_)).then_some(rows.len())))
+    }
+}
