@@ -14,7 +14,7 @@ static void expect(Element found, Element wanted, const char* what) {
     if ((memcmp(a, b, sizeof a) || !is_below_p(a)) && failures++ < 10) printf("%s is wrong\n", what);
 }
 
-static Element times(Element x, const u32* words) {
+static Element by_doubling(Element x, const u32* words) {
     Element product = {};
     for (int bit = 32 * WORDS - 1; bit >= 0; bit--) {
         product = product + product;
@@ -26,7 +26,7 @@ static Element times(Element x, const u32* words) {
 static Element slow_product(Element a, Element b) {
     u32 words[WORDS];
     to_words(b, words, true);
-    return times(a, words);
+    return by_doubling(a, words);
 }
 
 // As the kernel holds them.

@@ -133,7 +133,7 @@ int cuStreamCreate(Stream** stream, unsigned) {
 int cuStreamSynchronize(Stream* stream) {
     require(contexts > 0, "no context is current");
     std::lock_guard guard(turn);
-    if (fails(__func__)) return stream->clear(), UNKNOWN;
+    if (fails(__func__)) return UNKNOWN;
     return drain(stream), SUCCESS;
 }
 

@@ -8,12 +8,13 @@ use seastack::Hash;
 use seastack_cuda::internal::{self, Kernel};
 
 /// Between them these use every design over every kind of field, and every mode, reader and entry
-/// point. The others differ from one of them in width or constants.
+/// point, and are all that the other commands need. The rest differ from one in width or constants.
 const SOME: &[&str] = &[
     "poseidon2-koalabear-t16-plonky3",
     "poseidon2-koalabear-t16-sp1",
     "poseidon2-babybear-t24-risc0",
     "poseidon2-mersenne31-t16-plonky3",
+    "poseidon2-goldilocks-t8-plonky3",
     "poseidon2-goldilocks-t12-miden",
     "poseidon2-goldilocks-t16-horizen",
     "poseidon2-bn254-t4-barretenberg",
@@ -23,6 +24,7 @@ const SOME: &[&str] = &[
     "poseidon-goldilocks-t8-plonky3",
     "poseidon-bn254-t3-circom",
     "poseidon-bn254-sponge-iden3",
+    "monolith-goldilocks-t8-plonky3",
     "monolith-goldilocks-t8-zoo",
     "monolith-mersenne31-t16-plonky3",
     "blake3-koalabear",

@@ -52,7 +52,7 @@ pub fn check(card: Card) -> Result<()> {
 
     let keccak = |device| Mmcs::with_hash(Hash::KECCAK256.with_device(device), 0);
     let rows = || vec![matrix(8, 3, KoalaBear::ONE)];
-    ensure!(matches!(keccak(Device::Cuda(card)).try_commit(rows()), Err(Error::Card(_))));
+    ensure!(matches!(keccak(Device::Cuda(card)).try_commit(rows()), Err(Error::Device(_))));
     same(keccak(Device::Cuda(card)).commit(rows()).0, keccak(Device::Cpu).commit(rows()).0)?;
     println!("Plonky3's trees and proofs of work on {} match the CPU", card.name());
     Ok(())

@@ -1,7 +1,7 @@
 // The start of every kernel. The host joins these files with generated constants; see `source.rs`.
 //
-// Kernels use no inline PTX, no shared memory and no warp intrinsics, so that a C++ compiler can run
-// the same text on a CPU. Every parameter has eight bytes.
+// Kernels use no shared memory, no warp intrinsics and no PTX but `wide_product`, so that a C++
+// compiler can run the same text on a CPU. Every parameter has eight bytes.
 
 using u32 = unsigned int;
 using i32 = int;
@@ -9,7 +9,8 @@ using u64 = unsigned long long;
 using i64 = long long;
 
 #define INLINE __device__ __forceinline__
-#define KERNEL extern "C" __global__ void __launch_bounds__(BLOCK)
+// Without the 1, ptxas spills a few registers so that more blocks fit.
+#define KERNEL extern "C" __global__ void __launch_bounds__(BLOCK, 1)
 
 // A loop whose indices must be constants, for its arrays to stay in registers.
 #define UNROLLED _Pragma("unroll")
@@ -19,6 +20,24 @@ using i64 = long long;
 constexpr int DIGEST_WORDS = 8;
 
 INLINE u64 thread_index() { return u64(blockIdx.x) * BLOCK + threadIdx.x; }
+
+// Left to itself, NVRTC widens signed or constant factors first, and takes up to five instructions.
+#ifdef __CUDA_ARCH__
+INLINE i64 wide_product(i32 a, i32 b) {
+    i64 product;
+    asm("mul.wide.s32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
+    return product;
+}
+
+INLINE u64 wide_product(u32 a, u32 b) {
+    u64 product;
+    asm("mul.wide.u32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
+    return product;
+}
+#else
+INLINE i64 wide_product(i32 a, i32 b) { return i64(a) * b; }
+INLINE u64 wide_product(u32 a, u32 b) { return u64(a) * b; }
+#endif
 
 INLINE void unpack(uint4 quad, u32* words) {
     words[0] = quad.x, words[1] = quad.y, words[2] = quad.z, words[3] = quad.w;

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use crate::kernel::Kernel;
-use crate::{Card, Error, lock};
+use crate::{Card, Error, Result, lock};
 
 /// Smaller jobs stay on the CPU, without a look for the driver.
 pub(crate) const LEAST_BYTES: u64 = 1 << 20;
@@ -67,14 +67,16 @@ impl Record {
         &mut self,
         work: Work,
         threads: usize,
-        time_card: impl FnOnce() -> Option<Speed>,
+        time_card: impl FnOnce() -> Result<Speed>,
     ) -> bool {
         let cpu = self.cpu_per_byte * work.bytes as f64 / threads as f64;
         if let Standing::Untried(spent) = self.standing {
             self.standing = match spent + cpu {
-                total if total >= START_SECONDS => {
-                    time_card().map_or(Standing::Failed, Standing::Timed)
-                }
+                total if total >= START_SECONDS => match time_card() {
+                    Ok(speed) => Standing::Timed(speed),
+                    Err(error) if error.is_transient() => Standing::Untried(0.0),
+                    Err(_) => Standing::Failed,
+                },
                 total => Standing::Untried(if work.is_last_try { total } else { spent }),
             };
         }
@@ -87,7 +89,7 @@ pub(crate) fn choose(kernel: &Kernel, work: Work) -> Option<Card> {
     let known = lock(&RECORDS).get(&kernel.name).copied();
     let mut record = known.or_else(|| {
         let sample = kernel.sample(SHORT);
-        let cpu_per_byte = seconds(|| kernel.on_cpu(&sample))? / sample.len() as f64;
+        let cpu_per_byte = seconds(|| kernel.on_cpu(&sample).ok_or(())).ok()? / sample.len() as f64;
         Some(Record { cpu_per_byte, standing: Standing::Untried(0.0) })
     })?;
     let wins = record.decide(work, rayon::current_num_threads(), || time_card(kernel));
@@ -95,31 +97,30 @@ pub(crate) fn choose(kernel: &Kernel, work: Work) -> Option<Card> {
     wins.then(|| Card::open(0).ok()).flatten()
 }
 
-/// Memory may be free again for the next job. Nothing else mends.
 pub(crate) fn note_failure(kernel: &Kernel, error: &Error) {
-    if !matches!(error, Error::OutOfMemory { .. } | Error::OutOfPinnedMemory { .. })
+    if !error.is_transient()
         && let Some(record) = lock(&RECORDS).get_mut(&kernel.name)
     {
         record.standing = Standing::Failed;
     }
 }
 
-fn time_card(kernel: &Kernel) -> Option<Speed> {
+fn time_card(kernel: &Kernel) -> Result<Speed> {
     // A hash without a kernel should not open the card.
-    kernel.source().ok()?;
-    let loaded = Card::open(0).and_then(|card| card.load(kernel)).ok()?;
+    kernel.source()?;
+    let loaded = Card::open(0)?.load(kernel)?;
     let [short, long] = [SHORT, LONG].map(|items| kernel.sample(items));
-    let time = |sample| seconds(|| kernel.on_card(loaded, sample).ok());
-    Some(Speed { latency: time(&short)?, per_byte: time(&long)? / long.len() as f64 })
+    let time = |sample| seconds(|| kernel.on_card(loaded, sample));
+    Ok(Speed { latency: time(&short)?, per_byte: time(&long)? / long.len() as f64 })
 }
 
 /// The shorter of two runs, as the first also gets memory.
-fn seconds<T>(run: impl Fn() -> Option<T>) -> Option<f64> {
+fn seconds<T, E>(run: impl Fn() -> Result<T, E>) -> Result<f64, E> {
     let time = || {
         let start = Instant::now();
         run().map(|_| start.elapsed().as_secs_f64())
     };
-    Some(time()?.min(time()?))
+    Ok(time()?.min(time()?))
 }
 
 #[cfg(test)]
@@ -142,14 +143,14 @@ mod tests {
         }
         assert!(!record.decide(work, 4, || unreachable!()));
         assert!(!record.decide(work, 4, || unreachable!()));
-        assert!(record.decide(work, 4, || Some(FAST)));
+        assert!(record.decide(work, 4, || Ok(FAST)));
         assert!(record.decide(work, 4, || unreachable!()));
     }
 
     #[test]
     fn the_card_gets_only_what_it_does_faster() {
         let mut record = fresh();
-        assert!(record.decide(Work::of(9 * GIGABYTE), 4, || Some(FAST)));
+        assert!(record.decide(Work::of(9 * GIGABYTE), 4, || Ok(FAST)));
         assert!(!record.decide(Work::of(GIGABYTE / 1000), 4, || unreachable!()));
         assert!(!record.decide(Work::of(9 * GIGABYTE), 9, || unreachable!()));
     }
@@ -157,7 +158,15 @@ mod tests {
     #[test]
     fn a_card_that_failed_is_left_alone() {
         let mut record = fresh();
-        assert!(!record.decide(Work::of(9 * GIGABYTE), 1, || None));
+        assert!(!record.decide(Work::of(9 * GIGABYTE), 1, || Err(Error::NoCompiler)));
         assert!(!record.decide(Work::of(90 * GIGABYTE), 1, || unreachable!()));
+    }
+
+    #[test]
+    fn a_card_that_was_full_is_tried_again_after_as_much_work() {
+        let (mut record, work) = (fresh(), Work::of(9 * GIGABYTE));
+        assert!(!record.decide(work, 1, || Err(Error::OutOfPinnedMemory { bytes: 1 })));
+        assert!(!record.decide(Work::of(GIGABYTE), 1, || unreachable!()));
+        assert!(record.decide(work, 1, || Ok(FAST)));
     }
 }

@@ -24,9 +24,11 @@ pub trait Word: Plain {}
 /// Unsigned integers without padding, for which any bits are safe.
 pub trait Plain: Copy + Send + Sync + 'static {
     /// The field, unless it is an integer.
+    #[doc(hidden)]
     const FIELD: Option<&'static str> = None;
 
     /// Rewrites values from their stored form to the canonical one.
+    #[doc(hidden)]
     fn make_canonical(_: &mut [u8]) {}
 }
 

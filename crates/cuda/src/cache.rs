@@ -46,7 +46,8 @@ fn read(folder: &Path, key: &[u8; 32]) -> Option<Vec<u8>> {
 
 fn write(folder: &Path, key: &[u8; 32], image: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    // With a usual file's permissions, so that one user may fill a cache for another.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
     file.write_all(&[HEADER, &Blake3::keyed(key).hash(image), image].concat())?;
     Ok(file.persist(folder.join(hex::encode(key))).map(drop)?)
 }

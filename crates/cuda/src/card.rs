@@ -17,8 +17,8 @@ pub struct Card(&'static Open);
 struct Open {
     context: Context,
     pool: Pool,
-    /// By name, the kernels that have passed their trial.
-    functions: Mutex<HashMap<String, Function>>,
+    /// By name, the kernels that have passed their trial, and those that never will.
+    functions: Mutex<HashMap<String, Result<Function>>>,
     jobs: AtomicU64,
 }
 
@@ -79,31 +79,39 @@ impl Card {
     /// Two threads may both load a new kernel. A lock would be worse: the trial runs on rayon's
     /// pool, where a waiting thread takes up other work, which may need this kernel.
     pub(crate) fn load(self, kernel: &Kernel) -> Result<Loaded> {
-        let loaded =
-            |function| Loaded { card: self, function, element_bytes: kernel.element_bytes };
-        if let Some(&function) = lock(&self.0.functions).get(&kernel.name) {
-            return Ok(loaded(function));
-        }
-        let function = self.fetch(kernel)?;
-        if !kernel.passes_trial(loaded(function))? {
-            return Err(Error::WrongResult(kernel.name.clone()));
-        }
-        lock(&self.0.functions).insert(kernel.name.clone(), function);
-        Ok(loaded(function))
+        let known = lock(&self.0.functions).get(&kernel.name).cloned();
+        let function = known.unwrap_or_else(|| {
+            let found = self.fetch(kernel);
+            if let Ok(_) | Err(Error::Compiler { .. } | Error::WrongResult(_)) = found {
+                lock(&self.0.functions).insert(kernel.name.clone(), found.clone());
+            }
+            found
+        });
+        Ok(self.loaded(kernel, function?))
+    }
+
+    fn loaded(self, kernel: &Kernel, function: Function) -> Loaded {
+        Loaded { card: self, function, element_bytes: kernel.element_bytes }
     }
 
     fn fetch(self, kernel: &Kernel) -> Result<Function> {
         let (source, architecture) = (kernel.source()?, &self.0.context.architecture);
-        // SAFETY: an image comes from NVRTC, or from the cache, which checks that it is whole.
-        let load = |image: &[u8]| unsafe { self.0.context.load(image, kernel.entry.name()) };
-        // This driver may refuse what a newer NVRTC left in the cache.
-        if let Some(Ok(function)) = cache::find(&source, architecture).as_deref().map(load) {
-            return Ok(function);
-        }
-        let (image, _warnings) = compiler::compile(&source, architecture)?;
+        let try_out = |image: &[u8]| {
+            // SAFETY: an image comes from NVRTC, or from the cache, which checks that it is whole.
+            let function = unsafe { self.0.context.load(image, kernel.entry.name()) }?;
+            let passes = kernel.passes_trial(self.loaded(kernel, function))?;
+            passes.then_some(function).ok_or_else(|| Error::WrongResult(kernel.name.clone()))
+        };
+        // Another NVRTC may have left an image that this driver refuses, or that is wrong.
+        let earlier = match cache::find(&source, architecture).as_deref().map(try_out) {
+            Some(Err(error)) if !error.is_transient() => Some(error),
+            Some(outcome) => return outcome,
+            None => None,
+        };
+        let (image, _warnings) =
+            compiler::compile(&source, architecture).map_err(|error| earlier.unwrap_or(error))?;
         // Without a cache the next run is only slower.
-        let _ = cache::store(&source, architecture, &image);
-        load(&image)
+        try_out(&image).inspect(|_| _ = cache::store(&source, architecture, &image))
     }
 }
 

@@ -13,7 +13,8 @@ pub enum Device {
     /// The CPU alone.
     #[default]
     Cpu,
-    /// Card 0 where it is measured to be faster, and the CPU elsewhere, or if anything goes wrong.
+    /// A card where it is measured to be faster, and the CPU elsewhere, or if anything goes wrong.
+    /// A matrix that lies on a card still needs that card.
     Auto,
     /// This card. Whatever keeps it from the work is an error.
     Cuda(Card),

@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, c_void};
 use std::ptr;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 use cudarc::driver::result::{self, DriverError, device, module, stream};
@@ -18,7 +19,10 @@ pub(crate) fn is_installed() -> bool {
 }
 
 fn failure(action: &'static str) -> impl Fn(DriverError) -> Error {
-    move |DriverError(code)| Error::Driver { action, cause: format!("{code:?}") }
+    move |DriverError(code)| match code {
+        CUresult::CUDA_ERROR_OUT_OF_MEMORY => Error::OutOfMemory { action: action.to_owned() },
+        _ => Error::Driver { action, cause: format!("{code:?}") },
+    }
 }
 
 /// Where memory lies.
@@ -34,6 +38,8 @@ pub(crate) struct Context {
     /// The driver's handles may be used from any thread, so they are kept as integers.
     handle: usize,
     idle_streams: Mutex<Vec<usize>>,
+    /// Whether a stream could not be waited for, so that any memory may still be in use.
+    pub has_lost_work: AtomicBool,
     pub name: String,
     /// Such as `sm_90`.
     pub architecture: String,
@@ -68,6 +74,7 @@ impl Context {
                 architecture: format!("sm_{major}{minor}"),
                 memory: device::total_mem(device)?,
                 idle_streams: Mutex::default(),
+                has_lost_work: AtomicBool::new(false),
                 handle: result::primary_ctx::retain(device)? as usize,
             })
         };
@@ -94,7 +101,9 @@ impl Context {
             }
         });
         address.map_err(|error| match (error.0, side) {
-            (CUresult::CUDA_ERROR_OUT_OF_MEMORY, Side::Card) => Error::OutOfMemory { bytes },
+            (CUresult::CUDA_ERROR_OUT_OF_MEMORY, Side::Card) => {
+                Error::OutOfMemory { action: format!("hold {bytes} more bytes") }
+            }
             (CUresult::CUDA_ERROR_OUT_OF_MEMORY, Side::Host) => Error::OutOfPinnedMemory { bytes },
             _ => failure("allocate memory")(error),
         })
@@ -195,7 +204,6 @@ impl Stream {
         self.context.within(launch).map_err(failure("start a kernel"))
     }
 
-    /// If this fails, the card has given the work up.
     pub fn wait(&self) -> Result<()> {
         // SAFETY: streams are never destroyed.
         let wait = || unsafe { stream::synchronize(self.handle as _) };
@@ -205,8 +213,9 @@ impl Stream {
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        if self.wait().is_ok() {
-            lock(&self.context.idle_streams).push(self.handle);
+        match self.wait() {
+            Ok(()) => lock(&self.context.idle_streams).push(self.handle),
+            Err(_) => self.context.has_lost_work.store(true, Ordering::Relaxed),
         }
     }
 }

@@ -7,6 +7,7 @@ pub enum Error {
     NoDriver,
 
     #[error("there is no card {ordinal}: the NVIDIA driver sees {count}")]
+    #[non_exhaustive]
     NoCard { ordinal: usize, count: usize },
 
     #[error(
@@ -16,24 +17,31 @@ pub enum Error {
     NoCompiler,
 
     #[error("no CUDA kernel computes {0}")]
+    #[non_exhaustive]
     NoKernel(String),
 
     #[error("NVRTC could not compile a kernel for {architecture}: {log}")]
+    #[non_exhaustive]
     Compiler { architecture: String, log: String },
 
-    #[error("the card has too little free memory for {bytes} more bytes")]
-    OutOfMemory { bytes: usize },
+    #[error("the card has too little free memory to {action}")]
+    #[non_exhaustive]
+    OutOfMemory { action: String },
 
     #[error("the host cannot pin {bytes} more bytes of memory")]
+    #[non_exhaustive]
     OutOfPinnedMemory { bytes: usize },
 
     #[error("the NVIDIA driver failed to {action}: {cause}")]
+    #[non_exhaustive]
     Driver { action: &'static str, cause: String },
 
     #[error("the kernel for {0} differs from the CPU on this card, and is not used")]
+    #[non_exhaustive]
     WrongResult(String),
 
     #[error("the card cannot take the data: {0}")]
+    #[non_exhaustive]
     Data(&'static str),
 
     /// A value is not below p, a read failed, or the caller stopped the work. The CPU then finds
@@ -41,6 +49,13 @@ pub enum Error {
     #[doc(hidden)]
     #[error("the input was refused")]
     Refused,
+}
+
+impl Error {
+    /// Whether the next job may well succeed.
+    pub(crate) fn is_transient(&self) -> bool {
+        matches!(self, Self::OutOfMemory { .. } | Self::OutOfPinnedMemory { .. } | Self::Data(_))
+    }
 }
 
 pub(crate) fn check_data(condition: bool, complaint: &'static str) -> Result<(), Error> {

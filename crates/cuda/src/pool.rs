@@ -1,6 +1,7 @@
 //! Memory that is kept for the next job, as getting it from the driver can take longer than a tree.
 
 use std::sync::Mutex;
+use std::sync::atomic::Ordering;
 use std::{mem, slice};
 
 use crate::driver::Side;
@@ -74,6 +75,9 @@ impl Memory {
 
 impl Drop for Memory {
     fn drop(&mut self) {
+        if self.card.context().has_lost_work.load(Ordering::Relaxed) {
+            return;
+        }
         let limit = IDLE_BYTES.min(self.card.memory() / 8);
         if self.block.capacity > limit {
             return free(self.card, [self.block]);
@@ -89,7 +93,7 @@ impl Drop for Memory {
 }
 
 impl Card {
-    /// Gives the driver back the memory that is kept between jobs, which is at most 512 MiB.
+    /// Gives the driver back the memory that is kept between jobs.
     pub fn release_memory(self) {
         let idle = mem::take(&mut *lock(&self.pool().0));
         free(self, idle);

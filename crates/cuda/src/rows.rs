@@ -22,6 +22,9 @@ const WINDOW_BYTES: usize = 16 << 20;
 const BUSY_ROWS: usize = 1 << 13;
 const MOST_WINDOW_BYTES: usize = 128 << 20;
 
+/// A launch cannot be stopped, and a card that drives a display ends a long one.
+const LAUNCH_BYTES: usize = 1 << 30;
+
 /// What one thread of the CPU copies at a time.
 const TASK_BYTES: usize = 256 << 10;
 
@@ -95,7 +98,8 @@ impl Loaded {
         let width = sources().fold(0, |sum, source| source.width.saturating_add(sum));
         check_data(width <= MOST_WIDTH, "a row has more than 2^26 values")?;
         let travelling = sources().filter(|source| !matches!(source.place, Place::Card { .. }));
-        let span = window_rows(card, travelling.map(|it| it.width * size).sum()).min(rows.len());
+        let span = window_rows(card, travelling.map(|it| it.width * size).sum());
+        let span = span.min(LAUNCH_BYTES.div_ceil((width * size).max(1))).min(rows.len());
 
         let header = (FAULT_BYTES + 40 * sources().count()).next_multiple_of(256);
         let (mut parts, mut window_bytes, mut pinned_bytes) = (Vec::new(), header, header);

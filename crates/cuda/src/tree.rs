@@ -29,8 +29,8 @@ pub struct Job<'a> {
     pub leaves: Range<usize>,
     /// The highest level to compute.
     pub top: usize,
-    /// The digest of the last leaf, if no source has its row.
-    pub last_leaf: Option<[u8; DIGEST_BYTES]>,
+    /// The digest of the last leaf and the bytes of its row, if no source has that.
+    pub last_leaf: Option<([u8; DIGEST_BYTES], u64)>,
     /// Is told of more bytes of rows that are done.
     pub progress: &'a dyn Fn(u64),
     /// Once this is set, the job is left to the CPU.
@@ -38,17 +38,15 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// Builds the levels and leaves them on the card. After `None`, try [`download`](Self::download).
-    pub fn keep(&self, device: Device) -> Result<Option<Levels>> {
+    /// Builds the levels and leaves them on the card, but for a copy of the highest. After `None`, try
+    /// [`download`](Self::download).
+    pub fn keep(&self, device: Device) -> Result<Option<(Levels, Vec<u8>)>> {
         let build = |card: Card| {
             // Openings need it, and by then it is too late to choose the CPU.
             card.load(&Kernel::gather())?;
-            self.build(
-                card,
-                0..self.top,
-                self.leaves.clone(),
-                self.last_leaf.as_slice().as_flattened(),
-            )
+            let levels = self.build_from_rows(card, self.top, self.leaves.clone())?;
+            let mut highest = vec![0; levels.bytes(self.top)];
+            levels.download(self.top, &mut highest).map(|()| (levels, highest))
         };
         match device.attempt(&self.rows, Work { is_last_try: false, ..self.work() }, build) {
             Err(Error::OutOfMemory { .. }) => Ok(None),
@@ -65,9 +63,7 @@ impl Job<'_> {
             let (middle, mut tops) = (self.top.min(span.ilog2() as usize), Vec::new());
             for first in self.leaves.clone().step_by(span) {
                 let window = first..self.leaves.end.min(first + span);
-                let last_leaf = self.last_leaf.filter(|_| window.end == self.leaves.end);
-                let levels =
-                    self.build(card, 0..middle, window, last_leaf.as_slice().as_flattened())?;
+                let levels = self.build_from_rows(card, middle, window)?;
                 for level in lowest..=middle {
                     let start = ((first - self.leaves.start) >> level) * DIGEST_BYTES;
                     levels.download(
@@ -105,6 +101,15 @@ impl Job<'_> {
             _ => None,
         });
         Work { holder, ..Work::of(self.bytes()) }
+    }
+
+    fn build_from_rows(&self, card: Card, top: usize, leaves: Range<usize>) -> Result<Levels> {
+        match self.last_leaf.filter(|_| leaves.end == self.leaves.end) {
+            Some((digest, bytes)) => {
+                self.build(card, 0..top, leaves, &digest).inspect(|_| (self.progress)(bytes))
+            }
+            None => self.build(card, 0..top, leaves, &[]),
+        }
     }
 
     /// The levels from `span.start` to `span.end`, both included, over these nodes of the lowest.

@@ -54,7 +54,7 @@ pub enum Error {
 
     #[cfg(feature = "cuda")]
     #[error(transparent)]
-    Card(#[from] crate::cuda::Error),
+    Device(#[from] crate::cuda::Error),
 }
 
 impl Error {

@@ -33,6 +33,8 @@
 #![no_std]
 
 extern crate alloc;
+#[cfg(feature = "cuda")]
+extern crate std;
 
 #[cfg(feature = "cuda")]
 pub mod cuda;

@@ -57,7 +57,7 @@ struct Dot {
             uncarried = 1;
         }
         UNROLLED for (int i = 0; i < LIMBS; i++) {
-            UNROLLED for (int j = 0; j < LIMBS; j++) columns[i + j] += u64(a.limbs[i]) * b.limbs[j];
+            UNROLLED for (int j = 0; j < LIMBS; j++) columns[i + j] += wide_product(a.limbs[i], b.limbs[j]);
         }
     }
 
@@ -67,7 +67,7 @@ struct Dot {
         Element result;
         UNROLLED for (int i = 0; i < LIMBS; i++) {
             u32 quotient = u32(column[i]) * NEGATIVE_INVERSE & MASK;
-            UNROLLED for (int j = 0; j < LIMBS; j++) column[i + j] += u64(quotient) * MODULUS[j];
+            UNROLLED for (int j = 0; j < LIMBS; j++) column[i + j] += wide_product(quotient, MODULUS[j]);
             column[i + 1] += column[i] >> 29;
         }
         UNROLLED for (int i = 0; i < LIMBS; i++) {
@@ -88,7 +88,7 @@ INLINE Element square(Element x) {
     Dot product;
     UNROLLED for (int i = 0; i < LIMBS; i++) {
         UNROLLED for (int j = i; j < LIMBS; j++) {
-            product.columns[i + j] += u64(x.limbs[i] << (j > i)) * x.limbs[j];
+            product.columns[i + j] += wide_product(x.limbs[i] << (j > i), x.limbs[j]);
         }
     }
     return product.finish();

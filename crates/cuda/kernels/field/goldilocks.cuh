@@ -82,8 +82,8 @@ INLINE Lazy small_dot(const Element* terms, const Element* coefficients) {
     u64 low = 0, high = 0;
     UNROLLED for (int i = 0; i < N; i++) {
         u32 coefficient = u32(coefficients[i].value);
-        low += u64(u32(terms[i].value)) * coefficient;
-        high += (terms[i].value >> 32) * coefficient;
+        low += wide_product(u32(terms[i].value), coefficient);
+        high += wide_product(u32(terms[i].value >> 32), coefficient);
     }
     return {low + (u128(high) << 32)};
 }

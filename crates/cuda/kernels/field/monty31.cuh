@@ -6,7 +6,7 @@ constexpr u32 NEGATIVE_INVERSE = P - 2;
 // For x < 2^32 P. The sum is below 2^33 P, so its high half is below 2P.
 INLINE Element montgomery(u64 x) {
     u32 quotient = u32(x) * NEGATIVE_INVERSE;
-    return {lower(u32((x + u64(quotient) * P) >> 32))};
+    return {lower(u32((x + wide_product(quotient, P)) >> 32))};
 }
 
 INLINE Element operator*(Element a, Element b) { return montgomery(u64(a.value) * b.value); }
@@ -29,9 +29,9 @@ INLINE Factor difference(Element a, Element b) { return {i32(a.value - b.value)}
 INLINE Element settle(Factor x) { return {lift(u32(x.value))}; }
 
 INLINE Factor operator*(Factor a, Factor b) {
-    i64 product = i64(a.value) * b.value;
+    i64 product = wide_product(a.value, b.value);
     i32 quotient = i32(u32(product) * NEGATIVE_INVERSE);
-    return {i32((product + i64(quotient) * i32(P)) >> 32)};
+    return {i32((product + wide_product(quotient, i32(P))) >> 32)};
 }
 
 INLINE Factor square(Factor x) { return x * x; }

@@ -6,6 +6,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::slice;
+use std::sync::OnceLock;
 
 use seastack_cuda::internal::{self, Form, Job, Levels, Place};
 
@@ -14,12 +15,14 @@ use super::source::Source;
 use crate::cuda::{Device, Error};
 use crate::{Digest, Hash, SmallField};
 
-/// The levels, if they stay on the card.
-pub(super) type Kept = Option<Arc<Levels>>;
+/// The levels, if they stay on the card, and those that the CPU built again if it has failed since.
+pub(super) type Kept<D> = Option<Arc<(Levels, OnceLock<Vec<D>>)>>;
+
+type Built<D> = (Vec<D>, Kept<D>);
 
 impl<F: SmallField, D: Digest<F>> Builder<'_, F, D> {
     /// The digests that the host holds, and the rest. `None` leaves the work to the CPU.
-    pub fn build_on_card(&self) -> Result<Option<(Vec<D>, Kept)>, Error> {
+    pub fn build_on_card(&self) -> Result<Option<Built<D>>, Error> {
         let (device, shape, top) = (self.mmcs.leaves.device, self.shape, self.shape.cap_level);
         if device == Device::Cpu {
             return Ok(None);
@@ -48,10 +51,10 @@ impl<F: SmallField, D: Digest<F>> Builder<'_, F, D> {
             progress: &|_| {},
             stop: None,
         };
-        if let Some(levels) = job.keep(device)? {
+        if let Some((levels, highest)) = job.keep(device)? {
             let mut cap = vec![D::default(); shape.nodes(top)];
-            levels.download(top, bytes_mut::<F, D>(&mut cap))?;
-            return Ok(Some((cap, Some(Arc::new(levels)))));
+            bytes_mut::<F, D>(&mut cap).copy_from_slice(&highest);
+            return Ok(Some((cap, Some(Arc::new((levels, OnceLock::new()))))));
         }
         if !device.may_take(job.bytes()) {
             return Ok(None);

@@ -24,7 +24,7 @@ pub struct Tree<F, D, M> {
     /// The levels up to the cap, lowest first; only the cap's if they are on a card.
     pub(super) digests: Vec<D>,
     #[cfg(feature = "cuda")]
-    pub(super) on_card: super::card::Kept,
+    pub(super) on_card: super::card::Kept<D>,
 }
 
 impl<F: SmallField, D: Digest<F>, M: Matrix<F>> Tree<F, D, M> {
@@ -72,10 +72,15 @@ impl<F: SmallField, D: Digest<F>, M: Matrix<F>> Tree<F, D, M> {
     pub(super) fn siblings(&self, _mmcs: &Mmcs<F, D>, indices: &[usize]) -> Vec<D> {
         let positions = self.shape.siblings(indices);
         #[cfg(feature = "cuda")]
-        if let Some(levels) = &self.on_card {
+        if let Some((levels, rebuilt)) = self.on_card.as_deref() {
             return super::card::nodes::<F, D>(levels, &positions).unwrap_or_else(|error| {
-                tracing::warn!("the CPU builds a tree again: {error}");
-                self.pick(&self.builder(_mmcs).build(), &positions)
+                // Outside the lock: while a thread waits for the pool, it may take up another opening.
+                let digests = rebuilt.get().unwrap_or_else(|| {
+                    tracing::warn!("the CPU builds a tree again: {error}");
+                    let digests = self.builder(_mmcs).build();
+                    rebuilt.get_or_init(|| digests)
+                });
+                self.pick(digests, &positions)
             });
         }
         self.pick(&self.digests, &positions)

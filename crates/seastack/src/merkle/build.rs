@@ -110,7 +110,7 @@ impl<'a> Builder<'a> {
         &self,
         leaves: usize,
         top: usize,
-    ) -> Result<Option<seastack_cuda::internal::Levels>> {
+    ) -> Result<Option<(seastack_cuda::internal::Levels, Vec<u8>)>> {
         Ok(self.job(0..leaves, top)?.map_or(Ok(None), |job| job.keep(self.hash.device))?)
     }
 

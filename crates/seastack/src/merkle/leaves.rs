@@ -122,7 +122,7 @@ impl Leaves for Chunks<'_> {
         if bytes.len() < leaves.len() * CHUNK_BYTES {
             let mut digest = vec![0; hash.traits().digest_bytes];
             Self { progress: &|_| {}, ..*self }.hash(hash, 0, leaves.end - 1, &mut digest)?;
-            last_leaf = digest.try_into().ok();
+            last_leaf = digest.try_into().ok().zip(Some((bytes.len() % CHUNK_BYTES) as u64));
         }
         let job = hash.job(Role::Strings(Domain::FileLeaf), 0..leaves.len(), top, self.progress);
         Ok(Some(Job { sources: vec![strings(bytes, CHUNK_BYTES)], last_leaf, ..job }))

@@ -25,7 +25,8 @@ pub struct Tree<'a> {
 enum Nodes {
     Host(Levels),
     #[cfg(feature = "cuda")]
-    Card(seastack_cuda::internal::Levels),
+    /// With the levels that the CPU built again, if the card has failed since.
+    Card(seastack_cuda::internal::Levels, std::sync::OnceLock<Levels>),
 }
 
 impl<'a> Tree<'a> {
@@ -55,11 +56,10 @@ impl<'a> Tree<'a> {
         let leaves = MatrixLeaves::new(hash, &shape, &matrices, progress)?;
         let builder = Builder::new(hash, &leaves).stop_when(stop);
         #[cfg(feature = "cuda")]
-        if let Some(levels) = builder.keep_on_card(shape.leaves(), shape.cap_level())? {
-            let mut cap = vec![0; levels.bytes(shape.cap_level())];
-            levels.download(shape.cap_level(), &mut cap)?;
+        if let Some((levels, cap)) = builder.keep_on_card(shape.leaves(), shape.cap_level())? {
             let commitment = Commitment::to_matrices(hash, shape, &cap)?;
-            return Ok(Self { matrices, nodes: Nodes::Card(levels), commitment });
+            let nodes = Nodes::Card(levels, Default::default());
+            return Ok(Self { matrices, nodes, commitment });
         }
         let mut levels = Levels::default();
         builder.build(0..shape.leaves(), shape.cap_level(), &mut levels)?;
@@ -93,9 +93,9 @@ impl<'a> Tree<'a> {
         let siblings = match &self.nodes {
             Nodes::Host(levels) => pick(levels),
             #[cfg(feature = "cuda")]
-            Nodes::Card(levels) => match levels.nodes(&positions) {
-                // The card has failed since, so the CPU builds the tree again.
-                Err(_) if hash.device == Device::Auto => {
+            Nodes::Card(levels, rebuilt) => match (levels.nodes(&positions), rebuilt.get()) {
+                (Err(_), Some(levels)) => pick(levels),
+                (Err(_), None) if hash.device == Device::Auto => {
                     let (hash, mut levels) = (hash.with_device(Device::Cpu), Levels::default());
                     let leaves = MatrixLeaves::new(hash, shape, &self.matrices, &|_| {})?;
                     Builder::new(hash, &leaves).build(
@@ -103,9 +103,9 @@ impl<'a> Tree<'a> {
                         shape.cap_level(),
                         &mut levels,
                     )?;
-                    pick(&levels)
+                    pick(rebuilt.get_or_init(|| levels))
                 }
-                nodes => nodes?.iter().map(|node| hash.digest(node)).collect(),
+                (nodes, _) => nodes?.iter().map(|node| hash.digest(node)).collect(),
             },
         };
         Ok(Proof::new(hash, openings, siblings))
