@@ -1,6 +1,7 @@
 //! NVRTC.
 
 use std::ffi::CString;
+use std::{panic, thread};
 
 use cudarc::nvrtc::result::{self, NvrtcError};
 use cudarc::nvrtc::sys;
@@ -10,8 +11,24 @@ use crate::{Error, Result};
 pub(crate) const OPTIONS: [&str; 3] =
     ["--std=c++17", "--device-int128", "--ptxas-options=--warn-on-spills"];
 
+/// NVRTC recurses along chains of arithmetic, and an unrolled permutation overflows a thread's usual 2 MiB.
+const STACK: usize = 256 << 20;
+
 /// Machine code for an architecture such as `sm_90`, and the compiler's warnings. It needs no driver.
 pub fn compile(source: &str, architecture: &str) -> Result<(Vec<u8>, String)> {
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().name("nvrtc".into()).stack_size(STACK);
+        match builder.spawn_scoped(scope, || compile_here(source, architecture)) {
+            Ok(compiler) => compiler.join().unwrap_or_else(|cause| panic::resume_unwind(cause)),
+            Err(cause) => Err(Error::Compiler {
+                architecture: architecture.to_owned(),
+                log: format!("its thread did not start: {cause}"),
+            }),
+        }
+    })
+}
+
+fn compile_here(source: &str, architecture: &str) -> Result<(Vec<u8>, String)> {
     // SAFETY: it only loads the library. cudarc panics on any other call unless that works.
     if !unsafe { sys::is_culib_present() } {
         return Err(Error::NoCompiler);
