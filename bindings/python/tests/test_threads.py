@@ -18,6 +18,14 @@ SLOW = "rescueprime-bn254-t3-zoo"
 ROWS = np.zeros((1 << 22, 2), np.uint8)
 
 
+@pytest.fixture(autouse=True)
+def ctrl_c():
+    """A shell's background job starts with SIGINT ignored, and Python leaves it so."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
 def is_hashing(since):
     """Whether other threads have had a good part of a second of the processor."""
     return time.process_time() - since > 1
