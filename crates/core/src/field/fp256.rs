@@ -105,10 +105,9 @@ const fn word_inverse(odd: u64) -> u64 {
     inverse
 }
 
-/// `2^-exponent mod p`, by halving, for constants.
+/// `x / 2^exponent mod p`, for constants.
 #[allow(dead_code, reason = "not every target has a multiplier that wants it")]
-pub(crate) const fn inverse_power_of_two(mut exponent: u32, p: [u64; 4]) -> [u64; 4] {
-    let mut x = [1, 0, 0, 0];
+pub(crate) const fn halved(mut x: [u64; 4], mut exponent: u32, p: [u64; 4]) -> [u64; 4] {
     while exponent > 0 {
         let (odd, mut sum, mut i) = ((x[0] & 1) as u128, 0, 0);
         while i < 4 {

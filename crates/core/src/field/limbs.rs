@@ -33,11 +33,13 @@ pub(crate) const fn from_longs(longs: [u64; 4]) -> Limbs {
 }
 
 #[inline(always)]
-pub(crate) fn to_longs(limbs: Limbs) -> [u64; 4] {
+pub(crate) const fn to_longs(limbs: Limbs) -> [u64; 4] {
     let mut longs = [0; 4];
-    for i in 0..COUNT {
+    let mut i = 0;
+    while i < COUNT {
         let bit = i * Limb::BITS as usize;
-        longs[bit / 64] |= (u128::from(limbs[i]) << (bit % 64)) as u64;
+        longs[bit / 64] |= ((limbs[i] as u128) << (bit % 64)) as u64;
+        i += 1;
     }
     longs
 }

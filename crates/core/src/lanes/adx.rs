@@ -6,7 +6,7 @@ use core::arch::asm;
 
 use super::cpuid::{self, Feature};
 use super::scalar::Multiplier;
-use crate::field::fp256::{Prime256, inverse_power_of_two};
+use crate::field::fp256::{Prime256, halved};
 use crate::field::limbs::{self, Limbs, Wide};
 
 #[derive(Clone, Copy)]
@@ -144,7 +144,7 @@ impl Multiplier for Adx {
         let [mut t0, mut t1, t2, mut t3, upper @ ..] = wide;
         let mut t4 = 0;
         let constants: &[[u64; 4]; 3] =
-            const { &[P::P, inverse_power_of_two(64, P::P), [P::NEGATIVE_INVERSE; 4]] };
+            const { &[P::P, halved([1, 0, 0, 0], 64, P::P), [P::NEGATIVE_INVERSE; 4]] };
         // SAFETY: `self` proves the instructions. They read the first 72 bytes of `constants` and
         // write only the registers named.
         unsafe {

@@ -44,7 +44,7 @@ mod quartet;
 #[allow(unsafe_code)]
 pub(crate) mod riscv;
 #[cfg_attr(not(x86_vectors), allow(unused_imports, reason = "for ADX"))]
-mod scalar;
+pub(crate) mod scalar;
 #[cfg(any(
     all(target_arch = "aarch64", target_feature = "neon"),
     all(target_arch = "wasm32", target_feature = "simd128")

@@ -14,15 +14,32 @@ use crate::published::{bars, circulants::PLONKY2_CORNER};
 
 #[cfg(narrow_cpu)]
 macro_rules! slim {
-    ($routine:expr, $scratch:expr) => {
-        super::slim::Slim::<T, { $scratch }, _>($routine)
+    (circom) => {
+        super::slim::Slim::<T, { 6 * T }, _>(Poseidon(TABLE))
     };
+    (poseidon2) => {{
+        use super::poseidon2::slim::{Factor, Slim, addends};
+        const FULL: usize = TABLE[0].len();
+        Slim::<T> {
+            constants: const {
+                [
+                    &addends::<FULL>(TABLE[0]),
+                    &addends::<{ TABLE[1].len() }>(TABLE[1]),
+                    &addends::<FULL>(TABLE[2]),
+                ]
+            },
+            diagonal: const { &Factor::all::<{ if T == 4 { T } else { 0 } }>(TABLE[3]) },
+        }
+    }};
 }
 
 #[cfg(not(narrow_cpu))]
 macro_rules! slim {
-    ($routine:expr, $scratch:expr) => {
-        AnyWidth($routine)
+    (circom) => {
+        AnyWidth(Poseidon(TABLE))
+    };
+    (poseidon2) => {
+        AnyWidth(Poseidon2(TABLE, External::Paper))
     };
 }
 
@@ -33,11 +50,11 @@ macro_rules! design {
 
     (hades($kernel:ident)) => { design!(@hades AnyWidth($kernel(TABLE)), USUAL) };
     (circom()) => { design!(@hades AnyWidth(Poseidon(TABLE)), USUAL.capacity_first()) };
-    (slim_circom()) => { design!(@hades slim!(Poseidon(TABLE), 6 * T), USUAL.capacity_first()) };
+    (slim_circom()) => { design!(@hades slim!(circom), USUAL.capacity_first()) };
     (koalabear16()) => { design!(@hades Width::<T, _>(KoalaBear16(TABLE)), USUAL) };
     (circulating($matrix:ident, $corner:tt)) => { design!(@hades Width::<T, _>(Circulating::<_, { T / 4 }, $corner>(TABLE, $matrix)), USUAL) };
     (poseidon2($external:ident)) => { design!(@hades AnyWidth(Poseidon2(TABLE, External::$external)), USUAL) };
-    (slim_poseidon2()) => { design!(@hades slim!(Poseidon2(TABLE, External::Paper), 0), USUAL) };
+    (slim_poseidon2()) => { design!(@hades slim!(poseidon2), USUAL) };
     (plonky3()) => { design!(@hades Width::<T, _>(Plonky3(TABLE)), USUAL) };
     (monolith()) => { (&Width::<T, _>(Monolith(TABLE, Dense)), (6, 0), USUAL) };
     (monolith($matrix:ident)) => { (&Width::<T, _>(Monolith(TABLE, Small::<_, { T / 4 }>($matrix))), (6, 0), USUAL) };

@@ -8,7 +8,7 @@ use core::ops::{Add, Sub};
 use core::slice;
 
 use super::Register;
-use crate::field::fp256::{Prime256, inverse_power_of_two};
+use crate::field::fp256::{Prime256, halved};
 use crate::field::{Field, Fp256, limbs};
 use crate::lanes::vector::{Bits, Longs, unroll};
 use crate::lanes::{GROUP, Lanes, Load, Multiplicand, cast, max_weight};
@@ -101,7 +101,7 @@ impl<M: VectorMultiplier, P: Prime256, const N: usize> PackedFp256<M, P, N> {
     const MASK: u64 = (1 << M::BITS) - 1;
     pub const SHIFT: u32 = N as u32 * M::BITS - 256;
     pub const P: [u64; N] = split(P::P, 0, M::BITS);
-    const RADIX_INVERSE: [u64; N] = split(inverse_power_of_two(M::BITS, P::P), 0, M::BITS);
+    const RADIX_INVERSE: [u64; N] = split(halved([1, 0, 0, 0], M::BITS, P::P), 0, M::BITS);
 
     /// `2^(N BITS) - p`.
     const MINUS_P: [u64; N] = {

@@ -1,5 +1,7 @@
 //! The full rounds.
 
+use core::ops::Add;
+
 use crate::lanes::Lanes;
 use crate::permutation::power::sboxes;
 
@@ -16,7 +18,7 @@ pub(in crate::permutation) enum External {
 impl External {
     /// Adds the sum of the blocks of four to each, then applies M4 to it.
     #[inline(always)]
-    pub fn apply<L: Lanes>(self, state: &mut [L]) {
+    pub fn apply<L: Copy + Add<Output = L>>(self, state: &mut [L]) {
         let (blocks, narrow) = state.as_chunks_mut::<4>();
         if blocks.is_empty() {
             return add_sum(narrow);
@@ -35,7 +37,7 @@ impl External {
     }
 
     #[inline(always)]
-    fn m4<L: Lanes>(self, [a, b, c, d]: [L; 4]) -> [L; 4] {
+    fn m4<L: Copy + Add<Output = L>>(self, [a, b, c, d]: [L; 4]) -> [L; 4] {
         let (ab, cd) = (a + b, c + d);
         if self == Self::Plonky3 {
             let all = ab + cd;
@@ -59,7 +61,7 @@ impl External {
 
 /// All ones plus the identity.
 #[inline(always)]
-pub(in crate::permutation) fn add_sum<L: Lanes>(state: &mut [L]) {
+pub(in crate::permutation) fn add_sum<L: Copy + Add<Output = L>>(state: &mut [L]) {
     let mut sum = state[0];
     for &element in &state[1..] {
         sum = sum + element;
@@ -70,6 +72,6 @@ pub(in crate::permutation) fn add_sum<L: Lanes>(state: &mut [L]) {
 }
 
 #[inline(always)]
-fn add<L: Lanes>(x: [L; 4], y: [L; 4]) -> [L; 4] {
+fn add<L: Copy + Add<Output = L>>(x: [L; 4], y: [L; 4]) -> [L; 4] {
     [x[0] + y[0], x[1] + y[1], x[2] + y[2], x[3] + y[3]]
 }

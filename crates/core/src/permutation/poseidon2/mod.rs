@@ -5,6 +5,8 @@ mod across;
 mod external;
 mod internal;
 mod roles;
+#[cfg(narrow_cpu)]
+pub(super) mod slim;
 
 pub(super) use self::external::{External, add_sum};
 
