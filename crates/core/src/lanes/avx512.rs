@@ -1,4 +1,4 @@
-//! AVX-512F, and IFMA for the large fields.
+//! AVX-512F, with IFMA for the large fields and VBMI for tables of bytes.
 //!
 //! An [`Avx512`] comes only from [`Avx512::detect`], and a [`Zmm`] only from an `Avx512` or another
 //! `Zmm`, so holding either proves that the CPU has AVX-512F. Only [`Ifma`] needs more.
@@ -75,19 +75,36 @@ impl VectorMultiplier for Avx512 {
     }
 }
 
-/// Comes only from [`Avx512::ifma`].
+/// Proves IFMA, and VBMI and BW, which CPUs have with it. Comes only from [`Avx512::ifma`].
 #[derive(Clone, Copy)]
 pub(crate) struct Ifma(Avx512);
 
 impl Ifma {
+    #[inline(always)]
+    pub fn avx512(self) -> Avx512 {
+        self.0
+    }
+
     #[inline]
-    pub(super) fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        // SAFETY: `self` proves IFMA and AVX-512F.
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        // SAFETY: `self` proves each of that function's features.
         unsafe { run_ifma(self.0, kernel) }
+    }
+
+    /// Replaces each byte `b` with `table[b]`. The whole table is read, whatever the bytes are.
+    #[inline(always)]
+    pub fn look_up(self, table: &[u8; 256], Zmm(bytes, simd): Zmm) -> Zmm {
+        let Pair(lower, upper) = Pair::<Pair<Zmm>>::load(simd, table);
+        // SAFETY: `self` proves VBMI and BW.
+        unsafe {
+            let lower = _mm512_permutex2var_epi8(lower.0.0, bytes, lower.1.0);
+            let upper = _mm512_permutex2var_epi8(upper.0.0, bytes, upper.1.0);
+            Zmm(_mm512_mask_blend_epi8(_mm512_movepi8_mask(bytes), lower, upper), simd)
+        }
     }
 }
 
-#[target_feature(enable = "avx512f,avx512ifma")]
+#[target_feature(enable = "avx512f,avx512bw,avx512ifma,avx512vbmi")]
 fn run_ifma<K: Kernel>(avx512: Avx512, kernel: K) -> K::Output {
     kernel.run(avx512)
 }
@@ -283,6 +300,13 @@ fn transpose_fours(mut rows: [Zmm; 8]) -> [Zmm; 8] {
 }
 
 impl Zmm {
+    /// The same doubles. LLVM keeps these calls in order, which matters only for speed.
+    #[inline(always)]
+    pub(super) fn in_turn(self) -> Self {
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_castpd_si512(in_turn(self.doubles())) }, self.1)
+    }
+
     #[inline(always)]
     fn doubles(self) -> __m512d {
         // SAFETY: `self` proves AVX-512F.
@@ -335,6 +359,16 @@ fn opaque(mut value: __m512i) -> __m512i {
     // SAFETY: there are no instructions.
     unsafe {
         core::arch::asm!("/* {} */", inout(zmm_reg) value, options(pure, nomem, nostack, preserves_flags))
+    };
+    value
+}
+
+#[target_feature(enable = "avx512f")]
+#[inline]
+fn in_turn(mut value: __m512d) -> __m512d {
+    // SAFETY: there are no instructions.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(zmm_reg) value, options(nomem, nostack, preserves_flags))
     };
     value
 }

@@ -8,7 +8,7 @@ use super::across::OctetKernel;
 #[cfg(x86_vectors)]
 use super::avx2::{Avx2, Ymm};
 #[cfg(x86_vectors)]
-use super::avx512::Avx512;
+use super::avx512::{Avx512, Ifma};
 use super::integer::Portable;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 use super::{
@@ -112,6 +112,12 @@ impl Backend {
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             Kind::Simd128 => Simd128.run(kernel),
         }
+    }
+
+    #[cfg(x86_vectors)]
+    #[inline]
+    pub(crate) fn ifma(self) -> Option<Ifma> {
+        if let Kind::Avx512(avx512) = self.0 { avx512.ifma() } else { None }
     }
 
     /// Runs a kernel on registers of eight words, and returns whether this back end has them.

@@ -11,7 +11,7 @@ pub(super) enum Feature {
     Adx = 2,
     /// AVX-512F, and all of `Avx2`.
     Avx512 = 4,
-    /// AVX-512 IFMA, and all of `Avx512`.
+    /// AVX-512 IFMA, VBMI and BW, and all of `Avx512`.
     Ifma = 8,
 }
 
@@ -35,7 +35,7 @@ fn ask() -> u8 {
             cfg!(all(target_feature = "avx2", target_feature = "fma")),
             cfg!(all(target_feature = "adx", target_feature = "bmi2")),
             cfg!(target_feature = "avx512f"),
-            cfg!(target_feature = "avx512ifma"),
+            cfg!(all(target_feature = "avx512ifma", target_feature = "avx512vbmi")),
         ]
     } else {
         ask_cpu()
@@ -50,19 +50,21 @@ fn ask_cpu() -> [bool; 4] {
     const AVX2: u32 = 1 << 5;
     const BMI2_ADX: u32 = 1 << 8 | 1 << 19;
     const AVX512F: u32 = 1 << 16;
-    const IFMA: u32 = 1 << 21;
+    const IFMA_BW: u32 = 1 << 21 | 1 << 30;
+    const VBMI: u32 = 1 << 1;
     const YMM_SAVED: u32 = 0b110;
     const ZMM_SAVED: u32 = 0b1110_0000;
 
     let all = |register: u32, bits: u32| register & bits == bits;
     let basic = __cpuid(1).ecx;
-    let extended = if __cpuid(0).eax >= 7 { __cpuid_count(7, 0).ebx } else { 0 };
+    let seventh = (__cpuid(0).eax >= 7).then(|| __cpuid_count(7, 0));
+    let (extended, further) = seventh.map_or((0, 0), |leaf| (leaf.ebx, leaf.ecx));
     // SAFETY: OSXSAVE says that the system has enabled `xgetbv`.
     let saved = if all(basic, OSXSAVE) { (unsafe { _xgetbv(0) }) as u32 } else { 0 };
     [
         all(basic, FMA_AVX_F16C) && all(extended, AVX2) && all(saved, YMM_SAVED),
         all(extended, BMI2_ADX),
         all(extended, AVX512F) && all(saved, ZMM_SAVED),
-        all(extended, IFMA),
+        all(extended, IFMA_BW) && all(further, VBMI),
     ]
 }

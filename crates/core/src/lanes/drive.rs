@@ -46,6 +46,12 @@ pub(crate) trait WordRoutine<const T: usize> {
     fn apply_alone(&self, _: Backend, _: &mut [Self::Field]) -> bool {
         false
     }
+
+    /// Permutes with a kernel made for this very CPU, and returns whether there is one.
+    #[inline(always)]
+    fn apply_specially(&self, _: &mut Columns<'_, Self::Field>) -> bool {
+        false
+    }
 }
 
 /// Which of a routine's phases to run.
@@ -84,7 +90,9 @@ pub(crate) fn drive_words<R: WordRoutine<T>, const T: usize>(
     routine: &R,
     states: &mut Columns<'_, R::Field>,
 ) {
-    if !states.each_alone(|backend, state| routine.apply_alone(backend, state)) {
+    if !routine.apply_specially(states)
+        && !states.each_alone(|backend, state| routine.apply_alone(backend, state))
+    {
         states.backend.for_count(states.count).run(WordJob::<R, T>(Job { routine, states }));
     }
 }

@@ -67,6 +67,11 @@ mod whole;
 
 pub(crate) use self::arithmetic::{Lanes, Load, Multiplicand, WordLanes, max_weight};
 pub use self::backend::{Backend, BackendError};
+#[cfg(x86_vectors)]
+pub(crate) use self::{
+    avx512::{Avx512, Ifma, Zmm},
+    packed::{Fused, Pair, Spilled},
+};
 
 use self::integer::Portable;
 use crate::field::monty31::Prime31;

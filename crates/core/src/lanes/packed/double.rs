@@ -3,24 +3,35 @@
 //! No value is ever subnormal, so the time does not depend on the data.
 
 use core::hint::black_box;
-use core::ops::{Add, Sub};
+use core::ops::{Add, Mul, Sub};
 
 use super::Register;
 use crate::lanes::circulant::{Circulant, Coefficient, Exact};
 
 /// Within 2^51 of this number, the bits of a double count integers.
-const MAGIC: f64 = (3u64 << 51) as f64;
+pub(super) const MAGIC: f64 = (3u64 << 51) as f64;
 
 /// Inputs are about 32 bits and mostly positive. Taking this off them gains a bit of range.
 const CENTRE: u64 = 1 << 31;
 
 #[derive(Clone, Copy)]
-pub(super) struct Double<R>(R);
+pub(super) struct Double<R>(pub R);
 
 impl<R: Register> Double<R> {
     #[inline(always)]
-    fn constant(self, value: f64) -> Self {
+    pub fn constant(self, value: f64) -> Self {
         Self(self.0.constant64(value.to_bits()))
+    }
+
+    #[inline(always)]
+    pub fn mul_add(self, other: Self, addend: Self) -> Self {
+        Self(self.0.mul_add_f64(other.0, addend.0))
+    }
+
+    #[inline(always)]
+    pub fn from_low_words(x: R) -> Self {
+        let magic = x.constant64(MAGIC.to_bits());
+        Self(x.blend64(magic)) - Self(magic)
     }
 
     /// From signed 64-bit lanes below 2^51 in magnitude, less `offset`.
@@ -32,7 +43,7 @@ impl<R: Register> Double<R> {
 
     /// To signed 64-bit lanes, plus `offset`.
     #[inline(always)]
-    fn to_integers(self, offset: u64) -> R {
+    pub fn to_integers(self, offset: u64) -> R {
         (self + self.constant(MAGIC)).unmask(offset)
     }
 
@@ -46,8 +57,8 @@ impl<R: Register> Double<R> {
     #[inline(always)]
     fn reduce(self, p: u32) -> R {
         let (magic, p) = (self.constant(MAGIC), f64::from(p));
-        let quotient = Self(self.0.mul_add_f64(self.constant(1.0 / p).0, magic.0)) - magic;
-        quotient.0.mul_add_f64(self.constant(-p).0, (self + magic).0)
+        let quotient = self.mul_add(self.constant(1.0 / p), magic) - magic;
+        quotient.mul_add(self.constant(-p), self + magic).0
     }
 }
 
@@ -106,12 +117,11 @@ pub(super) fn circulant31<R: Register, const Q: usize>(
     matrix: &Circulant<Q>,
     p: u32,
 ) -> [[R; Q]; 4] {
-    let magic = state[0][0].constant64(MAGIC.to_bits());
     // Each pass takes the low words, and leaves the high ones there for the next.
     for pass in 0..2 {
-        let mut doubles = [[Double(magic); Q]; 4];
+        let mut doubles = [[Double(state[0][0]); Q]; 4];
         for (double, &x) in doubles.as_flattened_mut().iter_mut().zip(state.as_flattened()) {
-            *double = Double(x.blend64(magic)) - Double(magic);
+            *double = Double::from_low_words(x);
         }
         let products = matrix.apply(doubles);
         for (x, product) in state.as_flattened_mut().iter_mut().zip(products.as_flattened()) {
@@ -140,14 +150,22 @@ impl<R: Register> Sub for Double<R> {
     }
 }
 
+impl<R: Register> Mul for Double<R> {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        Self(self.0.mul_f64(other.0))
+    }
+}
+
 impl<R: Register> Exact for Double<R> {
     #[inline(always)]
     fn times(self, coefficient: Coefficient) -> Self {
-        Self(self.0.mul_f64(self.constant(coefficient.value).0))
+        self * self.constant(coefficient.value)
     }
 
     #[inline(always)]
     fn plus_product(self, term: Self, coefficient: Coefficient) -> Self {
-        Self(term.0.mul_add_f64(self.constant(coefficient.value).0, self.0))
+        term.mul_add(self.constant(coefficient.value), self)
     }
 }

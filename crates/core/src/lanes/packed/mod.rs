@@ -2,6 +2,8 @@
 
 mod double;
 mod fp256;
+#[cfg(x86_vectors)]
+mod fused;
 mod goldilocks;
 mod mersenne31;
 mod monty31;
@@ -11,6 +13,8 @@ mod shifted;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 pub(crate) use self::fp256::Residue;
 pub(crate) use self::fp256::{PackedFp256, VectorMultiplier};
+#[cfg(x86_vectors)]
+pub(crate) use self::fused::{Fused, Spilled};
 pub(crate) use self::goldilocks::PackedGoldilocks;
 pub(crate) use self::mersenne31::PackedMersenne31;
 pub(crate) use self::monty31::PackedMonty31;

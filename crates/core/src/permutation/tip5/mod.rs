@@ -1,4 +1,8 @@
-//! Tip5 and Tip4', with the table of bytes computed so that no address depends on the data.
+//! Tip5 and Tip4', with the table of bytes computed or held in registers, so that no address
+//! depends on the data.
+
+#[cfg(x86_vectors)]
+mod fused;
 
 use super::Table;
 use super::power::{sboxes, sboxes_abreast};
@@ -6,6 +10,8 @@ use crate::Backend;
 use crate::field::{Factor, Field, Goldilocks};
 use crate::lanes::across::{Octet, Quad, QuadRoutine, load, narrow_quads, run_quads};
 use crate::lanes::circulant::Fixed;
+#[cfg(x86_vectors)]
+use crate::lanes::columns::Columns;
 use crate::lanes::drive::{Phases, WordRoutine};
 use crate::lanes::vector::Longs;
 use crate::lanes::{Lanes, WordLanes};
@@ -39,6 +45,15 @@ impl<M: Fixed<Q>, const Q: usize, const T: usize> WordRoutine<T> for Tip<M, Q> {
 
     fn apply_alone(&self, backend: Backend, state: &mut [Goldilocks]) -> bool {
         run_quads(backend, self, state)
+    }
+
+    #[cfg(x86_vectors)]
+    fn apply_specially(&self, states: &mut Columns<'_, Goldilocks>) -> bool {
+        const {
+            let is_tip5 = M::MATRIX.row_sum == super::matrices::Tip16::MATRIX.row_sum;
+            assert!(T != 16 || is_tip5, "that kernel has Tip5's matrix built in");
+        }
+        T == 16 && fused::permute(self.0[0], states)
     }
 }
 

@@ -1,0 +1,257 @@
+//! Goldilocks in doubles, for registers whose multiply-add rounds only once.
+//!
+//! Write B for 2^32, so `B^2 = B - 1`. Two such instructions give both halves of an exact product.
+//! That is less work than integers need, and a circulant matrix follows with no conversion.
+//!
+//! But limbs grow. In units of 2^31, limbs of `a` give a square with limbs of `5 + 2 a^2`, and with
+//! limbs of `b` a product with `2 + 2.5 a b`. So this suits one S-box between two matrices: from a
+//! light `x`, the limbs of `x^3 x^4` stay below 2^44, and the products on the way below 2^75.
+
+use core::hint::black_box;
+use core::ops::{Add, Mul, Sub};
+
+use super::double::{Double, MAGIC};
+use super::{Pair, Register};
+use crate::field::goldilocks::P;
+use crate::lanes::avx512::{Avx512, Zmm};
+use crate::lanes::circulant::Circulant;
+use crate::lanes::vector::Bits;
+
+const B: f64 = (1u64 << 32) as f64;
+
+/// Registers whose [`mul_add_f64`](Register::mul_add_f64) rounds once.
+pub(crate) trait Fusing: Register<Simd = Avx512> {
+    /// Keeps the compiler from finishing one chain of instructions before it starts the next.
+    fn in_turn(self) -> Self;
+}
+
+impl Fusing for Zmm {
+    #[inline(always)]
+    fn in_turn(self) -> Self {
+        Zmm::in_turn(self)
+    }
+}
+
+impl Fusing for Pair<Zmm> {
+    #[inline(always)]
+    fn in_turn(self) -> Self {
+        Self(self.0.in_turn(), self.1.in_turn())
+    }
+}
+
+#[inline(always)]
+fn mul_add<R: Fusing>(a: Double<R>, b: Double<R>, addend: Double<R>) -> Double<R> {
+    Double(a.mul_add(b, addend).0.in_turn())
+}
+
+/// A product below 2^83, as a multiple of B and a remainder within `B / 2` of B.
+///
+/// A remainder about zero would do too, but Bochs 2.7 loses one that is 64 bits below its product.
+#[derive(Clone, Copy)]
+struct Product<R> {
+    /// The multiple, plus `(MAGIC + 1) B`.
+    rounded: Double<R>,
+    /// Minus the multiple.
+    opposite: Double<R>,
+    remainder: Double<R>,
+}
+
+impl<R: Fusing> Product<R> {
+    #[inline(always)]
+    fn of(a: Double<R>, b: Double<R>) -> Self {
+        let rounded = mul_add(a, b, a.constant(MAGIC * B));
+        let opposite = a.constant((MAGIC + 1.0) * B) - rounded;
+        Self { rounded, opposite, remainder: mul_add(a, b, opposite) }
+    }
+}
+
+/// `low + high * B`, with integers for limbs. It is *light* if neither exceeds `2^31 + 2^22` in
+/// magnitude.
+#[derive(Clone, Copy)]
+pub(crate) struct Fused<R> {
+    low: Double<R>,
+    high: Double<R>,
+}
+
+impl<R: Fusing> Fused<R> {
+    /// From any 64-bit values.
+    #[inline(always)]
+    pub fn from_stored(x: R) -> Self {
+        Self { low: Double::from_low_words(x), high: Double::from_low_words(x.high64()) }
+    }
+
+    /// The canonical values, from limbs of up to 2^52.
+    #[inline(always)]
+    pub fn to_stored(self) -> R {
+        let Self { low, high } = self.lighten();
+        // The value is between -p and p, and rounding keeps its sign. It is never minus zero, as
+        // `high` is not.
+        let sign = mul_add(high, high.constant(B), low).0;
+        let lift = sign.constant64(0).greater_signed64(sign).and(sign.constant64(P));
+        low.to_integers(0).add64(high.to_integers(0).shift_left64(32)).add64(lift)
+    }
+
+    /// Makes limbs of up to 2^52 light.
+    #[inline(always)]
+    pub fn lighten(self) -> Self {
+        let Self { low, high } = self;
+        let (magic, inverse) = (low.constant(MAGIC), low.constant(1.0 / B));
+        let (second, third) = (mul_add(low, inverse, magic), mul_add(high, inverse, magic));
+        let (second, third) = (second - magic, third - magic);
+        Self {
+            low: mul_add(second, low.constant(-B), low) - third,
+            high: mul_add(third, low.constant(1.0 - B), high) + second,
+        }
+    }
+
+    /// Times `B^2`, which at most doubles the limbs.
+    #[inline(always)]
+    pub fn to_montgomery(self) -> Self {
+        Self { low: self.low.constant(0.0) - self.low - self.high, high: self.low }
+    }
+
+    /// The reverse.
+    #[inline(always)]
+    pub fn leave_montgomery(self) -> Self {
+        Self { low: self.high, high: self.low.constant(0.0) - self.low - self.high }
+    }
+
+    /// `(a + b B)^2 = (a - b) (a + b) + (2 a + b) b B`.
+    #[inline(always)]
+    pub fn square(self) -> Self {
+        let Self { low: a, high: b } = self;
+        let (first, second) = (Product::of(a - b, a + b), Product::of(a + b + a, b));
+        Self {
+            low: mul_add(second.opposite, a.constant(1.0 / B), first.remainder),
+            high: mul_add(first.opposite + second.opposite, a.constant(-1.0 / B), second.remainder),
+        }
+    }
+
+    /// Takes light values to limbs below 2^50.4, if the matrix has no larger row sum than Tip5's.
+    #[inline(always)]
+    pub fn circulant(state: &mut [Self; 16], matrix: &Circulant<4>) {
+        let [mut lows, mut highs] = [[[state[0].low; 4]; 4]; 2];
+        for (i, element) in state.iter().enumerate() {
+            (lows[i / 4][i % 4], highs[i / 4][i % 4]) = (element.low, element.high);
+        }
+        (lows, highs) = (matrix.apply(lows), matrix.apply(highs));
+        for (i, element) in state.iter_mut().enumerate() {
+            *element = Self { low: lows[i / 4][i % 4], high: highs[i / 4][i % 4] };
+        }
+    }
+}
+
+impl<R: Fusing> Add for Fused<R> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { low: self.low + other.low, high: self.high + other.high }
+    }
+}
+
+impl<R: Fusing> Sub for Fused<R> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { low: self.low - other.low, high: self.high - other.high }
+    }
+}
+
+impl<R: Fusing> Mul for Fused<R> {
+    type Output = Self;
+
+    /// Karatsuba's three products count `1 - B = 1 / B`, -1 and B times.
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        let (lows, highs) = (Product::of(self.low, other.low), Product::of(self.high, other.high));
+        let sums = Product::of(self.low + self.high, other.low + other.high);
+        let inverse = self.low.constant(1.0 / B);
+        Self {
+            low: mul_add(lows.rounded - sums.rounded, inverse, lows.remainder - highs.remainder),
+            high: mul_add(sums.rounded - highs.rounded, inverse, sums.remainder - lows.remainder),
+        }
+    }
+}
+
+/// For one state that lies across the lanes.
+impl Fused<Pair<Zmm>> {
+    #[inline(always)]
+    fn join(first: Fused<Zmm>, second: Fused<Zmm>) -> Self {
+        Self {
+            low: Double(Pair(first.low.0, second.low.0)),
+            high: Double(Pair(first.high.0, second.high.0)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn halves(self) -> (Fused<Zmm>, Fused<Zmm>) {
+        let Self { low: Double(low), high: Double(high) } = self;
+        (
+            Fused { low: Double(low.0), high: Double(high.0) },
+            Fused { low: Double(low.1), high: Double(high.1) },
+        )
+    }
+
+    #[inline(always)]
+    pub fn with_first_four(mut self, other: Fused<Zmm>) -> Self {
+        let four = Zmm::load(other.low.0.simd(), [[0xff; 32], [0; 32]].as_flattened());
+        for (Double(Pair(limb, _)), new) in
+            [(&mut self.low, other.low), (&mut self.high, other.high)]
+        {
+            *limb = four.and(new.0).xor(four.not_and(*limb));
+        }
+        self
+    }
+
+    /// As [`circulant`](Fused::circulant). The sum and the difference of the state's halves each
+    /// meet a matrix of half the width.
+    #[inline(always)]
+    pub fn circulant_across(self, matrix: &Circulant<4>, scratch: &mut Spilled) -> Self {
+        let (simd, (first, second)) = (self.low.0.simd(), self.halves());
+        scratch.store(Self::join(first + second, first - second));
+        let columns = matrix.columns.as_flattened().as_flattened().as_flattened();
+        // Each half's terms alternate between two sums, to shorten the chain.
+        let mut sums = [[first; 2]; 2];
+        for j in 0..8 {
+            let upper = Double(Zmm::load(simd, &columns[8 * (16 - j)..]));
+            let lower = Double(Zmm::load(simd, &columns[8 * (24 - j)..]));
+            for (half, doubled) in [upper + lower, upper - lower].into_iter().enumerate() {
+                let entries = doubled * doubled.constant(0.5);
+                let Fused { low, high } = scratch.spread(simd, 8 * half + j);
+                let sum = &mut sums[half][j % 2];
+                (sum.low, sum.high) = if j < 2 {
+                    (low * entries, high * entries)
+                } else {
+                    (mul_add(low, entries, sum.low), mul_add(high, entries, sum.high))
+                };
+            }
+        }
+        let (even, odd) = (sums[0][0] + sums[0][1], sums[1][0] + sums[1][1]);
+        Self::join(even + odd, even - odd)
+    }
+}
+
+/// Sixteen elements in memory, where a load spreads one over a register at no cost.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Spilled([[[u8; 8]; 16]; 2]);
+
+impl Spilled {
+    pub const ZEROS: Self = Self([[[0; 8]; 16]; 2]);
+
+    #[inline(always)]
+    pub fn store(&mut self, elements: Fused<Pair<Zmm>>) {
+        elements.low.0.store(self.0[0].as_flattened_mut());
+        elements.high.0.store(self.0[1].as_flattened_mut());
+        // Otherwise the compiler turns the loads into shuffles.
+        black_box(self);
+    }
+
+    #[inline(always)]
+    pub fn spread<R: Fusing>(&self, simd: Avx512, index: usize) -> Fused<R> {
+        Fused {
+            low: Double(R::splat64(simd, u64::from_le_bytes(self.0[0][index]))),
+            high: Double(R::splat64(simd, u64::from_le_bytes(self.0[1][index]))),
+        }
+    }
+}
