@@ -16,6 +16,7 @@ use p3_security::stark::proven_security_report;
 use p3_security::{InstanceShape, SecurityTerm, StarkAirParams};
 use p3_uni_stark::OpeningShape;
 
+use super::lists::WithLookups;
 use super::parameters::MAX_QUERIES;
 use super::{Config, Parameters};
 use crate::{Digest, Error, Hash, SmallField};
@@ -23,8 +24,9 @@ use crate::{Digest, Error, Hash, SmallField};
 /// The tables that a [`Config`] is for, and the security that it must prove for them.
 ///
 /// The bound is Plonky3's for the protocol, in the better of the unique and the list decoding
-/// regimes, with the lookups and with the openings of all tables together. It is capped at half the
-/// digest's size. The same plan always gives the same parameters.
+/// regimes, with the lookups and with the openings of all tables together. The lookups also pay for
+/// the size of the list. It is capped at half the digest's size. The same plan always gives the same
+/// parameters.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Plan<F: SmallField, D: Digest<F>, E> {
@@ -238,6 +240,7 @@ impl<F: SmallField, D: Digest<F>, E: ExtensionField<F>> Plan<F, D, E> {
                 num_batched_functions: sum(|table| table.openings),
             };
             let lookups = logup::security_term(&lookups, &shape, &grinding);
+            let fri = WithLookups(fri, lookups);
             proven_security_report(&fri, &air, &shape, lookups.as_slice(), &grinding).binding().1
         };
         let least = if self.heights_are_checked { most(|it| *it.log_heights.start()) } else { 0 };

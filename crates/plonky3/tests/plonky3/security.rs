@@ -64,15 +64,28 @@ fn lookups_and_every_table_count() {
     let sender = Bus { messages: 2000, sign: 1 };
     let with_lookups = plan().table(&sender, 20);
     let mut parameters = with_lookups.build().unwrap().parameters();
+    parameters.lookup_grinding -= 1;
+    assert_eq!(with_lookups.proven_bits(parameters), Ok(99));
     // 123 bits, less those of 2000 * 2^20 messages and of their width plus 2.
-    assert_eq!(parameters.lookup_grinding, 10);
-    parameters.lookup_grinding = 0;
+    (parameters.lookup_grinding, parameters.queries) = (0, 300);
     assert_eq!(with_lookups.proven_bits(parameters), Ok(90));
 
     let one = plan().table(&poseidon2(), 20);
     let parameters = one.build().unwrap().parameters();
     assert_eq!(parameters.lookup_grinding, 0);
     assert!(one.table(&KeccakAir {}, 10).proven_bits(parameters).unwrap() < 100);
+}
+
+#[test]
+fn lookups_pay_for_each_trace_in_a_list() {
+    let plan = plan().table(&Bus { messages: 2000, sign: 1 }, 16).log_blowup(4);
+    let mut parameters = plan.build().unwrap().parameters();
+    parameters.lookup_grinding = 0;
+    // A query gives under one bit with unique decoding, so these need a list, of 14 at the least.
+    parameters.queries = 60;
+    assert_eq!(plan.proven_bits(parameters), Ok(90));
+    parameters.queries = 300;
+    assert_eq!(plan.proven_bits(parameters), Ok(94));
 }
 
 #[test]
