@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use seastack::cuda::{Card, Device};
 use seastack::membership::{NodeHash, TreeHash};
-use seastack::{Challenger, Committer, ErrorKind, FieldInfo, Hash, Matrix, Tree, U256};
+use seastack::{Challenger, Committer, ErrorKind, FieldInfo, Hash, Matrix, U256};
 use serde_json::Value;
 
 use crate::{data, kernels, on_card, same};
@@ -146,11 +146,9 @@ impl Both {
             self.agree(|hash| {
                 let matrices =
                     values.iter().zip(shape).map(|(values, size)| Matrix::new(values, size.1));
-                let tree = Tree::commit_with_cap(
-                    hash,
-                    matrices.collect::<Result<Vec<_>, _>>()?,
-                    cap_height,
-                )?;
+                let tree = Committer::new(hash)
+                    .cap_height(cap_height)
+                    .build_tree(matrices.collect::<Result<Vec<_>, _>>()?)?;
                 let last = tree.commitment().leaves() - 1;
                 Ok((tree.commitment().clone(), tree.open(&[0, last / 2, last])?))
             })?;

@@ -14,7 +14,9 @@ fn prove(
     let values: Vec<u32> = (0..1 << 14).collect();
     let matrices =
         sizes.iter().map(|&(height, width)| Matrix::new(&values[..height * width], width).unwrap());
-    let tree = Tree::commit_with_cap(named(name), matrices.collect::<Vec<_>>(), cap_height)?;
+    let tree = Committer::new(named(name))
+        .cap_height(cap_height)
+        .build_tree(matrices.collect::<Vec<_>>())?;
     Prover::new().membership(tree.commitment(), &tree.open(indices)?)
 }
 

@@ -30,19 +30,10 @@ enum Nodes {
 }
 
 impl<'a> Tree<'a> {
-    /// Builds the tree, whose commitment is its root.
+    /// Builds the tree, whose commitment is its root. For a cap, progress or a way to stop, see
+    /// [`Committer::build_tree`](crate::Committer::build_tree).
     pub fn commit(hash: Hash, matrices: impl Into<Vec<Matrix<'a>>>) -> Result<Self> {
-        Self::commit_with_cap(hash, matrices, 0)
-    }
-
-    /// Builds the tree, whose commitment is the level `cap_height` below the root. Proofs are that
-    /// many digests shorter. No matrix may enter the tree above the cap.
-    pub fn commit_with_cap(
-        hash: Hash,
-        matrices: impl Into<Vec<Matrix<'a>>>,
-        cap_height: usize,
-    ) -> Result<Self> {
-        Self::build(hash, matrices.into(), cap_height, &|_| {}, None)
+        Self::build(hash, matrices.into(), 0, &|_| {}, None)
     }
 
     pub(crate) fn build(

@@ -31,7 +31,8 @@ impl<'a> Committer<'a> {
         Self { hash, cap_height: 0, tree: None, progress: &|_| {}, stop: None }
     }
 
-    /// Commits to matrices with a cap, as [`Tree::commit_with_cap`](crate::Tree::commit_with_cap) does.
+    /// Makes the commitment to matrices the level `cap_height` below the root. Proofs are that many
+    /// digests shorter. No matrix may enter the tree above the cap.
     #[must_use]
     pub fn cap_height(self, cap_height: usize) -> Self {
         Self { cap_height, ..self }

@@ -44,12 +44,10 @@ fn check_matrices<F: Field>(name: &str, hash: &impl RowHash<F>) {
             .iter()
             .zip(sizes)
             .map(|(values, size)| Matrix::new(values, size.1 as usize).unwrap());
-        let tree = Tree::commit_with_cap(
-            Hash::named(name).unwrap(),
-            matrices.collect::<Vec<_>>(),
-            cap_height,
-        )
-        .unwrap();
+        let tree = Committer::new(Hash::named(name).unwrap())
+            .cap_height(cap_height)
+            .build_tree(matrices.collect::<Vec<_>>())
+            .unwrap();
         let (trusted, leaves) =
             (tree.commitment().to_compact().unwrap(), tree.commitment().leaves());
         let commitment = Commitment::from_bytes(&trusted).unwrap();
@@ -194,7 +192,7 @@ fn a_commitment_that_no_tree_has_is_refused() {
 #[test]
 fn an_opening_must_reach_all_of_its_own_digest() {
     let matrix = Matrix::new(&[1u32, 2, 3, 4], 1).unwrap();
-    let tree = Tree::commit_with_cap(Hash::default(), [matrix], 1).unwrap();
+    let tree = Committer::new(Hash::default()).cap_height(1).build_tree([matrix]).unwrap();
     let opening = tree.commitment().compact_openings(&tree.open(&[3]).unwrap()).unwrap().remove(0);
     let with_cap = |change: fn(&mut [u8; 64])| {
         let mut trusted = tree.commitment().to_compact().unwrap();

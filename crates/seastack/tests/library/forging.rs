@@ -4,7 +4,7 @@
 use std::io::Cursor;
 
 use seastack::ErrorKind::{InvalidInput, InvalidProof};
-use seastack::{Commitment, Hash, Proof, Result, Tree, TreeFile};
+use seastack::{Commitment, Committer, Hash, Proof, Result, TreeFile};
 use seastack_reference::{BigUint, Sampler};
 use serde_json::{Value, json};
 
@@ -32,7 +32,8 @@ impl Claim {
         indices: &[usize],
     ) -> Self {
         let tables = Tables::new(shape);
-        let tree = Tree::commit_with_cap(hash, tables.matrices(), cap_height).unwrap();
+        let tree =
+            Committer::new(hash).cap_height(cap_height).build_tree(tables.matrices()).unwrap();
         Self::honest(tree.commitment(), &tree.open(indices).unwrap())
     }
 
@@ -292,7 +293,7 @@ fn all_of_a_sibling_beyond_the_last_leaf_is_zero() {
 #[test]
 fn two_digests_do_not_pass_for_a_row() {
     let (hash, tables) = (named("blake3-goldilocks"), Tables::new(&[(4, 8)]));
-    let leaves = Tree::commit_with_cap(hash, tables.matrices(), 2).unwrap();
+    let leaves = Committer::new(hash).cap_height(2).build_tree(tables.matrices()).unwrap();
     let pair = encoded(&leaves.commitment().cap()[..2]).concat();
     let row = pair.as_chunks().0.iter().map(|&word| format!("{:#x}", u64::from_le_bytes(word)));
 

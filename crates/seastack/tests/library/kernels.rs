@@ -1,6 +1,6 @@
 //! Every back end against the reference, where vector code goes wrong.
 
-use seastack::{Backend, Hash, Matrix, Tree};
+use seastack::{Backend, Committer, Hash, Matrix};
 use seastack_reference::{BigUint, Sampler, edge_values};
 
 use crate::{encoded, field_hashes, model, on_every_backend, uints};
@@ -34,7 +34,7 @@ pub fn check_leaves(
         let mut roots = Vec::new();
         for hash in on_every_backend(hash) {
             let matrix = Matrix::new(&values[..height * width], width).unwrap();
-            let tree = Tree::commit_with_cap(hash, [matrix], usize::MAX).unwrap();
+            let tree = Committer::new(hash).cap_height(usize::MAX).build_tree([matrix]).unwrap();
             let case = format!("{height} x {width} with {hash} on {}", hash.backend());
             assert_eq!(encoded(&tree.commitment().cap()[..height]), expected[..height], "{case}");
             roots.push(tree.root().clone());

@@ -38,7 +38,8 @@ fn parts_of_matrices_give_the_whole_commitment_and_its_proofs() {
             shapes.iter().flat_map(|it| [(it, 4, 0), (it, 16, 1), (it, 32, 4), (it, 1024, 2)])
         {
             let tables = Tables::new(shape);
-            let whole = Tree::commit_with_cap(hash, tables.matrices(), cap_height).unwrap();
+            let whole =
+                Committer::new(hash).cap_height(cap_height).build_tree(tables.matrices()).unwrap();
             let partition =
                 Partition::of_matrices(hash, &sizes(&tables), cap_height, part_rows).unwrap();
             let merged = partition.merge(parts_of(&partition, &tables)).unwrap();

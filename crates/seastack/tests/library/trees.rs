@@ -20,7 +20,8 @@ fn check_tree(hash: Hash, shape: &[(usize, usize)], cap_height: usize, batches: 
     let top = rows.iter().map(|matrix| depth(matrix.len())).max().unwrap();
     for hash in on_every_backend(hash) {
         let case = format!("{shape:?} under cap {cap_height} with {hash} on {}", hash.backend());
-        let tree = Tree::commit_with_cap(hash, tables.matrices(), cap_height).unwrap();
+        let tree =
+            Committer::new(hash).cap_height(cap_height).build_tree(tables.matrices()).unwrap();
         assert_eq!(tree.root().as_le_bytes(), expected.cap(0)[0], "{case}");
         assert_eq!(encoded(tree.commitment().cap()), expected.cap(cap_height), "{case}");
         let commitment = Commitment::from_json(tree.commitment().to_json().as_bytes()).unwrap();
@@ -104,7 +105,8 @@ fn a_streamed_tree_equals_the_one_in_memory() {
         for (shape, cap_height) in LARGE {
             let (tables, case) =
                 (Tables::new(shape), format!("{shape:?} under {cap_height}, {hash}"));
-            let tree = Tree::commit_with_cap(hash, tables.matrices(), cap_height).unwrap();
+            let tree =
+                Committer::new(hash).cap_height(cap_height).build_tree(tables.matrices()).unwrap();
             let (commitment, saved) = commit_tables(hash, &tables, cap_height);
             let file = TreeFile::load(folder.write("tree", saved)).expect(&case);
             assert!(&commitment == tree.commitment() && &commitment == file.commitment(), "{case}");
@@ -160,7 +162,7 @@ fn shapes_that_a_tree_would_not_bind_are_refused() {
     ] {
         let (tables, committer) = (Tables::new(shape), Committer::new(hash).cap_height(cap_height));
         assert_refused(
-            Tree::commit_with_cap(hash, tables.matrices(), cap_height),
+            Committer::new(hash).cap_height(cap_height).build_tree(tables.matrices()),
             InvalidInput,
             complaint,
         );

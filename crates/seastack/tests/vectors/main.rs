@@ -13,7 +13,7 @@ use std::{env, fs};
 
 use seastack::field::{Bn254, Field};
 use seastack::membership::{Layout, LeafTree, NodeHash};
-use seastack::{Backend, Challenger, Digest, ErrorKind, Hash, Matrix, Tree, U256, hazmat};
+use seastack::{Backend, Challenger, Committer, Digest, ErrorKind, Hash, Matrix, U256, hazmat};
 use serde_json::{Map, Value, json};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -251,7 +251,9 @@ fn check_tree(hash: Hash, case: &Value) -> Result {
     let data = list(&case["matrices"], |it| Ok((elements(&it["values"])?, number(&it["width"])?)))?;
     let matrices = data.iter().map(|(values, width)| Ok(Matrix::new(values, *width)?));
     let cap_height = number(&case["cap_height"])?;
-    let tree = Tree::commit_with_cap(hash, matrices.collect::<Result<Vec<_>>>()?, cap_height)?;
+    let tree = Committer::new(hash)
+        .cap_height(cap_height)
+        .build_tree(matrices.collect::<Result<Vec<_>>>()?)?;
     match cap_height {
         0 => same(tree.root(), &digest(hash, &case["root"])?)?,
         _ => same(tree.commitment().cap(), &digests(&case["cap"])?)?,
