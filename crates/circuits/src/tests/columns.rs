@@ -3,8 +3,9 @@
 use p3_air::BaseAir;
 use p3_matrix::dense::RowMajorMatrix;
 use seastack::Hash;
+use seastack_auditor::Audit;
 
-use super::audit::Audit;
+use super::audit::{audit_of, false_lookups};
 use super::forgeries::{chain, membership};
 use super::{bound, for_every_hash, named, random, tables, trace_of};
 use crate::claims::{Instance, factorial};
@@ -49,7 +50,7 @@ fn only_the_count_of_a_hash_table_is_free() {
                 let passes = |trace: &RowMajorMatrix<F>| {
                     let mut audit = Audit::default();
                     audit.rows(&table, trace, &[], row.saturating_sub(1)..=row);
-                    audit.broken_constraints + audit.false_lookups() == 0
+                    audit.broken_constraints() + false_lookups(&audit) == 0
                 };
                 assert_eq!(free_columns(trace.clone(), row, &[F::ONE], passes), free, "{table:?}");
             }
@@ -74,7 +75,7 @@ fn no_column_of_a_circuit_is_free() {
     for (instance, inputs) in cases {
         let (circuit, public) = (&instance.circuit, &instance.public);
         let traces = circuit.traces(public, &inputs).unwrap();
-        assert!(Audit::of(circuit, public, &traces).passes());
+        assert!(audit_of(circuit, public, &traces).passes());
         for (i, (air, trace)) in
             circuit.airs().iter().zip(traces).enumerate().take(circuit.airs().len() - 1)
         {
@@ -145,7 +146,7 @@ fn no_lie_in_a_permutation_can_be_followed_through() {
                 liar.commit(F::ONE);
                 let mut audit = Audit::default();
                 audit.table(&table, &RowMajorMatrix::new_row(liar.cells), &[]);
-                let passes = audit.broken_constraints + audit.false_lookups() == 0;
+                let passes = audit.broken_constraints() + false_lookups(&audit) == 0;
                 assert_eq!(passes, column == count, "{table:?}, column {column}");
             }
         }

@@ -5,9 +5,10 @@ use p3_field::{Field, PrimeCharacteristicRing, PrimeField64};
 use p3_goldilocks::Goldilocks as F;
 use p3_matrix::dense::RowMajorMatrix;
 use seastack::{Commitment, ErrorKind, Hash, Matrix, Tree};
+use seastack_auditor::Audit;
 use seastack_plonky3::{Parameters, SmallField};
 
-use super::audit::Audit;
+use super::audit::{audit_of, false_lookups};
 use super::forger::{Forger, Place};
 use super::{named, random, trace_of};
 use crate::claims::{self, Instance};
@@ -66,11 +67,11 @@ fn key(Instance { circuit, name, .. }: &Instance<F>) -> Key<F, Extension> {
 /// must agree with them.
 fn verdict(instance: &Instance<F>, traces: &[RowMajorMatrix<F>]) -> (usize, usize, bool) {
     let (Instance { circuit, public, .. }, key) = (instance, key(instance));
-    let audit = Audit::of(circuit, public, traces);
+    let audit = audit_of(circuit, public, traces);
     let proof = key.prove(circuit.airs(), traces, public).unwrap();
     let expected = if audit.passes() { Ok(()) } else { Err(ErrorKind::InvalidProof) };
     assert_eq!(key.verify(circuit.airs(), &proof, public).map_err(|error| error.kind()), expected);
-    (audit.broken_constraints, audit.false_lookups(), audit.unmatched.is_empty())
+    (audit.broken_constraints(), false_lookups(&audit), audit.unmatched.is_empty())
 }
 
 /// A chain of 16 from zeros to wherever the lie leads, and whether that is the true end.
@@ -201,7 +202,7 @@ fn a_padding_row_that_supplies_a_lookup() {
         (*output, *count) = (*output + F::ONE, F::ONE);
         let mut audit = Audit::default();
         audit.table(&table, &trace, &[]);
-        assert_eq!(audit.broken_constraints + audit.false_lookups(), 1, "{name}");
+        assert_eq!(audit.broken_constraints() + false_lookups(&audit), 1, "{name}");
     }
 }
 
@@ -215,7 +216,7 @@ fn an_unfinished_keccak_that_supplies_a_lookup() {
     trace.row_mut(31)[COUNT] = F::ONE;
     let mut audit = Audit::default();
     audit.table(&table, &trace, &[]);
-    assert_eq!(audit.broken_constraints, 1);
+    assert_eq!(audit.broken_constraints(), 1);
 }
 
 #[test]
@@ -226,7 +227,7 @@ fn every_public_value_of_a_chain_is_constrained() {
         let mut other = public.clone();
         other[place] -= F::ONE;
         let traces = circuit.traces(&other, &inputs).unwrap();
-        assert!(Audit::of(circuit, &other, &traces).broken_constraints > 0, "value {place}");
+        assert!(audit_of(circuit, &other, &traces).broken_constraints() > 0, "value {place}");
     }
 }
 

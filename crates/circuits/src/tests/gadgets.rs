@@ -3,8 +3,9 @@
 use p3_field::PrimeCharacteristicRing;
 use p3_koala_bear::KoalaBear;
 use seastack::{Hash, Matrix, Tree};
+use seastack_auditor::Audit;
 
-use super::audit::Audit;
+use super::audit::audit_of;
 use super::{for_every_hash, random};
 use crate::{Circuit, Hasher, Output, ProofField, Row, RowWires};
 
@@ -38,11 +39,11 @@ fn test_width<F: ProofField>(hash: Hash, width: usize) {
     let circuit =
         Circuit::new(TwoLeaves { hasher, length: inputs.len() / 2 }, 1, Vec::new()).unwrap();
     let traces = circuit.traces(&root, &inputs.repeat(2)).unwrap();
-    assert!(Audit::of(&circuit, &root, &traces).passes(), "{hash}, width {width}");
+    assert!(audit_of(&circuit, &root, &traces).passes(), "{hash}, width {width}");
     root[0] += F::ONE;
     let mut audit = Audit::default();
     audit.table(&circuit.airs()[0], &traces[0], &root);
-    assert_eq!(audit.broken_constraints, 2);
+    assert_eq!(audit.broken_constraints(), 2);
 }
 
 #[test]
@@ -83,10 +84,10 @@ fn a_flag_is_a_bit_and_a_callers_feed_forward_is_the_sum() {
     let hasher = Hasher::with_output(super::named("leanmultisig"), Output::State).unwrap();
     let circuit = Circuit::new(Parent(hasher), 1, Vec::new()).unwrap();
     let honest = circuit.traces(&[], &[KoalaBear::ONE; 2 * (1 + 16)]).unwrap();
-    assert!(Audit::of(&circuit, &[], &honest).passes());
+    assert!(audit_of(&circuit, &[], &honest).passes());
     for column in [0, honest[0].width - 1] {
         let mut traces = honest.clone();
         traces[0].values[column] += KoalaBear::ONE;
-        assert_eq!(Audit::of(&circuit, &[], &traces).broken_constraints, 1, "column {column}");
+        assert_eq!(audit_of(&circuit, &[], &traces).broken_constraints(), 1, "column {column}");
     }
 }

@@ -14,7 +14,7 @@ use p3_matrix::dense::RowMajorMatrix;
 use seastack_plonky3::{Parameters, SmallField};
 use serde_json::Value as Json;
 
-use super::audit::Audit;
+use super::audit::audit_of;
 use super::named;
 use super::own_airs::{LOG_HEIGHTS, Own};
 use crate::claims::OwnCircuit;
@@ -116,7 +116,7 @@ where
     fn holds(&self, builder: &Builder<F, E>) -> bool {
         let (public, inputs) = builder.assignment();
         let traces = self.circuit.traces_of_tables(&public, inputs).unwrap();
-        Audit::of(&self.circuit, &public, &traces).passes()
+        audit_of(&self.circuit, &public, &traces).passes()
     }
 
     fn follows_the_native_verifier(name: &str) {
@@ -267,9 +267,9 @@ fn the_outer_public_values_are_the_digest_and_nothing_else() {
     assert_eq!(recursion.digest(&[&OverGoldilocks::PUBLIC]).unwrap(), public);
     let honest = case.circuit.traces_of_tables(&public, &inputs).unwrap();
     public[3] += Goldilocks::ONE;
-    assert!(!Audit::of(&case.circuit, &public, &honest).passes());
+    assert!(!audit_of(&case.circuit, &public, &honest).passes());
     let traces = case.circuit.traces_of_tables(&public, inputs).unwrap();
-    assert!(!Audit::of(&case.circuit, &public, &traces).passes());
+    assert!(!audit_of(&case.circuit, &public, &traces).passes());
 }
 
 /// The two spellings differ in several hints at once, which no single change would find.
@@ -312,7 +312,7 @@ fn gadget_holds<F: ProofField, E: ExtensionField<F>, T>(
     gadget(&mut builder, x);
     builder.publish(&vec![Value::ZERO; builder.hasher().digest_len()]);
     let ((public, inputs), circuit) = (builder.assignment(), builder.circuit().unwrap());
-    Audit::of(&circuit, &public, &circuit.traces_of_tables(&public, inputs).unwrap()).passes()
+    audit_of(&circuit, &public, &circuit.traces_of_tables(&public, inputs).unwrap()).passes()
 }
 
 /// In a whole verifier each of these lies would also change a challenge or a digest, which hides the gadget.
@@ -363,7 +363,7 @@ fn a_gate_with_a_wrong_output() {
     // It follows three operands of two coordinates. Nothing reads it, so it is on no bus.
     assert_eq!(traces[1].values[6], Goldilocks::new(4));
     traces[1].values[6] += Goldilocks::ONE;
-    assert_eq!(Audit::of(&circuit, &public, &traces).broken_constraints, 1);
+    assert_eq!(audit_of(&circuit, &public, &traces).broken_constraints(), 1);
 }
 
 /// Traces of zeros. All leaves of a tree are equal and every polynomial is zero, so their proof fits any

@@ -5,9 +5,9 @@ use p3_field::PrimeCharacteristicRing;
 use p3_goldilocks::Goldilocks;
 use p3_koala_bear::KoalaBear;
 use seastack::Hash;
+use seastack_auditor::Audit;
 use seastack_reference::{BigUint, model};
 
-use super::audit::Audit;
 use super::{bound, for_every_hash, named, random, tables, trace_of};
 use crate::{Output, ProofField, Table};
 
@@ -16,7 +16,7 @@ fn offered<F: ProofField>(table: &Table<F>, inputs: &[F]) -> Vec<Vec<u64>> {
     let (traces, mut audit) = (table.traces(inputs).unwrap(), Audit::default());
     audit.table(table, &traces[0], &[]);
     table.fixed_table().iter().for_each(|fixed| audit.table(fixed, &traces[1], &[]));
-    assert_eq!(audit.broken_constraints, 0, "{table:?}");
+    assert_eq!(audit.broken_constraints(), 0, "{table:?}");
     let message = |((bus, message), count): ((String, _), F)| {
         assert_eq!((&bus[..], count), (table.bus(), F::NEG_ONE));
         message

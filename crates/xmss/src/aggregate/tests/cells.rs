@@ -3,10 +3,11 @@
 use p3_field::PrimeCharacteristicRing;
 use p3_matrix::Matrix;
 use p3_matrix::dense::RowMajorMatrix;
+use seastack_auditor::Audit;
 use seastack_circuits::internal::F;
 
-use super::audit::Audit;
-use super::{SLOT, honest, message};
+use super::{SLOT, audit_of, honest, message};
+use crate::aggregate::air::Part;
 use crate::aggregate::air::permutations::Tail;
 use crate::aggregate::air::signers::{Job, Piece, ROWS, Row, WIDTH, job, piece, public_values};
 use crate::aggregate::statement::keys_hash;
@@ -16,7 +17,7 @@ fn case() -> ([RowMajorMatrix<F>; 2], Vec<F>) {
     let signers = [1, 2, 3].map(honest);
     let public = public_values(SLOT, &message(), keys_hash(signers.iter().map(|it| &it.key)));
     let traces = witness::traces(poseidon(), &signers);
-    assert_eq!(Audit::of(&traces, &public), Audit::default());
+    assert!(audit_of(&traces, &public).passes());
     (traces, public)
 }
 
@@ -30,7 +31,7 @@ fn free_columns(
     let rows = [(row + trace.height() - 1) % trace.height(), row];
     let audit = |trace: &RowMajorMatrix<F>| {
         let mut audit = Audit::default();
-        audit.rows(table, trace, public, rows);
+        audit.rows(&Part::both(poseidon())[table], trace, public, rows);
         audit
     };
     let (before, width) = (audit(trace), trace.width);
@@ -88,7 +89,7 @@ fn every_public_value_is_bound() {
     let ([trace, _], mut public) = case();
     let audit = |public: &[F]| {
         let mut audit = Audit::default();
-        audit.rows(0, &trace, public, 0..trace.height());
+        audit.table(&Part::both(poseidon())[0], &trace, public);
         audit
     };
     let before = audit(&public);

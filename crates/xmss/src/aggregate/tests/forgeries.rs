@@ -8,11 +8,11 @@ use std::array::from_fn;
 use p3_field::{Field, PrimeCharacteristicRing, PrimeField32};
 use p3_matrix::dense::RowMajorMatrix;
 use seastack::ErrorKind;
+use seastack_auditor::Audit;
 use seastack_circuits::Prover;
 use seastack_circuits::internal::{self, F};
 
-use super::audit::Audit;
-use super::{SLOT, element, honest, message, secret, signed};
+use super::{SLOT, audit_of, element, honest, message, secret, signed};
 use crate::aggregate::air::permutations::Tail;
 use crate::aggregate::air::signers::{
     Job, LAST, Piece, ROWS, Row, WIDTH, job, piece, public_values,
@@ -70,18 +70,15 @@ impl Forgery {
     }
 
     /// Returns what is wrong, once the real prover and verifier agree with the audit.
-    fn audit(&self) -> Audit {
-        let audit = Audit::of(&self.traces, &self.public);
+    fn audit(&self) -> Audit<F> {
+        let audit = audit_of(&self.traces, &self.public);
         let (hash, choice) = internal::settings(Prover::new().queries(2)).unwrap();
         let airs = Part::both(poseidon());
         let key =
             internal::key(Some(hash), NAME, choice, &airs, &log_heights(self.signers)).unwrap();
         let proof = key.prove(&airs, &self.traces, &self.public).unwrap();
         let verdict = key.verify(&airs, &proof, &self.public).map_err(|error| error.kind());
-        assert_eq!(
-            verdict,
-            if audit == Audit::default() { Ok(()) } else { Err(ErrorKind::InvalidProof) }
-        );
+        assert_eq!(verdict, if audit.passes() { Ok(()) } else { Err(ErrorKind::InvalidProof) });
         audit
     }
 
@@ -89,8 +86,8 @@ impl Forgery {
     #[track_caller]
     fn breaks(&self, table: usize, rows: &[usize]) {
         let Audit { mut broken, unmatched } = self.audit();
-        broken.dedup();
-        assert_eq!(broken, rows.iter().map(|&row| (table, row)).collect::<Vec<_>>());
+        broken[table].dedup();
+        assert_eq!([&broken[table][..], &broken[1 - table]], [rows, &[]]);
         assert_eq!(unmatched.len(), 0);
     }
 
@@ -98,7 +95,7 @@ impl Forgery {
     #[track_caller]
     fn unbalances(&self, bus: &str) {
         let Audit { broken, unmatched } = self.audit();
-        assert_eq!(broken, []);
+        assert_eq!(broken, [[0; 0]; 2]);
         assert!(
             !unmatched.is_empty() && unmatched.keys().all(|(name, _)| name.contains(bus)),
             "{unmatched:?}"
@@ -277,7 +274,7 @@ fn a_word_of_p_minus_1() {
         let mut hashes = honest(1);
         hashes.encoding[1].1[word] = -element(1);
         let Audit { broken, .. } = Forgery::new(&[hashes]).audit();
-        assert_eq!(broken, [(0, row)]);
+        assert_eq!(broken, [vec![row], vec![]]);
     }
 }
 

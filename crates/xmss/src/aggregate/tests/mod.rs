@@ -1,11 +1,15 @@
 //! Tests that go around the honest prover. Those of whole aggregates are in `tests/`.
 
-mod audit;
 mod cells;
 mod forgeries;
 
+use p3_matrix::dense::RowMajorMatrix;
+use seastack_auditor::Audit;
+use seastack_circuits::internal::F;
 use seastack_core::field::Field;
 
+use super::air::Part;
+use super::poseidon;
 use super::witness::Hashes;
 use crate::hazmat::SecretKey;
 use crate::{KoalaBear, Message, PublicKey, Signature};
@@ -34,11 +38,18 @@ fn honest(number: u8) -> Hashes {
     Hashes::of(&key, SLOT, &message(), &signature).unwrap()
 }
 
+fn audit_of(traces: &[RowMajorMatrix<F>; 2], public: &[F]) -> Audit<F> {
+    let mut audit = Audit::default();
+    for (air, trace) in Part::both(poseidon()).iter().zip(traces) {
+        audit.table(air, trace, public);
+    }
+    audit
+}
+
 /// A join takes on trust what Plonky3's verifier checks of the AIRs themselves.
 #[test]
 fn the_tables_pass_the_checks_on_a_users_airs() {
-    let (airs, prover) =
-        (super::air::Part::both(super::poseidon()), seastack_circuits::Prover::new());
+    let (airs, prover) = (Part::both(poseidon()), seastack_circuits::Prover::new());
     for signers in [1, 50_231] {
         let heights = super::air::log_heights(signers);
         seastack_circuits::internal::Key::new(prover.memory_limit(u64::MAX), &airs, &heights)
