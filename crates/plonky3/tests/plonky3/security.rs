@@ -81,6 +81,7 @@ fn lookups_pay_for_each_trace_in_a_list() {
     let plan = plan().table(&Bus { messages: 2000, sign: 1 }, 16).log_blowup(4);
     let mut parameters = plan.build().unwrap().parameters();
     parameters.lookup_grinding = 0;
+    (parameters.point_grinding, parameters.batch_grinding, parameters.fold_grinding) = (20, 20, 20);
     // A query gives under one bit with unique decoding, so these need a list, of 14 at the least.
     parameters.queries = 60;
     assert_eq!(plan.proven_bits(parameters), Ok(90));
