@@ -11,6 +11,7 @@ use p3_field::{Algebra, ExtensionField, Field, PrimeCharacteristicRing};
 use p3_goldilocks::Goldilocks;
 use p3_koala_bear::KoalaBear;
 use p3_matrix::dense::RowMajorMatrix;
+use rayon::prelude::*;
 use seastack_plonky3::{Parameters, SmallField};
 use serde_json::Value as Json;
 
@@ -142,17 +143,18 @@ where
         let (honest, hints) = (case.honest().assignment(), case.honest().forgery.hints);
         assert!(hints > 500);
         let in_extension = (0..hints).step_by(stride).map(|hint| (hint, true));
-        for (hint, is_in_extension) in (0..hints).map(|hint| (hint, false)).chain(in_extension) {
+        let lies: Vec<_> = (0..hints).map(|hint| (hint, false)).chain(in_extension).collect();
+        lies.into_par_iter().for_each(|(hint, is_in_extension)| {
             let forgery = Forgery { target: Some(hint), is_in_extension, ..Forgery::default() };
             let forged = case.run(&case.proof, &Self::PUBLIC, forgery);
             // A wire that only the hash reads has no other coordinates to lie in.
             if is_in_extension && forged.assignment() == honest {
-                continue;
+                return;
             }
             if forged.is_satisfied() || hint % stride == 0 {
                 assert!(!case.holds(&forged), "{name}: hint {hint} of {hints} is free");
             }
-        }
+        });
     }
 
     fn binds_every_kind_of_field(name: &str) {
