@@ -45,7 +45,7 @@ impl<'a> Committer<'a> {
     }
 
     /// Calls `progress`, from any thread, with the number of further bytes hashed. A matrix counts
-    /// as the canonical encoding of its elements.
+    /// as the canonical encoding of its elements. What the CPU redoes after a card's failure counts again.
     #[must_use]
     pub fn on_progress(self, progress: &'a (dyn Fn(u64) + Sync)) -> Self {
         Self { progress, ..self }
