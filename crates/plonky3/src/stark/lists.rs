@@ -10,7 +10,7 @@ use p3_security::proximity::list_size_ldr_m;
 use p3_security::{ErrorBits, InstanceShape, LowDegreeTest, SecurityTerm, StarkAirParams};
 
 /// FRI, whose error at each radius is at least that of the lookups over its whole list. So the choice of
-/// a radius weighs both.
+/// a radius weighs both. That error has FRI's label, whichever of the two it is.
 pub(super) struct WithLookups(pub FriRegime, pub Option<SecurityTerm>);
 
 impl WithLookups {

@@ -87,6 +87,9 @@ fn lookups_pay_for_each_trace_in_a_list() {
     assert_eq!(plan.proven_bits(parameters), Ok(90));
     parameters.queries = 300;
     assert_eq!(plan.proven_bits(parameters), Ok(94));
+    // These reach 88 bits only with a list of 66, and 89 with none that the lookups can afford.
+    (parameters.queries, parameters.query_grinding) = (45, 0);
+    assert_eq!(plan.proven_bits(parameters), Ok(88));
 }
 
 #[test]
