@@ -7,6 +7,8 @@
 
 extern crate alloc;
 
+mod chain;
+
 use alloc::vec;
 use core::alloc::{GlobalAlloc, Layout};
 use core::mem::MaybeUninit;
@@ -17,6 +19,9 @@ use board::io::Read;
 use board::println;
 use linked_list_allocator::LockedHeap;
 use p3_goldilocks::Goldilocks;
+use p3_uni_stark::Proof;
+
+use crate::chain::{Chain, Config, LOG_COUNT, WIDTH, config};
 
 /// The proof lies in it too. The rest of the 520 KiB is the stack.
 const HEAP_BYTES: usize = 480 << 10;
@@ -45,6 +50,13 @@ unsafe impl GlobalAlloc for Heap {
     }
 }
 
+/// Whether the bytes prove the claim. Lengths in them that are false can exhaust a small heap, which panics.
+fn verify(claim: &[Goldilocks; 2 * WIDTH], bytes: &[u8]) -> bool {
+    let Ok((proof, [])) = postcard::take_from_bytes::<Proof<Config>>(bytes) else { return false };
+    // A proof states its own height, which here is the count.
+    proof.degree_bits == LOG_COUNT && p3_uni_stark::verify(&config(), &Chain, &proof, claim).is_ok()
+}
+
 board::entry!(main);
 
 fn main() {
@@ -54,7 +66,7 @@ fn main() {
     unsafe { HEAP.inner.lock().init(memory, HEAP_BYTES) };
 
     let mut file = File::open(c"chain.proof").expect("the host has written the file");
-    let mut claim = [(); 2 * stark::WIDTH].map(|()| {
+    let mut claim = [(); 2 * WIDTH].map(|()| {
         let mut bytes = [0; 8];
         file.read_exact(&mut bytes).expect("the claim comes first");
         Goldilocks::new(u64::from_le_bytes(bytes))
@@ -63,17 +75,16 @@ fn main() {
         vec![0; file.metadata().expect("it is a file").len() as usize - size_of_val(&claim)];
     file.read_exact(&mut proof).expect("the proof is the rest");
 
-    let stack =
-        board::stack(&mut || assert!(stark::verify(&claim, &proof), "the proof is refused"));
+    let stack = board::stack(&mut || assert!(verify(&claim, &proof), "the proof is refused"));
     let heap = HEAP.highest.load(Relaxed) - memory.addr() - proof.len();
 
     for place in (0..proof.len()).step_by(proof.len() / 7) {
         proof[place] ^= 1;
-        assert!(!stark::verify(&claim, &proof), "the proof verifies with byte {place} altered");
+        assert!(!verify(&claim, &proof), "the proof verifies with byte {place} altered");
         proof[place] ^= 1;
     }
-    assert!(!stark::verify(&claim, &proof[..proof.len() - 1]), "a part of the proof verifies");
+    assert!(!verify(&claim, &proof[..proof.len() - 1]), "a part of the proof verifies");
     claim.swap(8, 9);
-    assert!(!stark::verify(&claim, &proof), "the proof verifies for another end");
+    assert!(!verify(&claim, &proof), "the proof verifies for another end");
     println!("{} {heap} {stack}", proof.len());
 }

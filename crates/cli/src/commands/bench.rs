@@ -18,7 +18,7 @@ With no arguments it times the usual hashes of each field, in about 30 seconds.
 Examples:
   seastack bench --hash sp1,blake3-koalabear --html report.html
   seastack bench --compare --hash sp1,leanmultisig
-  seastack bench --compare --hash sp1 --backend portable,auto
+  seastack bench --compare --hash sp1 --backend portable,auto --log-leaves 12
   seastack bench --phases --hash sp1
   seastack bench --circuit --hash sp1
   seastack bench --hash sp1 --json > before.json

@@ -4,7 +4,8 @@ use anyhow::{Result, anyhow, ensure};
 use p3_field::PrimeField64;
 use p3_goldilocks::{Goldilocks, default_goldilocks_poseidon2_8};
 use p3_symmetric::Permutation;
-use stark::{CONSTANTS, Chain, Config, HASH, LOG_COUNT, Layers, PARAMETERS, WIDTH};
+
+use crate::chain::{CONSTANTS, Chain, Config, HASH, LOG_COUNT, Layers, PARAMETERS, WIDTH, config};
 
 /// The start and the end, in eight bytes an element, and then the proof.
 pub fn claim_and_proof() -> Result<Vec<u8>> {
@@ -20,8 +21,8 @@ pub fn claim_and_proof() -> Result<Vec<u8>> {
     let trace = p3_poseidon2_air::generate_trace_rows::<_, Layers, WIDTH, 7, 1, 4, 22>(
         states, &CONSTANTS, 0,
     );
-    let proof = p3_uni_stark::prove(&stark::config(), &Chain, trace, &claim)
-        .map_err(|it| anyhow!("{it:?}"))?;
+    let proof =
+        p3_uni_stark::prove(&config(), &Chain, trace, &claim).map_err(|it| anyhow!("{it:?}"))?;
     let claim = claim.iter().flat_map(|element| element.as_canonical_u64().to_le_bytes());
     Ok(postcard::to_extend(&proof, claim.collect())?)
 }

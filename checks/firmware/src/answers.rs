@@ -9,7 +9,7 @@ use serde_json::Value;
 const VECTORS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../crates/seastack/tests/vectors");
 
 /// The firmware's list. It has a line for each hash, with the hash's name and its modes' in quotes.
-const LIST: &str = include_str!("../../checks/src/lib.rs");
+const LIST: &str = include_str!("../../../firmware/checks/src/lib.rs");
 
 #[derive(Default)]
 struct Tape(Vec<u8>);

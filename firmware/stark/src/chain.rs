@@ -1,7 +1,5 @@
 //! What the host proves and the firmware verifies: 2^10 permutations in a row take one state to another.
 
-#![no_std]
-
 use core::borrow::Borrow;
 
 use p3_air::{Air, AirBuilder, BaseAir, WindowAccess};
@@ -35,7 +33,6 @@ pub const CONSTANTS: RoundConstants<Goldilocks, WIDTH, 4, 22> = RoundConstants::
 
 pub type Layers = GenericPoseidon2LinearLayersGoldilocks;
 pub type Config = seastack_plonky3::Config<Goldilocks>;
-pub type Proof = p3_uni_stark::Proof<Config>;
 
 const PERMUTATION: Poseidon2Air<Goldilocks, Layers, WIDTH, 7, 1, 4, 22> =
     Poseidon2Air::new(CONSTANTS);
@@ -74,11 +71,4 @@ impl<B: AirBuilder<F = Goldilocks>> Air<B> for Chain {
 
 pub fn config() -> Config {
     Config::with_parameters(HASH, PARAMETERS).expect("the parameters are in range")
-}
-
-/// Whether the bytes prove the claim. Lengths in them that are false can exhaust a small heap, which panics.
-pub fn verify(claim: &[Goldilocks; 2 * WIDTH], bytes: &[u8]) -> bool {
-    let Ok((proof, [])) = postcard::take_from_bytes::<Proof>(bytes) else { return false };
-    // A proof states its own height, which here is the count.
-    proof.degree_bits == LOG_COUNT && p3_uni_stark::verify(&config(), &Chain, &proof, claim).is_ok()
 }
