@@ -8,10 +8,16 @@
 
 static int failures;
 
+static void require(bool holds, const char* what) {
+    if (!holds && failures++ < 10) printf("%s is wrong\n", what);
+}
+
+// Only Goldilocks has two ways to hold an element. Elsewhere a conversion would hide a missed reduction.
 static void expect(Element found, Element wanted, const char* what) {
     u32 a[WORDS], b[WORDS];
     to_words(found, a, true), to_words(wanted, b, true);
-    if ((memcmp(a, b, sizeof a) || !is_below_p(a)) && failures++ < 10) printf("%s is wrong\n", what);
+    bool is_held_alike = WORDS == 2 || !memcmp(&found, &wanted, sizeof found);
+    require(is_held_alike && !memcmp(a, b, sizeof a) && is_below_p(a), what);
 }
 
 static Element by_doubling(Element x, const u32* words) {
@@ -45,6 +51,8 @@ static std::vector<Element> edges() {
             if (WORDS == 2 || value < P) edges.push_back({decltype(Element::value)(value)});
         }
     }
+    // Large, and yet with a large quotient in Montgomery's reduction.
+    for (u32 step = 1; step <= 8; step++) edges.push_back({P - 0x9e37 * step});
     for (Element a : edges) {
         for (Element b : edges) {
             Element sum = {decltype(Element::value)(((unsigned __int128)a.value + b.value) % P)};
@@ -55,13 +63,29 @@ static std::vector<Element> edges() {
     return edges;
 }
 
+static void check_range() {
+    u32 words[WORDS] = {1};
+    Element minus_one = settle(difference(Element{}, from_words(words, true)));
+    to_words(minus_one, words, true);
+    require(is_below_p(words), "the range check of p - 1");
+    // p - 1 is even.
+    words[0]++;
+    require(!is_below_p(words), "the range check of p");
+    if (WORDS == 1 && words[0] == 0x7fffffff) expect(from_words(words, false), Element{}, "zero stored as p");
+    memset(words, 0xff, sizeof words);
+    require(!is_below_p(words), "the range check of all ones");
+}
+
 int main() {
+    check_range();
     std::vector<Element> values = edges();
     for (Element a : values) {
+        expect(reduce(lazy(a) - lazy(a)), Element{}, "a lazy difference of equals");
         for (bool is_canonical : {false, true}) {
             u32 words[WORDS];
             to_words(a, words, is_canonical);
             expect(from_words(words, is_canonical), a, "a conversion");
+            expect(settle(difference(a, from_words(words, is_canonical))), Element{}, "a difference of equals");
         }
         for (Element b : values) {
             u32 words[WORDS];
@@ -75,6 +99,10 @@ int main() {
 
             Lazy twice = lazy(b) + lazy(b);
             expect(reduce(lazy(a) - (twice + twice)) + b + b + b + b, a, "a lazy difference");
+
+            Dot cancelling;
+            cancelling.add(a, b), cancelling.add(reduce(lazy(Element{}) - lazy(a)), b);
+            expect(cancelling.finish(), Element{}, "a dot product that cancels");
 
             Dot dot;
             for (int terms = 0; terms < 64; terms++) {
