@@ -17,6 +17,7 @@ pub fn check(card: Card) -> Result<()> {
     let hash = Hash::named("blake3-koalabear")?;
     places(card, hash).context("places")?;
     elements::<KoalaBear>(card, "sp1").context("KoalaBear")?;
+    elements::<KoalaBear>(card, "leanmultisig").context("a row read backwards")?;
     elements::<Goldilocks>(card, "blake3-goldilocks").context("Goldilocks")?;
     elements::<Bn254>(card, "circom").context("BN254")?;
     large_trees(card, hash).context("large trees")?;
@@ -95,7 +96,11 @@ fn elements<F: Field + seastack::Value + Word>(card: Card, name: &str) -> Result
         &expected,
     )?;
     let by_columns = || Ok(vec![Matrix::from_columns_on_card(card_columns.as_slice(), height)?]);
-    same(&compare(card, hash, by_columns)?, &expected)
+    same(&compare(card, hash, by_columns)?, &expected)?;
+
+    // The form changes twice within a row.
+    let plain = || Matrix::new(&integers, width);
+    compare(card, hash, || Ok(vec![plain()?, Matrix::new(&rows, width)?, plain()?])).map(drop)
 }
 
 /// More leaves than a `Committer` hands over at once, with matrices that enter low and high.

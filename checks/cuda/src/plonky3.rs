@@ -8,6 +8,7 @@ use p3_goldilocks::Goldilocks;
 use p3_koala_bear::KoalaBear;
 use p3_matrix::bitrev::BitReversibleMatrix;
 use p3_matrix::dense::RowMajorMatrix;
+use p3_matrix::horizontally_truncated::HorizontallyTruncated;
 use p3_mersenne_31::Mersenne31;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -87,5 +88,15 @@ fn trees<F: SmallField, D: Digest<F>>(
         let several = format!("{:?}", mmcs.open_multi_batch(&indices, &view));
         anyhow::Ok((dense_cap, view_cap, mmcs.open_batch(height - 1, &dense).unpack(), several))
     };
-    same(on_card(card, || outcome(Device::Cuda(card)))?, outcome(Device::Cpu)?)
+    same(on_card(card, || outcome(Device::Cuda(card)))?, outcome(Device::Cpu)?)?;
+
+    // Only a view can have rows without columns.
+    let with_empty_rows = |device| {
+        let view = |index: usize, width| {
+            HorizontallyTruncated::new(matrices[index].as_view(), width)
+                .context("it is wide enough")
+        };
+        anyhow::Ok(mmcs.with_device(device).try_commit(vec![view(0, 8)?, view(1, 0)?])?.0)
+    };
+    same(on_card(card, || with_empty_rows(Device::Cuda(card)))?, with_empty_rows(Device::Cpu)?)
 }
