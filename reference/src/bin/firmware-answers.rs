@@ -1,4 +1,5 @@
-//! Known answers: the origins' own for each permutation, and the reference's for edge values and modes.
+//! Writes the firmware's known answers into the current folder: the origins' own for each permutation, and
+//! the reference's for edge values and modes.
 
 use std::fs;
 
@@ -6,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use seastack_reference::{BigUint, Model, Sampler, edge_values, model};
 use serde_json::Value;
 
-const VECTORS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../crates/seastack/tests/vectors");
+const VECTORS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../crates/seastack/tests/vectors");
 
 /// The firmware's list. It has a line for each hash, with the hash's name and its modes' in quotes.
 const LIST: &str = include_str!("../../../firmware/checks/src/lib.rs");
@@ -22,7 +23,7 @@ impl Tape {
     }
 }
 
-pub fn tape() -> Result<Vec<u8>> {
+fn main() -> Result<()> {
     let (mut tape, mut sampler) = (Tape::default(), Sampler::new(10));
     for line in LIST.lines().filter(|line| line.starts_with("    \"")) {
         let mut quoted = line.split('"').skip(1).step_by(2);
@@ -49,7 +50,7 @@ pub fn tape() -> Result<Vec<u8>> {
             tape.push("blake3", "permutation", &input, &blake3.hash_bytes(&input));
         }
     }
-    Ok(tape.0)
+    Ok(fs::write("answers.tape", tape.0)?)
 }
 
 fn encode(elements: &[BigUint], p: &BigUint) -> Vec<u8> {
