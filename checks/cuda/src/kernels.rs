@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use seastack::Hash;
 use seastack_cuda::internal::{self, Kernel};
@@ -43,7 +43,7 @@ pub fn hashes(choice: &str) -> Result<Vec<Hash>> {
     match choice {
         "all" => Ok(Hash::all().filter(is_covered).collect()),
         "some" => SOME.iter().map(|name| Ok(Hash::named(name)?)).collect(),
-        _ => bail!("choose all or some, not {choice}"),
+        names => names.split(',').map(|name| Ok(Hash::named(name)?)).collect(),
     }
 }
 

@@ -2,9 +2,11 @@
 //! on a card.
 
 mod catalogue;
+mod choice;
 mod data;
 mod kernels;
 mod layouts;
+mod neighbour;
 mod plonky3;
 mod survival;
 mod timing;
@@ -17,12 +19,15 @@ use seastack::cuda::Card;
 
 const USAGE: &str = "\
 usage: seastack-check-cuda COMMAND
-  compile all|some ARCHITECTURE...   fill the cache with NVRTC, and fail on any warning or spill
+  compile HASHES ARCHITECTURE...     fill the cache with NVRTC, and fail on any warning or spill
   source '[PART of ]HASH'            print a kernel, such as the `leaves of sp1`
-  hashes all|some VECTORS            compare the kernels with the CPU and with the known answers
+  hashes HASHES VECTORS              compare the kernels with the CPU and with the known answers
   layouts                            the same for each way that data reaches the card
+  neighbour                          the same beside other CUDA code, which briefly fills the card
   survive                            a little of everything, for a driver that may fail
-  time [SP1]                         time the card, the CPU and the program that runs SP1's kernels";
+  time [SP1]                         time the card, the CPU and the program that runs SP1's kernels
+  auto                               time `auto`, the card and the CPU
+HASHES is `all`, `some`, or names with commas between them.";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -35,9 +40,11 @@ fn main() -> Result<()> {
             catalogue::check(Card::open(0)?, &kernels::hashes(choice)?, Path::new(vectors))
         }
         ["layouts"] => layouts::check(Card::open(0)?).and_then(|()| plonky3::check(Card::open(0)?)),
+        ["neighbour"] => neighbour::check(Card::open(0)?),
         ["survive"] => survival::check(),
         ["time"] => timing::run(Card::open(0)?, None),
         ["time", sp1] => timing::run(Card::open(0)?, Some(Path::new(sp1))),
+        ["auto"] => choice::run(Card::open(0)?),
         _ => bail!(USAGE),
     }
 }

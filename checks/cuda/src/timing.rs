@@ -15,18 +15,18 @@ use crate::{on_card, same};
 const SAMPLES: usize = 11;
 
 /// `SEASTACK_SHRINK=N` divides every size by `2^N`, to try this program under the emulator.
-fn shrunk(log_size: u32) -> u32 {
+pub fn shrunk(log_size: u32) -> u32 {
     let by = std::env::var("SEASTACK_SHRINK").ok().and_then(|it| it.parse().ok());
     log_size.saturating_sub(by.unwrap_or(0))
 }
 
 /// Element `index` of the matrix, counted down its columns. `bench/sp1.cu` has the same.
-fn value(index: usize) -> u32 {
+pub fn value(index: usize) -> u32 {
     (index as u32).wrapping_mul(0x9e37_79b9) >> 2
 }
 
 /// The median, after one run that is not timed.
-fn seconds<T>(samples: usize, mut work: impl FnMut() -> Result<T>) -> Result<(f64, T)> {
+pub fn seconds<T>(samples: usize, mut work: impl FnMut() -> Result<T>) -> Result<(f64, T)> {
     let (result, mut times) = (work()?, Vec::new());
     for _ in 0..samples {
         let start = Instant::now();
@@ -37,7 +37,7 @@ fn seconds<T>(samples: usize, mut work: impl FnMut() -> Result<T>) -> Result<(f6
     Ok((times[samples / 2], result))
 }
 
-fn root(hash: Hash, matrix: seastack::Result<Matrix<'_>>) -> Result<Digest> {
+pub fn root(hash: Hash, matrix: seastack::Result<Matrix<'_>>) -> Result<Digest> {
     Ok(Tree::commit(hash, [matrix?])?.root().clone())
 }
 

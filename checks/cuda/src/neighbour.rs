@@ -1,0 +1,101 @@
+//! Shares the card with other CUDA code, which lends its memory, and then takes all the rest.
+
+#![allow(unsafe_code, reason = "it plays that other code")]
+
+use std::ptr;
+
+use anyhow::{Context, Result, ensure};
+use cudarc::driver::result::{self, device, primary_ctx, stream};
+use cudarc::driver::sys;
+use seastack::cuda::{Card, Device, Slice};
+use seastack::{Commitment, ErrorKind, Hash, Matrix, Proof, Tree};
+
+use crate::{data, on_card, same};
+
+pub fn check(card: Card) -> Result<()> {
+    // SAFETY: card 0 is open, and its context lives as long as the process.
+    unsafe { sys::cuCtxPushCurrent_v2(primary_ctx::retain(device::get(0)?)?) }.result()?;
+    let hash = Hash::named("blake3-koalabear")?;
+    borrowed_memory(card, hash).context("borrowed memory")?;
+    full_card(card, hash).context("a full card")?;
+    // SAFETY: it undoes that push.
+    unsafe { sys::cuCtxPopCurrent_v2(&mut ptr::null_mut()) }.result()?;
+    println!("{} is shared with other code, and refuses work only when it is full", card.name());
+    Ok(())
+}
+
+/// Memory that Seastack did not allocate.
+struct Allocation(u64);
+
+impl Allocation {
+    fn new(bytes: usize) -> Result<Self> {
+        // SAFETY: any size may be asked for.
+        Ok(Self(unsafe { result::malloc_sync(bytes) }?))
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        // SAFETY: whatever borrowed it has ended.
+        let _ = unsafe { result::free_sync(self.0) };
+    }
+}
+
+fn opened(
+    hash: Hash,
+    matrix: seastack::Result<Matrix<'_>>,
+) -> seastack::Result<(Commitment, Proof)> {
+    let tree = Tree::commit(hash, [matrix?])?;
+    let last = tree.commitment().leaves() - 1;
+    Ok((tree.commitment().clone(), tree.open(&[0, last / 3, last])?))
+}
+
+/// The values start at each word of a wide load, and end where their allocation does.
+fn borrowed_memory(card: Card, hash: Hash) -> Result<()> {
+    let (gpu, side) = (hash.with_device(Device::Cuda(card)), 48);
+    let words = data::words(side * side);
+    for offset in [0, 4, 8, 12] {
+        let memory = Allocation::new(offset + size_of_val(&*words))?;
+        let address = memory.0 + offset as u64;
+        let queue = stream::create(stream::StreamKind::NonBlocking)?;
+        // SAFETY: there is room, the copy ends here, and the memory outlives the slices.
+        let (slice, misaligned) = unsafe {
+            result::memcpy_htod_async(address, &words, queue)?;
+            stream::synchronize(queue)?;
+            let borrow = |address, len| Slice::<u32>::from_raw_parts(card, address, len);
+            (borrow(address, words.len())?, borrow(address + 2, 1))
+        };
+        ensure!(misaligned.is_err(), "a misaligned address was taken");
+        same(
+            on_card(card, || opened(gpu, Matrix::on_card(slice, side)))?,
+            opened(hash, Matrix::new(&words, side))?,
+        )?;
+        same(
+            on_card(card, || opened(gpu, Matrix::from_columns_on_card(slice, side)))?,
+            opened(hash, Matrix::from_columns(&words, side))?,
+        )?;
+    }
+    Ok(())
+}
+
+/// With nothing free the work is refused. With some, a tree of twice that size is built in parts.
+fn full_card(card: Card, hash: Hash) -> Result<()> {
+    let spare_bytes = (card.memory() / 2).min(512 << 20);
+    let words = data::words(spare_bytes / 32);
+    let commit = |device| opened(hash.with_device(device), Matrix::new(&words, 1));
+
+    card.release_memory();
+    let (spare, mut rest, mut size) = (Allocation::new(spare_bytes)?, Vec::new(), card.memory());
+    while size >= 256 {
+        match Allocation::new(size) {
+            Ok(memory) => rest.push(memory),
+            Err(_) => size /= 2,
+        }
+    }
+    let refusal = commit(Device::Cuda(card)).err().context("it took the work")?;
+    let names_the_cause = refusal.to_string().contains("too little free memory");
+    ensure!(refusal.kind() == ErrorKind::Device && names_the_cause, refusal);
+
+    drop(spare);
+    same(on_card(card, || commit(Device::Cuda(card)))?, commit(Device::Cpu)?)
+}
