@@ -98,7 +98,8 @@ impl Loaded {
         let width = sources().fold(0, |sum, source| source.width.saturating_add(sum));
         check_data(width <= MOST_WIDTH, "a row has more than 2^26 values")?;
         let travelling = sources().filter(|source| !matches!(source.place, Place::Card { .. }));
-        let span = window_rows(card, travelling.map(|it| it.width * size).sum());
+        let span =
+            window_rows(card.memory(), rows.len(), travelling.map(|it| it.width * size).sum());
         let span = span.min(LAUNCH_BYTES.div_ceil((width * size).max(1))).min(rows.len());
 
         let header = (FAULT_BYTES + 40 * sources().count()).next_multiple_of(256);
@@ -199,10 +200,14 @@ impl Card {
     }
 }
 
-fn window_rows(card: Card, row_bytes: usize) -> usize {
-    let most = MOST_WINDOW_BYTES.min(card.memory() / 16);
-    let bytes = WINDOW_BYTES.max(BUSY_ROWS * row_bytes).min(most);
-    bytes.checked_div(row_bytes).map_or(usize::MAX, |rows| rows.max(1))
+/// A short job, such as one piece of a file, is shared among the lanes, so that its copies overlap too.
+fn window_rows(card_bytes: usize, rows: usize, row_bytes: usize) -> usize {
+    if row_bytes == 0 {
+        return rows;
+    }
+    let usual = (WINDOW_BYTES / row_bytes).max(BUSY_ROWS);
+    let most = MOST_WINDOW_BYTES.min(card_bytes / 16) / row_bytes;
+    rows.max(usual).div_ceil(LANES).min(usual).min(most).max(1)
 }
 
 impl<'a> Part<'a> {
@@ -294,4 +299,17 @@ impl<'a> Part<'a> {
         }
         Ok(entry(address, matches!(place, Place::Columns(_)).then_some(rows.len())))
     }
+}
+
+#[test]
+fn windows_fit_the_card_and_use_every_lane() {
+    let windows = |card, rows: usize, row_bytes| rows.div_ceil(window_rows(card, rows, row_bytes));
+    let card = 1 << 31;
+    assert_eq!(windows(card, 1 << 22, 0), 1);
+    assert_eq!(windows(card, 1 << 10, 1 << 10), 1);
+    assert_eq!(windows(card, 1 << 14, 1 << 10), LANES);
+    assert_eq!(windows(card, 1 << 20, 1 << 10), (1 << 30) / WINDOW_BYTES);
+    assert_eq!(windows(card, 1 << 10, 1 << 20), (1 << 30) / MOST_WINDOW_BYTES);
+    assert_eq!(windows(1 << 20, 1 << 10, 1 << 10), 16);
+    assert_eq!(windows(1 << 20, 5, 1 << 20), 5);
 }
