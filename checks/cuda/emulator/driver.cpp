@@ -31,7 +31,7 @@ namespace {
 
 // The values of `cuda.h`.
 enum { SUCCESS = 0, INVALID_VALUE = 1, OUT_OF_MEMORY = 2, NOT_FOUND = 500, UNKNOWN = 999 };
-enum { HOST_MEMORY = 1, CARD_MEMORY = 2, MEMORY_TYPE = 2, CAPABILITY_MAJOR = 75 };
+enum { HOST_MEMORY = 1, CARD_MEMORY = 2, MEMORY_TYPE = 2, BUFFER_ID = 7, CAPABILITY_MAJOR = 75 };
 
 struct Allocation {
     size_t size;
@@ -152,11 +152,18 @@ int cuMemHostAlloc(uintptr_t* address, size_t size, unsigned) { CALL_IN_CONTEXT;
 int cuMemFree_v2(uintptr_t address) { CALL_IN_CONTEXT; return release(address, CARD_MEMORY); }
 int cuMemFreeHost(uintptr_t address) { CALL_IN_CONTEXT; return release(address, HOST_MEMORY); }
 
-int cuPointerGetAttribute(unsigned* side, int name, uintptr_t address) {
+int cuMemHostRegister_v2(uintptr_t address, size_t size, unsigned) {
     CALL_IN_CONTEXT;
-    require(name == MEMORY_TYPE, "an unknown attribute");
-    *side = lies_in(HOST_MEMORY, address, 1) ? HOST_MEMORY : CARD_MEMORY;
-    return lies_in(*side, address, 1) ? SUCCESS : INVALID_VALUE;
+    return allocations[address] = {size, HOST_MEMORY}, SUCCESS;
+}
+
+int cuPointerGetAttribute(void* value, int name, uintptr_t address) {
+    CALL_IN_CONTEXT;
+    require(name == MEMORY_TYPE || name == BUFFER_ID, "an unknown attribute");
+    if (!lies_in(HOST_MEMORY, address, 1) && !lies_in(CARD_MEMORY, address, 1)) return INVALID_VALUE;
+    auto [start, allocation] = *--allocations.upper_bound(address);
+    if (name == BUFFER_ID) return *static_cast<uint64_t*>(value) = start, SUCCESS;
+    return *static_cast<unsigned*>(value) = allocation.side, SUCCESS;
 }
 
 int cuStreamCreate(Stream** stream, unsigned) {
@@ -178,6 +185,7 @@ int cuMemcpyHtoDAsync_v2(char* target, const char* source, size_t size, Stream* 
     if (lies_in(HOST_MEMORY, uintptr_t(source), size)) {
         stream->push_back([=] { memcpy(target, source, size); });
     } else {
+        require(!lies_in(HOST_MEMORY, uintptr_t(source), 1), "a copy leaves its pinned memory");
         stream->push_back([=, staged = std::string(source, size)] { staged.copy(target, size); });
     }
     return SUCCESS;

@@ -1,18 +1,16 @@
 //! Times `auto` beside the two devices that it chooses between, on data in ordinary host memory.
 
-use std::time::{Duration, Instant};
-
 use anyhow::Result;
 use rayon::prelude::*;
 use seastack::cuda::{Card, Device};
 use seastack::{Committer, Digest, Hash, Matrix};
+use seastack_cuda::internal::timed_kernels;
 
 use crate::same;
 use crate::timing::{root, seconds, shrunk, value};
 
-/// `auto` looks at the card only after some work, so it first gets this much.
-const WARM_UP: Duration = Duration::from_secs(4);
-const WARM_UP_JOBS: usize = 400;
+/// `auto` looks at the card only after some work, so it first gets up to this many jobs.
+const WARM_UP_JOBS: usize = 1000;
 
 pub fn run(card: Card) -> Result<()> {
     println!("| Hash | Data | MiB | CPU, ms | Card, ms | `auto`, ms | It chose |");
@@ -38,8 +36,9 @@ fn compare(
 ) -> Result<()> {
     let hash = Hash::named(name)?;
     let sizes: Vec<usize> = log_sizes.iter().map(|&it| 1 << shrunk(it).max(8)).collect();
-    let (start, jobs) = (Instant::now(), card.jobs());
-    for _ in (0..WARM_UP_JOBS).take_while(|_| card.jobs() == jobs && start.elapsed() < WARM_UP) {
+    let timed_before = timed_kernels();
+    let is_untried = || timed_kernels() == timed_before;
+    for _ in (0..WARM_UP_JOBS).take_while(|_| is_untried()) {
         commit(hash.with_device(Device::Auto), sizes[sizes.len() - 1])?;
     }
     for size in sizes {
@@ -48,7 +47,11 @@ fn compare(
         let (jobs, auto) = (card.jobs(), time(Device::Auto)?);
         same([&cuda.1, &auto.1], [&cpu.1; 2])?;
         let [cpu, cuda, auto] = [cpu, cuda, auto].map(|(seconds, _)| 1e3 * seconds);
-        let chosen = if card.jobs() > jobs { "the card" } else { "the CPU" };
+        let chosen = match card.jobs() > jobs {
+            true => "the card",
+            false if is_untried() => "the CPU, without timing the card",
+            false => "the CPU",
+        };
         println!(
             "| `{name}` | {data} | {} | {cpu:.2} | {cuda:.2} | {auto:.2} | {chosen} |",
             size >> 20

@@ -16,6 +16,7 @@ use crate::{data, on_card, same};
 pub fn check(card: Card) -> Result<()> {
     let hash = Hash::named("blake3-koalabear")?;
     places(card, hash).context("places")?;
+    long_columns(card, hash).context("long columns")?;
     elements::<KoalaBear>(card, "sp1").context("KoalaBear")?;
     elements::<KoalaBear>(card, "leanmultisig").context("a row read backwards")?;
     elements::<Goldilocks>(card, "blake3-goldilocks").context("Goldilocks")?;
@@ -81,6 +82,14 @@ fn places(card: Card, hash: Hash) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Pinned columns of this length reach the card one by one, and not through the CPU.
+fn long_columns(card: Card, hash: Hash) -> Result<()> {
+    let height = 30_001;
+    let mut columns = card.pinned(2 * height)?;
+    columns.copy_from_slice(&data::words(2 * height));
+    compare(card, hash, || Ok(vec![Matrix::from_columns(&columns, height)?])).map(drop)
 }
 
 /// Field elements, which lie in the CPU's own form.

@@ -23,7 +23,8 @@ usage: seastack-check-cuda COMMAND
   source '[PART of ]HASH'            print a kernel, such as the `leaves of sp1`
   hashes HASHES VECTORS              compare the kernels with the CPU and with the known answers
   layouts                            the same for each way that data reaches the card
-  neighbour                          the same beside other CUDA code, which briefly fills the card
+  neighbour                          the same for the memory of other CUDA code
+  full                               the same while that code briefly fills the card
   survive                            a little of everything, for a driver that may fail
   time [SP1]                         time the card, the CPU and the program that runs SP1's kernels
   auto                               time `auto`, the card and the CPU
@@ -41,6 +42,7 @@ fn main() -> Result<()> {
         }
         ["layouts"] => layouts::check(Card::open(0)?).and_then(|()| plonky3::check(Card::open(0)?)),
         ["neighbour"] => neighbour::check(Card::open(0)?),
+        ["full"] => neighbour::check_full(Card::open(0)?),
         ["survive"] => survival::check(),
         ["time"] => timing::run(Card::open(0)?, None),
         ["time", sp1] => timing::run(Card::open(0)?, Some(Path::new(sp1))),

@@ -1,4 +1,4 @@
-//! Shares the card with other CUDA code, which lends its memory, and then takes all the rest.
+//! Shares the card with other CUDA code, which lends its memory, or takes all there is.
 
 #![allow(unsafe_code, reason = "it plays that other code")]
 
@@ -13,15 +13,30 @@ use seastack::{Commitment, ErrorKind, Hash, Matrix, Proof, Tree};
 use crate::{data, on_card, same};
 
 pub fn check(card: Card) -> Result<()> {
+    beside(|hash| {
+        // Whole blocks of BLAKE3, and a short one.
+        [48, 47]
+            .into_iter()
+            .try_for_each(|side| borrowed_memory(card, hash, side))
+            .context("borrowed memory")?;
+        partly_pinned(card, hash).context("partly pinned memory")
+    })?;
+    println!("{} reads the memory of other code", card.name());
+    Ok(())
+}
+
+pub fn check_full(card: Card) -> Result<()> {
+    beside(|hash| full_card(card, hash))?;
+    println!("{} refuses work only when it is full", card.name());
+    Ok(())
+}
+
+fn beside(work: impl FnOnce(Hash) -> Result<()>) -> Result<()> {
     // SAFETY: card 0 is open, and its context lives as long as the process.
     unsafe { sys::cuCtxPushCurrent_v2(primary_ctx::retain(device::get(0)?)?) }.result()?;
-    let hash = Hash::named("blake3-koalabear")?;
-    borrowed_memory(card, hash).context("borrowed memory")?;
-    full_card(card, hash).context("a full card")?;
+    work(Hash::named("blake3-koalabear")?)?;
     // SAFETY: it undoes that push.
-    unsafe { sys::cuCtxPopCurrent_v2(&mut ptr::null_mut()) }.result()?;
-    println!("{} is shared with other code, and refuses work only when it is full", card.name());
-    Ok(())
+    Ok(unsafe { sys::cuCtxPopCurrent_v2(&mut ptr::null_mut()) }.result()?)
 }
 
 /// Memory that Seastack did not allocate.
@@ -51,8 +66,8 @@ fn opened(
 }
 
 /// The values start at each word of a wide load, and end where their allocation does.
-fn borrowed_memory(card: Card, hash: Hash) -> Result<()> {
-    let (gpu, side) = (hash.with_device(Device::Cuda(card)), 48);
+fn borrowed_memory(card: Card, hash: Hash, side: usize) -> Result<()> {
+    let gpu = hash.with_device(Device::Cuda(card));
     let words = data::words(side * side);
     for offset in [0, 4, 8, 12] {
         let memory = Allocation::new(offset + size_of_val(&*words))?;
@@ -74,6 +89,23 @@ fn borrowed_memory(card: Card, hash: Hash) -> Result<()> {
             on_card(card, || opened(gpu, Matrix::from_columns_on_card(slice, side)))?,
             opened(hash, Matrix::from_columns(&words, side))?,
         )?;
+    }
+    Ok(())
+}
+
+/// A matrix whose first half is pinned, and then its second half too, as a piece of its own.
+fn partly_pinned(card: Card, hash: Hash) -> Result<()> {
+    const HALF_BYTES: usize = 64 << 10;
+    // Never freed, so it may stay pinned.
+    let words = data::words(3 * HALF_BYTES / 4).leak();
+    let start = words.as_ptr().align_offset(HALF_BYTES);
+    let words = &mut words[start..][..2 * HALF_BYTES / 4];
+    for half in 0..2 {
+        let address = words[half * HALF_BYTES / 4..].as_mut_ptr().cast();
+        // SAFETY: those bytes are ours for good.
+        unsafe { sys::cuMemHostRegister_v2(address, HALF_BYTES, 0) }.result()?;
+        let commit = |device| opened(hash.with_device(device), Matrix::new(words, 64));
+        same(on_card(card, || commit(Device::Cuda(card)))?, commit(Device::Cpu)?)?;
     }
     Ok(())
 }

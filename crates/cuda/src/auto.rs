@@ -105,6 +105,11 @@ pub(crate) fn note_failure(kernel: &Kernel, error: &Error) {
     }
 }
 
+/// How many kernels have been timed on the card, so that a benchmark can wait for that.
+pub fn timed_kernels() -> usize {
+    lock(&RECORDS).values().filter(|it| matches!(it.standing, Standing::Timed(_))).count()
+}
+
 fn time_card(kernel: &Kernel) -> Result<Speed> {
     // A hash without a kernel should not open the card.
     kernel.source()?;

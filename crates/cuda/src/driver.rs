@@ -122,15 +122,29 @@ impl Context {
         });
     }
 
-    /// A wrong answer costs only speed: the driver can copy from any memory.
+    /// Whether the bytes lie in one piece of pinned memory. The driver refuses a copy that leaves one.
     pub fn is_pinned(&self, bytes: &[u8]) -> bool {
-        let (mut kind, attribute) = (0u32, CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE);
-        // SAFETY: this attribute has 32 bits, and any address may be asked about.
-        let asked = self.within(|| unsafe {
-            sys::cuPointerGetAttribute((&raw mut kind).cast(), attribute, bytes.as_ptr() as u64)
-                .result()
-        });
-        asked.is_ok() && kind == sys::CUmemorytype::CU_MEMORYTYPE_HOST as u32
+        // SAFETY: these attributes have 32 and 64 bits.
+        let piece = |byte: &u8| unsafe {
+            let kind: u32 =
+                self.about(byte, CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE)?;
+            (kind == sys::CUmemorytype::CU_MEMORYTYPE_HOST as u32).then(|| {
+                self.about::<u64>(byte, CUpointer_attribute::CU_POINTER_ATTRIBUTE_BUFFER_ID)
+            })
+        };
+        bytes.first().and_then(piece).is_some_and(|it| bytes.last().and_then(piece) == Some(it))
+    }
+
+    /// # Safety
+    ///
+    /// `T` must be the attribute's type.
+    unsafe fn about<T: Default>(&self, byte: &u8, attribute: CUpointer_attribute) -> Option<T> {
+        let (mut value, address) = (T::default(), ptr::from_ref(byte) as u64);
+        // SAFETY: the caller's promise. Any address may be asked about.
+        let ask = || unsafe {
+            sys::cuPointerGetAttribute((&raw mut value).cast(), attribute, address).result()
+        };
+        self.within(ask).ok().map(|()| value)
     }
 
     /// # Safety

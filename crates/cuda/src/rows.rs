@@ -25,6 +25,9 @@ const MOST_WINDOW_BYTES: usize = 128 << 20;
 /// A launch cannot be stopped, and a card that drives a display ends a long one.
 const LAUNCH_BYTES: usize = 1 << 30;
 
+/// Each column of a window is a call into the driver, so the CPU first joins shorter ones.
+const LEAST_COLUMN_BYTES: usize = 32 << 10;
+
 /// What one thread of the CPU copies at a time.
 const TASK_BYTES: usize = 256 << 10;
 
@@ -105,7 +108,7 @@ impl Loaded {
         let header = (FAULT_BYTES + 40 * sources().count()).next_multiple_of(256);
         let (mut parts, mut window_bytes, mut pinned_bytes) = (Vec::new(), header, header);
         for source in sources() {
-            let part = Part::new(self, source, window_bytes)?;
+            let part = Part::new(self, source, span, window_bytes)?;
             check_data(rows.end <= part.height, "a matrix has too few rows")?;
             if !matches!(source.place, Place::Card { .. }) {
                 window_bytes += (span * source.width * size).next_multiple_of(256);
@@ -211,11 +214,13 @@ fn window_rows(card_bytes: usize, rows: usize, row_bytes: usize) -> usize {
 }
 
 impl<'a> Part<'a> {
-    fn new(kernel: Loaded, source: &'a Source<'a>, offset: usize) -> Result<Self> {
+    fn new(kernel: Loaded, source: &'a Source<'a>, span: usize, offset: usize) -> Result<Self> {
         let (height, is_staged) = match &source.place {
             Place::Rows(bytes) | Place::Columns(bytes) => {
                 let height = bytes.len() / (source.width * kernel.element_bytes);
-                (height, !kernel.card.context().is_pinned(bytes))
+                let is_scattered = matches!(source.place, Place::Columns(_))
+                    && span * kernel.element_bytes < LEAST_COLUMN_BYTES;
+                (height, is_scattered || !kernel.card.context().is_pinned(bytes))
             }
             Place::Card { values, .. } => {
                 check_data(values.card == kernel.card, "a matrix lies on another card")?;
