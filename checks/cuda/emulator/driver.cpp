@@ -76,6 +76,15 @@ bool lies_in(unsigned side, uintptr_t address, size_t size) {
     return allocation.side == side && address + size <= start + allocation.size;
 }
 
+bool is_partly_pinned(const void* pointer, size_t size) {
+    auto address = uintptr_t(pointer);
+    for (auto [start, allocation] : allocations) {
+        bool overlaps = start < address + size && address < start + allocation.size;
+        if (allocation.side == HOST_MEMORY && overlaps) return !lies_in(HOST_MEMORY, address, size);
+    }
+    return false;
+}
+
 size_t whole_pages(size_t size) { return (size + PAGE - 1) / PAGE * PAGE; }
 
 int allocate(uintptr_t* address, size_t size, unsigned side) {
@@ -182,10 +191,10 @@ int cuStreamSynchronize(Stream* stream) {
 int cuMemcpyHtoDAsync_v2(char* target, const char* source, size_t size, Stream* stream) {
     CALL_IN_CONTEXT;
     require(lies_in(CARD_MEMORY, uintptr_t(target), size), "a copy beyond its allocation");
+    if (is_partly_pinned(source, size)) return INVALID_VALUE;
     if (lies_in(HOST_MEMORY, uintptr_t(source), size)) {
         stream->push_back([=] { memcpy(target, source, size); });
     } else {
-        require(!lies_in(HOST_MEMORY, uintptr_t(source), 1), "a copy leaves its pinned memory");
         stream->push_back([=, staged = std::string(source, size)] { staged.copy(target, size); });
     }
     return SUCCESS;
@@ -194,6 +203,7 @@ int cuMemcpyHtoDAsync_v2(char* target, const char* source, size_t size, Stream* 
 int cuMemcpyDtoHAsync_v2(char* target, const char* source, size_t size, Stream* stream) {
     CALL_IN_CONTEXT;
     require(lies_in(CARD_MEMORY, uintptr_t(source), size), "a copy beyond its allocation");
+    if (is_partly_pinned(target, size)) return INVALID_VALUE;
     bool flips = getenv("EMULATOR_FLIP") && size >= 32;
     stream->push_back([=] { memcpy(target, source, size), target[0] ^= flips; });
     if (!lies_in(HOST_MEMORY, uintptr_t(target), size)) drain(stream);

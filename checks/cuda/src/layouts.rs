@@ -10,6 +10,7 @@ use seastack::cuda::{Card, Device, Word};
 use seastack::field::{Bn254, Field, Goldilocks, KoalaBear};
 use seastack::membership::{Layout, LeafTree, NodeHash};
 use seastack::{Challenger, Committer, ErrorKind, Hash, Matrix, MatrixReader, Tree, U256};
+use seastack_cuda::internal::is_pinned;
 
 use crate::{data, on_card, same};
 
@@ -84,12 +85,16 @@ fn places(card: Card, hash: Hash) -> Result<()> {
     Ok(())
 }
 
-/// Pinned columns of this length reach the card one by one, and not through the CPU.
+/// Long pinned columns reach the card one by one, and not through the CPU. The first shape takes two
+/// such windows on a card of a few megabytes, and the second on a large one.
 fn long_columns(card: Card, hash: Hash) -> Result<()> {
-    let height = 30_001;
-    let mut columns = card.pinned(2 * height)?;
-    columns.copy_from_slice(&data::words(2 * height));
-    compare(card, hash, || Ok(vec![Matrix::from_columns(&columns, height)?])).map(drop)
+    for (height, width) in [(15_001, 2), (30_001, 64)] {
+        let mut columns = card.pinned(width * height)?;
+        columns.copy_from_slice(&data::words(width * height));
+        ensure!(is_pinned(card, &columns), "pinned memory is taken for ordinary");
+        compare(card, hash, || Ok(vec![Matrix::from_columns(&columns, height)?]))?;
+    }
+    Ok(())
 }
 
 /// Field elements, which lie in the CPU's own form.

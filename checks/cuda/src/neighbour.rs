@@ -9,6 +9,7 @@ use cudarc::driver::result::{self, device, primary_ctx, stream};
 use cudarc::driver::sys;
 use seastack::cuda::{Card, Device, Slice};
 use seastack::{Commitment, ErrorKind, Hash, Matrix, Proof, Tree};
+use seastack_cuda::internal::is_pinned;
 
 use crate::{data, on_card, same};
 
@@ -69,8 +70,10 @@ fn opened(
 fn borrowed_memory(card: Card, hash: Hash, side: usize) -> Result<()> {
     let gpu = hash.with_device(Device::Cuda(card));
     let words = data::words(side * side);
-    for offset in [0, 4, 8, 12] {
-        let memory = Allocation::new(offset + size_of_val(&*words))?;
+    let bytes = size_of_val(&*words);
+    // The emulator rounds allocations up, so only with the last does it see a short overrun.
+    for offset in [0, 4, 8, 12, bytes.next_multiple_of(256) - bytes] {
+        let memory = Allocation::new(offset + bytes)?;
         let address = memory.0 + offset as u64;
         let queue = stream::create(stream::StreamKind::NonBlocking)?;
         // SAFETY: there is room, the copy ends here, and the memory outlives the slices.
@@ -93,19 +96,27 @@ fn borrowed_memory(card: Card, hash: Hash, side: usize) -> Result<()> {
     Ok(())
 }
 
-/// A matrix whose first half is pinned, and then its second half too, as a piece of its own.
+/// A matrix whose thirds are pinned one after another, each as a piece of its own.
 fn partly_pinned(card: Card, hash: Hash) -> Result<()> {
-    const HALF_BYTES: usize = 64 << 10;
-    // Never freed, so it may stay pinned.
-    let words = data::words(3 * HALF_BYTES / 4).leak();
-    let start = words.as_ptr().align_offset(HALF_BYTES);
-    let words = &mut words[start..][..2 * HALF_BYTES / 4];
-    for half in 0..2 {
-        let address = words[half * HALF_BYTES / 4..].as_mut_ptr().cast();
-        // SAFETY: those bytes are ours for good.
-        unsafe { sys::cuMemHostRegister_v2(address, HALF_BYTES, 0) }.result()?;
-        let commit = |device| opened(hash.with_device(device), Matrix::new(words, 64));
-        same(on_card(card, || commit(Device::Cuda(card)))?, commit(Device::Cpu)?)?;
+    // A multiple of any page, and the matrix is longer than what an upload copies at a time.
+    const PAGE_BYTES: usize = 64 << 10;
+    const THIRD: usize = 7 * PAGE_BYTES / 4;
+    let gpu = hash.with_device(Device::Cuda(card));
+    for order in [[0, 2, 1], [2, 1, 0], [1, 0, 2]] {
+        // Never freed, so it may stay pinned.
+        let words = data::words(3 * THIRD + PAGE_BYTES / 4).leak();
+        let start = words.as_ptr().align_offset(PAGE_BYTES);
+        let words = &mut words[start..][..3 * THIRD];
+        let expected = opened(hash, Matrix::new(words, 64))?;
+        for third in order {
+            let address = words[third * THIRD..].as_mut_ptr().cast();
+            // SAFETY: those bytes are ours for good.
+            unsafe { sys::cuMemHostRegister_v2(address, 4 * THIRD, 0) }.result()?;
+            ensure!(!is_pinned(card, words), "several pieces are taken for one");
+            same(&on_card(card, || opened(gpu, Matrix::new(words, 64)))?, &expected)?;
+            let uploaded = card.upload(words)?;
+            same(&opened(gpu, Matrix::on_card(uploaded.as_slice(), 64))?, &expected)?;
+        }
     }
     Ok(())
 }

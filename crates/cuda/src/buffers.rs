@@ -64,6 +64,11 @@ pub fn bytes_of<T: Word>(values: &[T]) -> &[u8] {
     unsafe { slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values)) }
 }
 
+/// Whether the card can read the values without the CPU's copy.
+pub fn is_pinned<T: Word>(card: Card, values: &[T]) -> bool {
+    card.context().is_pinned(bytes_of(values))
+}
+
 /// Values in a card's memory.
 pub struct Buffer<T>(Memory, PhantomData<T>);
 
@@ -135,6 +140,9 @@ impl Loaded {
     }
 }
 
+/// What the CPU copies at a time, of bytes that the driver does not take where they lie.
+const COPY_BYTES: usize = 1 << 20;
+
 /// Copies that wait for their end. The memory is the card's.
 impl Memory {
     pub fn write(&self, offset: usize, bytes: &[u8]) -> Result<()> {
@@ -144,8 +152,18 @@ impl Memory {
         }
         let stream = self.card.context().stream()?;
         // SAFETY: there is room, and the stream ends here.
-        unsafe { stream.upload(bytes, self.address() + offset as u64) }?;
-        stream.wait()
+        let send = |done: usize, bytes: &[u8]| unsafe {
+            stream.upload(bytes, self.address() + (offset + done) as u64)
+        };
+        if send(0, bytes).is_ok() {
+            return stream.wait();
+        }
+        // The driver refuses bytes that are only partly pinned. Any other failure will come again.
+        for (index, piece) in bytes.chunks(COPY_BYTES).enumerate() {
+            let copy = piece.to_vec();
+            send(index * COPY_BYTES, &copy).and_then(|()| stream.wait())?;
+        }
+        Ok(())
     }
 
     pub fn read(&self, offset: usize, bytes: &mut [u8]) -> Result<()> {

@@ -128,9 +128,8 @@ impl Context {
         let piece = |byte: &u8| unsafe {
             let kind: u32 =
                 self.about(byte, CUpointer_attribute::CU_POINTER_ATTRIBUTE_MEMORY_TYPE)?;
-            (kind == sys::CUmemorytype::CU_MEMORYTYPE_HOST as u32).then(|| {
-                self.about::<u64>(byte, CUpointer_attribute::CU_POINTER_ATTRIBUTE_BUFFER_ID)
-            })
+            let id: u64 = self.about(byte, CUpointer_attribute::CU_POINTER_ATTRIBUTE_BUFFER_ID)?;
+            (kind == sys::CUmemorytype::CU_MEMORYTYPE_HOST as u32).then_some(id)
         };
         bytes.first().and_then(piece).is_some_and(|it| bytes.last().and_then(piece) == Some(it))
     }

@@ -31,7 +31,7 @@ pub use error::Error;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::auto::timed_kernels;
-    pub use crate::buffers::{Raw, bytes_of};
+    pub use crate::buffers::{Raw, bytes_of, is_pinned};
     pub use crate::cache::store;
     pub use crate::compiler::compile;
     pub use crate::grind::search;
