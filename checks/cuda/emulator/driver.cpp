@@ -2,7 +2,7 @@
 //
 // - Work waits in its stream until the host waits for that stream, so a missing wait shows.
 // - New memory holds rubbish, and the page after it faults.
-// - A call outside the context, or a copy beyond its allocation, aborts.
+// - A call outside the context aborts, as does a copy, or an access in machine code, a byte beyond its allocation.
 //
 // EMULATOR_MEMORY is the card's size in bytes. With EMULATOR_FAIL=N, call number N fails, and says so;
 // with EMULATOR_STAYS_BROKEN too, so do all after it. EMULATOR_FLIP spoils a bit of what is downloaded.
@@ -85,16 +85,16 @@ bool is_partly_pinned(const void* pointer, size_t size) {
     return false;
 }
 
-size_t whole_pages(size_t size) { return (size + PAGE - 1) / PAGE * PAGE; }
+size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
+size_t whole_pages(size_t size) { return round_up(size, PAGE); }
 
 int allocate(uintptr_t* address, size_t size, unsigned side) {
     if (size == 0) return INVALID_VALUE;
-    size = (size + 255) / 256 * 256;
     if (side == CARD_MEMORY && size > memory() - used) return OUT_OF_MEMORY;
     void* pages = mmap(nullptr, whole_pages(size) + PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED || mprotect(pages, whole_pages(size), PROT_READ | PROT_WRITE)) return OUT_OF_MEMORY;
     memset(pages, 0xa5, whole_pages(size));
-    *address = uintptr_t(pages) + whole_pages(size) - size;
+    *address = uintptr_t(pages) + whole_pages(size) - round_up(size, 256);
     allocations[*address] = {size, side};
     used += side == CARD_MEMORY ? size : 0;
     return SUCCESS;
@@ -106,11 +106,6 @@ int release(uintptr_t address, unsigned side) {
     munmap(reinterpret_cast<void*>(address / PAGE * PAGE), whole_pages(size) + PAGE);
     used -= side == CARD_MEMORY ? size : 0;
     return SUCCESS;
-}
-
-void drain(Stream* stream) {
-    for (auto& work : *stream) work();
-    stream->clear();
 }
 
 Function* machine_code(const char* image, const char* name) {
@@ -184,19 +179,16 @@ int cuStreamSynchronize(Stream* stream) {
     require(contexts > 0, "no context is current");
     std::lock_guard guard(turn);
     if (fails(__func__)) return UNKNOWN;
-    return drain(stream), SUCCESS;
+    for (auto& work : *stream) work();
+    return stream->clear(), SUCCESS;
 }
 
-// Like a real driver, it copies from and to ordinary memory before it returns.
+// A real driver may copy ordinary memory before it returns, but does not promise to.
 int cuMemcpyHtoDAsync_v2(char* target, const char* source, size_t size, Stream* stream) {
     CALL_IN_CONTEXT;
     require(lies_in(CARD_MEMORY, uintptr_t(target), size), "a copy beyond its allocation");
     if (is_partly_pinned(source, size)) return INVALID_VALUE;
-    if (lies_in(HOST_MEMORY, uintptr_t(source), size)) {
-        stream->push_back([=] { memcpy(target, source, size); });
-    } else {
-        stream->push_back([=, staged = std::string(source, size)] { staged.copy(target, size); });
-    }
+    stream->push_back([=] { memcpy(target, source, size); });
     return SUCCESS;
 }
 
@@ -206,7 +198,6 @@ int cuMemcpyDtoHAsync_v2(char* target, const char* source, size_t size, Stream* 
     if (is_partly_pinned(target, size)) return INVALID_VALUE;
     bool flips = getenv("EMULATOR_FLIP") && size >= 32;
     stream->push_back([=] { memcpy(target, source, size), target[0] ^= flips; });
-    if (!lies_in(HOST_MEMORY, uintptr_t(target), size)) drain(stream);
     return SUCCESS;
 }
 

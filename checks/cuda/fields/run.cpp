@@ -17,6 +17,7 @@ int nvrtcGetCUBIN(void*, char*);
 int cuDevicePrimaryCtxRetain(void**, int);
 int cuCtxPushCurrent_v2(void*);
 int cuStreamCreate(void**, unsigned);
+int cuStreamSynchronize(void*);
 int cuMemAlloc_v2(uint64_t*, size_t);
 int cuMemcpyHtoDAsync_v2(uint64_t, const void*, size_t, void*);
 int cuMemcpyDtoHAsync_v2(void*, uint64_t, size_t, void*);
@@ -60,6 +61,7 @@ int main() {
     TRY(cuMemcpyHtoDAsync_v2(failure, results, sizeof results, stream));
     TRY(cuLaunchKernel(function, 16, 1, 1, 256, 1, 1, 0, stream, arguments, nullptr));
     TRY(cuMemcpyDtoHAsync_v2(results, failure, sizeof results, stream));
+    TRY(cuStreamSynchronize(stream));
     if (results[0] != ~0ull) stop("the check at edges.cu:" + std::to_string(results[0]) + " fails");
     require(results[1] > 0, "some pairs were not checked");
 }

@@ -35,9 +35,10 @@ pub fn check_full(card: Card) -> Result<()> {
 fn beside(work: impl FnOnce(Hash) -> Result<()>) -> Result<()> {
     // SAFETY: card 0 is open, and its context lives as long as the process.
     unsafe { sys::cuCtxPushCurrent_v2(primary_ctx::retain(device::get(0)?)?) }.result()?;
-    work(Hash::named("blake3-koalabear")?)?;
+    let outcome = work(Hash::named("blake3-koalabear")?);
     // SAFETY: it undoes that push.
-    Ok(unsafe { sys::cuCtxPopCurrent_v2(&mut ptr::null_mut()) }.result()?)
+    unsafe { sys::cuCtxPopCurrent_v2(&mut ptr::null_mut()) }.result()?;
+    outcome
 }
 
 /// Memory that Seastack did not allocate.
@@ -71,7 +72,7 @@ fn borrowed_memory(card: Card, hash: Hash, side: usize) -> Result<()> {
     let gpu = hash.with_device(Device::Cuda(card));
     let words = data::words(side * side);
     let bytes = size_of_val(&*words);
-    // The emulator rounds allocations up, so only with the last does it see a short overrun.
+    // The last ends where the emulator has a page that faults, which is all that stops the C++.
     for offset in [0, 4, 8, 12, bytes.next_multiple_of(256) - bytes] {
         let memory = Allocation::new(offset + bytes)?;
         let address = memory.0 + offset as u64;
@@ -96,23 +97,42 @@ fn borrowed_memory(card: Card, hash: Hash, side: usize) -> Result<()> {
     Ok(())
 }
 
+/// A multiple of any page.
+const PAGE_WORDS: usize = 16 << 10;
+
+/// Whole pages of data that are never freed, and so may stay pinned.
+fn pages(count: usize) -> &'static mut [u32] {
+    let words = data::words((count + 1) * PAGE_WORDS).leak();
+    let start = words.as_ptr().align_offset(4 * PAGE_WORDS);
+    &mut words[start..][..count * PAGE_WORDS]
+}
+
+/// Two pages, of which the first is pinned.
+pub fn half_pinned() -> Result<&'static [u32]> {
+    let words = pages(2);
+    let address = words.as_mut_ptr().cast();
+    // SAFETY: those bytes are ours for good.
+    beside(|_| Ok(unsafe { sys::cuMemHostRegister_v2(address, 4 * PAGE_WORDS, 0) }.result()?))?;
+    Ok(words)
+}
+
 /// A matrix whose thirds are pinned one after another, each as a piece of its own.
 fn partly_pinned(card: Card, hash: Hash) -> Result<()> {
-    // A multiple of any page, and the matrix is longer than what an upload copies at a time.
-    const PAGE_BYTES: usize = 64 << 10;
-    const THIRD: usize = 7 * PAGE_BYTES / 4;
+    // The matrix is longer than what an upload copies at a time.
+    const THIRD: usize = 7 * PAGE_WORDS;
     let gpu = hash.with_device(Device::Cuda(card));
     for order in [[0, 2, 1], [2, 1, 0], [1, 0, 2]] {
-        // Never freed, so it may stay pinned.
-        let words = data::words(3 * THIRD + PAGE_BYTES / 4).leak();
-        let start = words.as_ptr().align_offset(PAGE_BYTES);
-        let words = &mut words[start..][..3 * THIRD];
+        let words = pages(3 * THIRD / PAGE_WORDS);
         let expected = opened(hash, Matrix::new(words, 64))?;
         for third in order {
             let address = words[third * THIRD..].as_mut_ptr().cast();
             // SAFETY: those bytes are ours for good.
             unsafe { sys::cuMemHostRegister_v2(address, 4 * THIRD, 0) }.result()?;
             ensure!(!is_pinned(card, words), "several pieces are taken for one");
+            // NVIDIA does not promise that such a piece has an id. Without one it is only slower.
+            if !is_pinned(card, &words[third * THIRD..][..THIRD]) {
+                println!("memory that other code has pinned goes through the CPU's copy");
+            }
             same(&on_card(card, || opened(gpu, Matrix::new(words, 64)))?, &expected)?;
             let uploaded = card.upload(words)?;
             same(&opened(gpu, Matrix::on_card(uploaded.as_slice(), 64))?, &expected)?;

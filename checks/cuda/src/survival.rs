@@ -8,7 +8,7 @@ use seastack::cuda::{Card, Device};
 use seastack::{Challenger, Committer, ErrorKind, Hash, Matrix, Tree};
 use seastack_plonky3::Mmcs;
 
-use crate::{data, plonky3, same};
+use crate::{data, neighbour, plonky3, same};
 
 pub fn check() -> Result<()> {
     let card = match Card::open(0) {
@@ -29,7 +29,7 @@ pub fn check() -> Result<()> {
             Ok(())
         }
     };
-    let opened = |hash, matrix| {
+    let opened = |hash, matrix: Matrix<'_>| {
         let tree = Tree::commit(hash, [matrix])?;
         Ok(tree.commitment().to_json() + &tree.open(&[3, 599])?.to_json())
     };
@@ -40,11 +40,14 @@ pub fn check() -> Result<()> {
         cuda,
     )?;
     tolerate(&|hash| Ok(Challenger::new(hash)?.grind(8)?.to_string()), cuda)?;
-    if let Ok(buffer) = card.upload(&words) {
+    // The second upload is refused at first, and goes through a copy.
+    let half_pinned = neighbour::half_pinned().ok();
+    for (words, width) in [(&words[..], 20)].into_iter().chain(half_pinned.map(|it| (it, 32))) {
+        let Ok(buffer) = card.upload(words) else { continue };
         // `Auto` goes where the data is. The CPU's side reads the host's copy.
         let matrix = |hash: Hash| match hash.device() {
-            Device::Cpu => Matrix::new(&words, 20),
-            _ => Matrix::on_card(buffer.as_slice(), 20),
+            Device::Cpu => Matrix::new(words, width),
+            _ => Matrix::on_card(buffer.as_slice(), width),
         };
         tolerate(&|hash| opened(hash, matrix(hash)?), Device::Auto)?;
     }

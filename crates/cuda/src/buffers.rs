@@ -146,12 +146,13 @@ const COPY_BYTES: usize = 1 << 20;
 /// Copies that wait for their end. The memory is the card's.
 impl Memory {
     pub fn write(&self, offset: usize, bytes: &[u8]) -> Result<()> {
-        assert!(offset + bytes.len() <= self.len());
+        assert!(offset.saturating_add(bytes.len()) <= self.len());
         if bytes.is_empty() {
             return Ok(());
         }
+        let mut copy = Vec::new();
         let stream = self.card.context().stream()?;
-        // SAFETY: there is room, and the stream ends here.
+        // SAFETY: there is room, and the stream ends here, before `copy` does.
         let send = |done: usize, bytes: &[u8]| unsafe {
             stream.upload(bytes, self.address() + (offset + done) as u64)
         };
@@ -160,19 +161,19 @@ impl Memory {
         }
         // The driver refuses bytes that are only partly pinned. Any other failure will come again.
         for (index, piece) in bytes.chunks(COPY_BYTES).enumerate() {
-            let copy = piece.to_vec();
+            piece.clone_into(&mut copy);
             send(index * COPY_BYTES, &copy).and_then(|()| stream.wait())?;
         }
         Ok(())
     }
 
     pub fn read(&self, offset: usize, bytes: &mut [u8]) -> Result<()> {
-        assert!(offset + bytes.len() <= self.len());
+        assert!(offset.saturating_add(bytes.len()) <= self.len());
         if bytes.is_empty() {
             return Ok(());
         }
         let stream = self.card.context().stream()?;
-        // SAFETY: as above.
+        // SAFETY: there is room, and the stream ends here.
         unsafe { stream.download(self.address() + offset as u64, bytes) }?;
         stream.wait()
     }

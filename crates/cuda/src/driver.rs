@@ -169,6 +169,9 @@ impl Context {
 ///
 /// Whatever memory the work touches must stay valid, and be left alone, until [`wait`](Self::wait)
 /// returns. Dropping the stream waits too, so it is declared after that memory, or as a field before.
+///
+/// If that wait fails as well, the context is taken to be dead, as after a fault on the card, so that
+/// nothing reaches borrowed memory any more. In case it is not, the pool never frees its own again.
 pub(crate) struct Stream {
     context: &'static Context,
     handle: usize,
