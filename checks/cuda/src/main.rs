@@ -16,6 +16,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use seastack::cuda::Card;
+use seastack_cuda::internal::allocate_exactly;
 
 const USAGE: &str = "\
 usage: seastack-check-cuda COMMAND
@@ -28,7 +29,8 @@ usage: seastack-check-cuda COMMAND
   survive                            a little of everything, for a driver that may fail
   time [SP1]                         time the card, the CPU and the program that runs SP1's kernels
   auto                               time `auto`, the card and the CPU
-HASHES is `all`, `some`, or names with commas between them.";
+HASHES is `all`, `some`, or names with commas between them.
+For a memory checker, set SEASTACK_EXACT: then no allocation on the card is longer than its use.";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -38,17 +40,25 @@ fn main() -> Result<()> {
         }
         ["source", name] => kernels::print(name),
         ["hashes", choice, vectors] => {
-            catalogue::check(Card::open(0)?, &kernels::hashes(choice)?, Path::new(vectors))
+            catalogue::check(card()?, &kernels::hashes(choice)?, Path::new(vectors))
         }
-        ["layouts"] => layouts::check(Card::open(0)?).and_then(|()| plonky3::check(Card::open(0)?)),
-        ["neighbour"] => neighbour::check(Card::open(0)?),
-        ["full"] => neighbour::check_full(Card::open(0)?),
+        ["layouts"] => layouts::check(card()?).and_then(|()| plonky3::check(card()?)),
+        ["neighbour"] => neighbour::check(card()?),
+        ["full"] => neighbour::check_full(card()?),
         ["survive"] => survival::check(),
-        ["time"] => timing::run(Card::open(0)?, None),
-        ["time", sp1] => timing::run(Card::open(0)?, Some(Path::new(sp1))),
-        ["auto"] => choice::run(Card::open(0)?),
+        ["time"] => timing::run(card()?, None),
+        ["time", sp1] => timing::run(card()?, Some(Path::new(sp1))),
+        ["auto"] => choice::run(card()?),
         _ => bail!(USAGE),
     }
+}
+
+fn card() -> Result<Card> {
+    let card = Card::open(0)?;
+    if std::env::var_os("SEASTACK_EXACT").is_some() {
+        allocate_exactly(card);
+    }
+    Ok(card)
 }
 
 /// Fails unless the card did some of the work, as the CPU would agree with itself.

@@ -36,6 +36,7 @@ pub mod internal {
     pub use crate::compiler::compile;
     pub use crate::grind::search;
     pub use crate::kernel::{Form, Kernel};
+    pub use crate::pool::allocate_exactly;
     pub use crate::rows::{Place, Source};
     pub use crate::tree::{Job, Levels};
 }

@@ -1,7 +1,7 @@
 //! Memory that is kept for the next job, as getting it from the driver can take longer than a tree.
 
 use std::sync::Mutex;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{mem, slice};
 
 use crate::driver::Side;
@@ -19,9 +19,17 @@ struct Block {
     capacity: usize,
 }
 
-/// Idle blocks, oldest first.
 #[derive(Default)]
-pub(crate) struct Pool(Mutex<Vec<Block>>);
+pub(crate) struct Pool {
+    /// Oldest first.
+    idle: Mutex<Vec<Block>>,
+    is_exact: AtomicBool,
+}
+
+/// From now on no block on the card is longer than its use, so that a memory checker sees an overrun.
+pub fn allocate_exactly(card: Card) {
+    card.pool().is_exact.store(true, Ordering::Relaxed);
+}
 
 /// A block in use. It may hold what an earlier job left, and on the card anything at all.
 pub(crate) struct Memory {
@@ -32,10 +40,13 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub fn new(card: Card, side: Side, len: usize) -> Result<Self> {
-        let capacity = len.max(1).checked_next_multiple_of(256).unwrap_or(usize::MAX);
+        let is_exact = side == Side::Card && card.pool().is_exact.load(Ordering::Relaxed);
+        let (unit, slack) = if is_exact { (1, 1) } else { (256, 2) };
+        let capacity = len.max(1).checked_next_multiple_of(unit).unwrap_or(usize::MAX);
         check_data(capacity <= isize::MAX as usize, "it is larger than any memory")?;
-        let mut idle = lock(&card.pool().0);
-        let fits = |it: &Block| it.side == side && (capacity..=2 * capacity).contains(&it.capacity);
+        let mut idle = lock(&card.pool().idle);
+        let fits =
+            |it: &Block| it.side == side && (capacity..=slack * capacity).contains(&it.capacity);
         if let Some(index) = idle.iter().rposition(fits) {
             return Ok(Self { card, block: idle.remove(index), len });
         }
@@ -82,7 +93,7 @@ impl Drop for Memory {
         if self.block.capacity > limit {
             return free(self.card, [self.block]);
         }
-        let (mut idle, mut evicted) = (lock(&self.card.pool().0), Vec::new());
+        let (mut idle, mut evicted) = (lock(&self.card.pool().idle), Vec::new());
         idle.push(self.block);
         while idle.len() > IDLE_BLOCKS || idle.iter().map(|it| it.capacity).sum::<usize>() > limit {
             evicted.push(idle.remove(0));
@@ -95,7 +106,7 @@ impl Drop for Memory {
 impl Card {
     /// Gives the driver back the memory that is kept between jobs.
     pub fn release_memory(self) {
-        let idle = mem::take(&mut *lock(&self.pool().0));
+        let idle = mem::take(&mut *lock(&self.pool().idle));
         free(self, idle);
     }
 }

@@ -108,10 +108,10 @@ impl Loaded {
         let header = (FAULT_BYTES + 40 * sources().count()).next_multiple_of(256);
         let (mut parts, mut window_bytes, mut pinned_bytes) = (Vec::new(), header, header);
         for source in sources() {
-            let part = Part::new(self, source, span, window_bytes)?;
+            let part = Part::new(self, source, span, window_bytes.next_multiple_of(256))?;
             check_data(rows.end <= part.height, "a matrix has too few rows")?;
             if !matches!(source.place, Place::Card { .. }) {
-                window_bytes += (span * source.width * size).next_multiple_of(256);
+                window_bytes = part.offset + span * source.width * size;
             }
             pinned_bytes = if part.is_staged { window_bytes } else { pinned_bytes };
             parts.push(part);

@@ -235,7 +235,7 @@ class Decoder {
             for (u32 part = 0; part < words; part++) moved[part] = warp.plain(data, part);
             EACH_LANE {
                 if (!warp.is_active(i)) continue;
-                u32* start = is_global ? warp.global(i, address, words, stores) : nullptr;
+                u32* start = is_global ? warp.global(i, address, words, stores ? WRITE : READ) : nullptr;
                 for (u32 part = 0; part < words; part++) {
                     u32& word = is_global ? start[part] : warp.local(i, address, words, part);
                     stores ? word = moved[part][i] : moved[part][i] = word;
@@ -253,7 +253,7 @@ class Decoder {
             WideLanes x = warp.pair(it.values[1]);
             EACH_LANE {
                 if (!warp.is_active(i)) continue;
-                u32* word = warp.global(i, it.values[0], is_or ? 1 : 2, false);
+                u32* word = warp.global(i, it.values[0], is_or ? 1 : 2, ATOMIC);
                 u64* pair = reinterpret_cast<u64*>(word);
                 is_or ? *word |= x[i] : *pair = std::min(*pair, x[i]);
             }
@@ -304,6 +304,7 @@ class Decoder {
         if (is("F2I")) return from_float();
         if (is("LDG") || is("STG") || is("LDL") || is("STL")) return transfer(it.name[2] == 'G', it.name[0] == 'S');
         if (is("RED") || is("REDG")) return atomic();
+        if (is("ATOMG") && values[0].text == "RZ" && outputs.at(0).text == "PT") return values.erase(values.begin()), atomic();
         if (is("VOTE") || is("VOTEU")) return vote();
         if (is("REDUX")) return join_lanes();
         if (is("NOP") || is("YIELD")) return [](Warp&) {};

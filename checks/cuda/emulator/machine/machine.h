@@ -35,7 +35,7 @@ class Machine {
         static const std::map<std::string, Kind> STEERING = {
             {"BRA/1", JUMP}, {"CALL.NOINC.REL/1", JUMP},
             {"BRX/2", JUMP_BY_REGISTER}, {"RET.NODEC.REL/2", JUMP_BY_REGISTER},
-            {"EXIT/0", EXIT}, {"BAR.DEFER_BLOCKING.SYNC/1", BARRIER},
+            {"EXIT/0", EXIT}, {"BAR.SYNC/1", BARRIER}, {"BAR.DEFER_BLOCKING.SYNC/1", BARRIER},
             {"BSSY/2", WILL_JOIN}, {"BREAK/1", LEAVE}, {"BSYNC/1", JOIN},
         };
         auto found = STEERING.find(it.full_name() + "/" + std::to_string(it.values.size()));

@@ -12,6 +12,7 @@
 #include <map>
 #include <regex>
 #include <set>
+#include <span>
 #include <sstream>
 #include <vector>
 
@@ -59,6 +60,7 @@ inline Operand parse_operand(std::string text, const Labels& labels) {
     static const std::regex KNOWN(
         "[-~!]?(" + HEX + "|" + REGISTER + R"((\.reuse)?|U?P[0-6T]|(desc\[UR\d+\]|c\[0x[0-4]\])?\[()" + HEX + "|" +
         REGISTER + R"((\.64|\+UR\d+)?(\+-?)" + HEX + R"()?)\])|PR|SR[A-Z_.]+|B\d+|[-+.e\d]+|`\(.*\))");
+    if (labels.contains(text)) return {text, ZERO, -1, labels.at(text)};
     if (!regex_match(text, KNOWN)) stop("an unknown operand: " + text);
 
     Operand operand{text};
@@ -111,6 +113,8 @@ struct Program {
     }
 
 private:
+    Labels labels;
+
     void read_sections(const char* image, const Elf64_Ehdr& header, const std::string& entry) {
         auto* sections = reinterpret_cast<const Elf64_Shdr*>(image + header.e_shoff);
         auto find = [&](const std::string& name) {
@@ -126,16 +130,24 @@ private:
         }
         // Bank 4 has the addresses of the tables that are too large for a bank.
         globals = find(".nv.global.init");
-        std::string symbols = find(".symtab");
+        std::string symbols = find(".symtab"), names = find(".strtab");
+        auto* table = reinterpret_cast<const Elf64_Sym*>(symbols.data());
         for (auto [name, size] : {std::pair{".rel", sizeof(Elf64_Rel)}, {".rela", sizeof(Elf64_Rela)}}) {
             std::string entries = find(name + std::string(".nv.constant4"));
             for (size_t at = 0; at < entries.size(); at += size) {
                 Elf64_Rela it{};
                 memcpy(&it, &entries[at], size);
                 u64 address = u64(globals.data()) + it.r_addend;
-                address += reinterpret_cast<const Elf64_Sym*>(symbols.data())[ELF64_R_SYM(it.r_info)].st_value;
+                address += table[ELF64_R_SYM(it.r_info)].st_value;
                 memcpy(&banks[4].at(it.r_offset), &address, sizeof address);
             }
+        }
+        // Older compilers put the halves of those addresses into the code.
+        for (auto& symbol : std::span(table, symbols.size() / sizeof *table)) {
+            if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC) continue;
+            u64 address = u64(globals.data()) + symbol.st_value;
+            std::string name = &names.at(symbol.st_name);
+            labels["32@lo(" + name + ")"] = address, labels["32@hi(" + name + ")"] = address >> 32;
         }
     }
 
@@ -145,7 +157,6 @@ private:
         FILE* listing = popen(("nvdisasm --print-code /proc/self/fd/" + std::to_string(file)).c_str(), "r");
         require(listing, "cannot start nvdisasm");
         std::vector<std::string> lines;
-        Labels labels;
         bool is_inside = false;
         for (char buffer[1024]; fgets(buffer, sizeof buffer, listing);) {
             std::string line(buffer, strcspn(buffer, "\n"));

@@ -15,24 +15,25 @@ struct Visitor {
     }
 };
 
+// Readers may meet each other, and so may atomic operations. No other two may.
+enum Access { READ, ATOMIC, WRITE, ACCESSES };
+
 class Races {
-    struct Word {
-        Visitor writer, readers;
-    };
     static constexpr u64 PAGE_WORDS = 64;
-    std::unordered_map<u64, Word[PAGE_WORDS]> pages;
+    std::unordered_map<u64, Visitor[PAGE_WORDS][ACCESSES]> pages;
 
 public:
-    // Atomic operations count as reading, since they may meet each other.
-    void visit(u64 address, Visitor now, bool writes) {
-        auto& [writer, readers] = pages[address / 4 / PAGE_WORDS][address / 4 % PAGE_WORDS];
-        require(writer.is_before(now) && (!writes || readers.is_before(now)), "two threads race for a word");
-        if (writes) {
-            writer = now;
-        } else if (readers.is_before(now)) {
-            readers = now;
+    void visit(u64 address, Visitor now, Access access) {
+        auto& earlier = pages[address / 4 / PAGE_WORDS][address / 4 % PAGE_WORDS];
+        for (Access other : {READ, ATOMIC, WRITE}) {
+            bool may_meet = other == access && access != WRITE;
+            require(may_meet || earlier[other].is_before(now), "two threads race for a word");
+        }
+        Visitor& alike = earlier[access];
+        if (alike.is_before(now)) {
+            alike = now;
         } else {
-            (readers.block == now.block ? readers.thread : readers.block) = Visitor::SEVERAL;
+            (alike.block == now.block ? alike.thread : alike.block) = Visitor::SEVERAL;
         }
     }
 };

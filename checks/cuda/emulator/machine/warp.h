@@ -108,14 +108,14 @@ struct Warp {
         return stacks[address / 4 + part][lane];
     }
 
-    u32* global(u32 lane, const Operand& it, u32 words, bool writes) {
+    u32* global(u32 lane, const Operand& it, u32 words, Access access) {
         u64 address = (u64(registers[it.index + 1][lane]) << 32 | registers[it.index][lane]) + i32(it.number);
         const std::string& tables = grid->program.globals;
         require(address % (4 * words) == 0, "a misaligned access");
-        if (writes || address - u64(tables.data()) >= tables.size()) {
+        if (access != READ || address - u64(tables.data()) >= tables.size()) {
             require(grid->is_allocated(address, 4 * words), "an access beyond an allocation");
             Visitor thread{place.block, place.thread + lane, place.barriers};
-            for (u32 part = 0; part < words; part++) grid->races.visit(address + 4 * part, thread, writes);
+            for (u32 part = 0; part < words; part++) grid->races.visit(address + 4 * part, thread, access);
         }
         return reinterpret_cast<u32*>(address);
     }
