@@ -171,7 +171,7 @@ impl Context {
 /// returns. Dropping the stream waits too, so it is declared after that memory, or as a field before.
 ///
 /// If that wait fails as well, the context is taken to be dead, as after a fault on the card, so that
-/// nothing reaches borrowed memory any more. In case it is not, the pool never frees its own again.
+/// nothing reaches borrowed memory any more. In case it is not, the pool leaks its blocks in use.
 pub(crate) struct Stream {
     context: &'static Context,
     handle: usize,
