@@ -7,6 +7,7 @@ use crate::Hash;
 /// The same hash, but [`hash_in_mode`](Hash::hash_in_mode) now accepts its
 /// [weak](crate::ModeInfo::weak) modes. Its defaults do not change.
 #[must_use]
-pub fn allow_weak(hash: Hash) -> Hash {
-    hash.allowing_weak()
+pub fn allow_weak(mut hash: Hash) -> Hash {
+    hash.allows_weak = true;
+    hash
 }

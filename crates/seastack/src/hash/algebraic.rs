@@ -19,7 +19,7 @@ use crate::{Digest, FieldInfo, Matrix, Result};
 const FOUND: &str = "the caller found the mode";
 
 /// Hashes rows into little-endian digests, using `scratch` for the digests' elements.
-fn hash_rows<F: Element>(
+fn hash_rows<F: Field>(
     mode: &Mode<'_, F>,
     backend: Backend,
     rows: &[F],
@@ -32,7 +32,11 @@ fn hash_rows<F: Element>(
     Ok(encode_le(backend, scratch, digests)?)
 }
 
-fn digest<F: Element>(mode: Mode<'_, F>, backend: Backend, input: &[u8]) -> Result<Digest> {
+pub(super) fn digest<F: Field>(
+    mode: Mode<'_, F>,
+    backend: Backend,
+    input: &[u8],
+) -> Result<Digest> {
     let (mut bytes, mut elements) = (vec![0; mode.digest_len() * F::BYTES], Vec::new());
     let input = decode(backend, input, &mut elements)?;
     hash_rows(&mode, backend, input, input.len(), &mut Vec::new(), &mut bytes)?;

@@ -4,9 +4,8 @@ use std::io::{self, BufReader, Read};
 
 use super::{ByteModeInfo, Hash, Input};
 use crate::error::require;
+use crate::matrix::read_up_to;
 use crate::{Digest, Hasher, Result};
-
-const DEFAULT_MODE: &str = "hash_bytes";
 
 /// The most that is read for a mode that does not stream.
 const MAX_BYTES_IN_MEMORY: u64 = 256 << 20;
@@ -15,7 +14,7 @@ impl Hash {
     /// Hashes bytes as the upstream implementation does. If that has no hash of bytes, the error lists the
     /// available byte modes. [`Hash::default`] and custom instances use the byte mode `sponge`.
     pub fn hash_bytes(&self, bytes: &[u8]) -> Result<Digest> {
-        self.hash_bytes_in_mode(DEFAULT_MODE, &[bytes])
+        self.hash_bytes_in_mode("hash_bytes", &[bytes])
     }
 
     /// Hashes byte strings in one of the byte modes that [`info`](Self::info) lists. The name
@@ -25,16 +24,11 @@ impl Hash {
     pub fn hash_bytes_in_mode(&self, mode: &str, strings: &[&[u8]]) -> Result<Digest> {
         let (index, mode) = self.byte_mode(mode)?;
         if !mode.streams {
-            return self.operations().hash_joined(self.backend, index, strings);
+            return self.operations.hash_joined(self.backend, index, strings);
         }
         let mut hasher = Hasher::new(*self);
         strings.iter().for_each(|string| hasher.update(string));
         Ok(hasher.finish())
-    }
-
-    /// [`hash_bytes`](Self::hash_bytes) of everything that `input` gives.
-    pub fn hash_reader(&self, input: impl Read) -> Result<Digest> {
-        self.hash_reader_in_mode(DEFAULT_MODE, input)
     }
 
     /// Hashes everything that `input` gives as one string: in constant memory if the mode
@@ -46,10 +40,9 @@ impl Hash {
             io::copy(&mut BufReader::with_capacity(1 << 17, input), &mut hasher)?;
             return Ok(hasher.finish());
         }
-        let mut bytes = Vec::new();
-        let len = input.take(MAX_BYTES_IN_MEMORY + 1).read_to_end(&mut bytes)?;
+        let bytes = read_up_to(MAX_BYTES_IN_MEMORY + 1, input)?;
         require!(
-            len as u64 <= MAX_BYTES_IN_MEMORY,
+            bytes.len() as u64 <= MAX_BYTES_IN_MEMORY,
             "the byte mode {} of {self} takes at most 256 MiB; the byte mode sponge, and a commitment, take any length",
             mode.name
         );
@@ -62,7 +55,7 @@ impl Hash {
     }
 
     fn byte_mode(&self, name: &str) -> Result<(usize, ByteModeInfo)> {
-        let mut modes = self.operations().byte_modes();
+        let mut modes = self.operations.byte_modes();
         let names = modes.iter().map(|mode| mode.name);
         let index = self.find_mode(Input::Bytes, name, names)?;
         Ok((index, modes.swap_remove(index)))

@@ -34,8 +34,8 @@ impl Hash {
         if let Some(bytes) = self.permute_on_card(&bytes, count / width)? {
             return Ok(self.digest(&bytes).elements().unwrap_or_default());
         }
-        in_batches(&mut bytes, batch_rows(state_bytes) * state_bytes, |_, states| {
-            self.operations().permute(self.backend, states)
+        in_batches(&mut bytes, batch_rows(state_bytes) * state_bytes, &|_, states| {
+            self.operations.permute(self.backend, states)
         })?;
         Ok(self.digest(&bytes).elements().unwrap_or_default())
     }
@@ -50,7 +50,7 @@ impl Hash {
     /// selects the origin's own hash, or the default mode of a custom instance.
     pub fn hash_in_mode<T: Copy + Into<U256>>(&self, mode: &str, inputs: &[T]) -> Result<Digest> {
         let (hash, index, _) = self.mode_for(mode, inputs.len())?;
-        hash.operations().hash(self.backend, index, &hash.encode(inputs)?)
+        hash.operations.hash(self.backend, index, &hash.encode(inputs)?)
     }
 
     /// [`hash_in_mode`](Self::hash_in_mode) of each row, in parallel and with vector instructions.
@@ -77,9 +77,9 @@ impl Hash {
         if hash.hash_rows_on_card(index, matrix, rows.clone(), &mut digests)? {
             return Ok(digests);
         }
-        in_batches(&mut digests, batch * digest_bytes, |number, digests| {
+        in_batches(&mut digests, batch * digest_bytes, &|number, digests| {
             let first = rows.start + number * batch;
-            hash.operations().hash_rows(self.backend, Some(index), &[matrix], first, digests)
+            hash.operations.hash_rows(self.backend, Some(index), &[matrix], first, digests)
         })?;
         Ok(digests)
     }
@@ -91,7 +91,7 @@ impl Hash {
 
     pub(crate) fn mode(&self, name: &str) -> Result<(usize, ModeInfo)> {
         self.field()?;
-        let mut modes = self.operations().modes();
+        let mut modes = self.operations.modes();
         let index = self.find_mode(Input::Elements, name, modes.iter().map(|mode| mode.name))?;
         Ok((index, modes.swap_remove(index)))
     }
@@ -147,7 +147,7 @@ impl Hash {
 fn in_batches(
     bytes: &mut [u8],
     batch_bytes: usize,
-    work: impl Fn(usize, &mut [u8]) -> Result<()> + Sync,
+    work: &(dyn Fn(usize, &mut [u8]) -> Result<()> + Sync),
 ) -> Result<()> {
     if bytes.len() <= batch_bytes {
         return work(0, bytes);

@@ -25,42 +25,17 @@ const MAX_OUTPUTS: usize = 1 << 24;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Hasher {
-    state: State,
+    state: Sponge,
     /// The initial state, which the `reset` of [`digest::DynDigest`] restores.
-    start: State,
+    start: Sponge,
 }
 
 /// Seastack's length-bound sponge over field elements, for any permutation of the catalogue.
 ///
 /// Without a separator, its digest is that of the mode `sponge`.
-#[derive(Clone, Debug)]
-pub struct Sponge(State);
-
-struct State {
+pub struct Sponge {
     hash: Hash,
     absorber: Box<dyn Absorber>,
-}
-
-impl State {
-    fn new(hash: Hash, input: Input, separator: Option<&[u8]>) -> Self {
-        Self { hash, absorber: hash.operations().absorber(hash.backend(), input, separator) }
-    }
-
-    fn sponge(hash: Hash, input: Input, separator: Option<&[u8]>) -> Result<Self> {
-        element_bytes(hash).map(|_| Self::new(hash, input, separator))
-    }
-
-    fn finish(&self) -> Digest {
-        self.hash.digest(&self.absorber.output(self.hash.entry().digest_bytes()))
-    }
-
-    fn squeeze(&self, count: usize) -> Result<Digest> {
-        require!(
-            (1..=MAX_OUTPUTS).contains(&count),
-            "a sponge gives 1 to {MAX_OUTPUTS} elements at once, not {count}"
-        );
-        Ok(self.hash.digest(&self.absorber.output(count * element_bytes(self.hash)?)))
-    }
 }
 
 fn element_bytes(hash: Hash) -> Result<usize> {
@@ -73,15 +48,16 @@ fn element_bytes(hash: Hash) -> Result<usize> {
 impl Hasher {
     /// Starts with no input.
     pub fn new(hash: Hash) -> Self {
-        Self::starting(State::new(hash, Input::Bytes, None))
+        Self::starting(Sponge::start(hash, Input::Bytes, None))
     }
 
     /// Starts a sponge with your own domain separator. Outputs under different separators are unrelated.
     pub fn with_separator(hash: Hash, separator: &[u8]) -> Result<Self> {
-        State::sponge(hash, Input::Bytes, Some(separator)).map(Self::starting)
+        element_bytes(hash)
+            .map(|_| Self::starting(Sponge::start(hash, Input::Bytes, Some(separator))))
     }
 
-    fn starting(start: State) -> Self {
+    fn starting(start: Sponge) -> Self {
         Self { state: start.clone(), start }
     }
 
@@ -104,40 +80,49 @@ impl Hasher {
 impl Sponge {
     /// Starts with no input.
     pub fn new(hash: Hash) -> Result<Self> {
-        State::sponge(hash, Input::Elements, None).map(Self)
+        element_bytes(hash).map(|_| Self::start(hash, Input::Elements, None))
     }
 
     /// Starts with your own domain separator. Outputs under different separators are unrelated.
     pub fn with_separator(hash: Hash, separator: &[u8]) -> Result<Self> {
-        State::sponge(hash, Input::Elements, Some(separator)).map(Self)
+        element_bytes(hash).map(|_| Self::start(hash, Input::Elements, Some(separator)))
+    }
+
+    /// With [`Input::Bytes`] this is the state of a [`Hasher`], which may have any hash.
+    fn start(hash: Hash, input: Input, separator: Option<&[u8]>) -> Self {
+        Self { hash, absorber: hash.operations.absorber(hash.backend(), input, separator) }
     }
 
     /// Absorbs elements. If one is not below p, it fails and absorbs none. The digest does not
     /// depend on how the input is split across calls.
     pub fn update<T: Copy + Into<U256>>(&mut self, elements: &[T]) -> Result<()> {
-        self.0.absorber.update(&self.0.hash.encode(elements)?)
+        self.absorber.update(&self.hash.encode(elements)?)
     }
 
     /// The digest of the input so far.
     pub fn finish(&self) -> Digest {
-        self.0.finish()
+        self.hash.digest(&self.absorber.output(self.hash.entry().digest_bytes()))
     }
 
     /// The first `count` outputs, up to 2^24. They start with the digest.
     pub fn squeeze(&self, count: usize) -> Result<Digest> {
-        self.0.squeeze(count)
+        require!(
+            (1..=MAX_OUTPUTS).contains(&count),
+            "a sponge gives 1 to {MAX_OUTPUTS} elements at once, not {count}"
+        );
+        Ok(self.hash.digest(&self.absorber.output(count * element_bytes(self.hash)?)))
     }
 }
 
-impl Clone for State {
+impl Clone for Sponge {
     fn clone(&self) -> Self {
         Self { hash: self.hash, absorber: self.absorber.boxed_clone() }
     }
 }
 
-impl fmt::Debug for State {
+impl fmt::Debug for Sponge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(&self.hash, f)
+        write!(f, "Sponge({})", self.hash)
     }
 }
 

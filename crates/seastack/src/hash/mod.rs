@@ -49,11 +49,11 @@ const FOLLOWS_INPUTS: &str = "circom";
 #[derive(Clone, Copy)]
 pub struct Hash {
     entry: &'static Entry,
-    operations: &'static dyn Operations,
+    pub(crate) operations: &'static dyn Operations,
     follows_inputs: bool,
     /// Set for `Hash::default`, whose user expects a safe hash and not any particular origin's output.
     is_unnamed: bool,
-    allows_weak: bool,
+    pub(crate) allows_weak: bool,
     backend: Backend,
     #[cfg(feature = "cuda")]
     pub(crate) device: crate::cuda::Device,
@@ -148,7 +148,7 @@ impl Hash {
                 (entry.field.and(Some(bytewise::SERIALIZING)), hash.descriptions().1)
             }
         };
-        let (modes, byte_modes) = (self.operations().modes(), self.operations().byte_modes());
+        let (modes, byte_modes) = (self.operations.modes(), self.operations.byte_modes());
         HashInfo {
             name: self.name(),
             aliases: entry.aliases.to_vec(),
@@ -175,7 +175,7 @@ impl Hash {
 
     /// The permutation's constants in their plain form, as a circuit needs them.
     pub fn constants(&self) -> Result<Constants<U256>> {
-        let constants = self.operations().constants();
+        let constants = self.operations.constants();
         constants.ok_or_else(|| error!(InvalidInput, "{self} has no permutation of field elements"))
     }
 
@@ -221,14 +221,6 @@ impl Hash {
         digest.elements().map_or(Ok(digest), |elements| self.digest_from_elements(&elements))
     }
 
-    pub(crate) fn allowing_weak(self) -> Self {
-        Self { allows_weak: true, ..self }
-    }
-
-    pub(crate) fn operations(&self) -> &'static dyn Operations {
-        self.operations
-    }
-
     /// Hashes strings of `len` bytes, one for each digest.
     pub(crate) fn hash_strings(
         &self,
@@ -252,12 +244,6 @@ impl Hash {
     /// Wraps bytes that this hash produced, without checking them.
     pub(crate) fn digest(&self, bytes: &[u8]) -> Digest {
         Digest::new(bytes, self.entry().digest_field().map(|field| field.element_bytes))
-    }
-
-    /// Digest `index` of a level, or the zero digest if `index` is beyond the level's end.
-    pub(crate) fn node_or_zero(&self, level: &[u8], index: usize) -> Digest {
-        let size = self.entry().digest_bytes();
-        self.digest(level.chunks(size).nth(index).unwrap_or(&vec![0; size]))
     }
 
     /// The bytes of a caller's digest, after checking that it has this hash's format.

@@ -37,8 +37,8 @@ impl Hash {
             .chain(self.entry().permutation().is_none().then_some(Domain::Node));
         let roles =
             [Role::Leaves, Role::Nodes, Role::States].into_iter().chain(strings.map(Role::Strings));
-        let roles = roles.chain((0..self.operations().modes().len()).map(Role::Mode));
-        let search = self.operations().transcript(self.backend()).map(|it| it.kernel(self));
+        let roles = roles.chain((0..self.operations.modes().len()).map(Role::Mode));
+        let search = self.operations.transcript(self.backend()).map(|it| it.kernel(self));
         roles.map(|role| self.kernel(role)).chain(search).collect()
     }
 
@@ -46,14 +46,14 @@ impl Hash {
         let name = match role {
             Role::Leaves => format!("the leaves of {self}"),
             Role::Mode(index) => {
-                format!("the mode {} of {self}", self.operations().modes()[index].name)
+                format!("the mode {} of {self}", self.operations.modes()[index].name)
             }
             Role::Nodes => format!("the nodes of {self}"),
             Role::Strings(Domain::FileLeaf) => format!("the chunks of a file with {self}"),
             Role::Strings(domain) => format!("the strings of {self} in the domain {domain:?}"),
             Role::States => format!("the permutation of {self}"),
         };
-        self.operations().kernel(name, role)
+        self.operations.kernel(name, role)
     }
 
     /// A tree-building job, to which the caller adds the sources.

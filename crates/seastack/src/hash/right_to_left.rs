@@ -6,9 +6,11 @@ use std::sync::{Mutex, PoisonError};
 
 use seastack_core::catalogue::Algebraic;
 use seastack_core::field::Field;
-use seastack_core::{Backend, Mode, decode_le, encode_le};
+use seastack_core::{Backend, Mode};
 
-use crate::Result;
+use super::algebraic::digest;
+use crate::matrix::decode;
+use crate::{Digest, Result};
 
 /// Hashes rows as if they were zero-padded to two or more whole blocks.
 pub(super) fn hash_leaves<F: Field>(
@@ -20,12 +22,14 @@ pub(super) fn hash_leaves<F: Field>(
 ) -> Result<()> {
     let block = hash.leaf.digest_len();
     let blocks = width.div_ceil(block).max(2);
-    let suffix;
+    let mut suffix = Vec::new();
     let (mode, taken) = match blocks - used_columns(rows, width).div_ceil(block) {
         0 | 1 => (hash.leaf, blocks * block),
         zeros => {
-            suffix = digest_of_zeros(hash, zeros)?;
-            (Mode::right_to_left_before(hash.permutation, &suffix)?, (blocks - zeros) * block)
+            let join = |pair: &[u8]| digest(hash.leaf, Backend::PORTABLE, pair);
+            let bytes = digest_of_zeros(hash.name, zeros, block * F::BYTES, &join)?;
+            let suffix = decode(backend, &bytes, &mut suffix)?;
+            (Mode::right_to_left_before(hash.permutation, suffix)?, (blocks - zeros) * block)
         }
     };
     if taken == width {
@@ -46,24 +50,22 @@ fn used_columns<F: Field>(rows: &[F], width: usize) -> usize {
     })
 }
 
-/// For each hash, a cache of the digests of 2, 3, 4, ... blocks of zeros, as bytes. It takes as
-/// much memory as the longest run of zeros in one row.
+/// For each hash, a cache of the digests of 1, 2, 3, ... blocks of zeros, of which the first is that block
+/// itself. It takes as much memory as the longest run of zeros in one row.
 static CHAINS: Mutex<BTreeMap<&str, Vec<u8>>> = Mutex::new(BTreeMap::new());
 
-fn digest_of_zeros<F: Field>(hash: &Algebraic<F>, blocks: usize) -> Result<Vec<F>> {
-    let (block, backend) = (hash.leaf.digest_len(), Backend::PORTABLE);
+/// `join` hashes two blocks of `size` bytes.
+fn digest_of_zeros(
+    name: &'static str,
+    blocks: usize,
+    size: usize,
+    join: &dyn Fn(&[u8]) -> Result<Digest>,
+) -> Result<Vec<u8>> {
     let mut chains = CHAINS.lock().unwrap_or_else(PoisonError::into_inner);
-    let (chain, size) = (chains.entry(hash.name).or_default(), block * F::BYTES);
-    let (mut pair, mut digest) = (vec![F::ZERO; 2 * block], vec![F::ZERO; block]);
-    while chain.len() < (blocks - 1) * size {
-        let end = chain.len();
-        if end > 0 {
-            decode_le(backend, &chain[end - size..], &mut pair[..block])?;
-        }
-        hash.leaf.hash(&pair, &mut digest)?;
-        chain.resize(end + size, 0);
-        encode_le(backend, &digest, &mut chain[end..])?;
+    let chain = chains.entry(name).or_insert_with(|| vec![0; size]);
+    while chain.len() < blocks * size {
+        let next = join(&[&chain[chain.len() - size..], &chain[..size]].concat())?;
+        chain.extend_from_slice(next.as_le_bytes());
     }
-    decode_le(backend, &chain[(blocks - 2) * size..][..size], &mut digest)?;
-    Ok(digest)
+    Ok(chain[(blocks - 1) * size..][..size].to_vec())
 }

@@ -42,7 +42,7 @@ impl Challenger {
     /// Starts with an empty transcript.
     pub fn new(hash: Hash) -> Result<Self> {
         hash.field()?;
-        Ok(Self { hash, transcript: hash.operations().transcript(hash.backend())? })
+        Ok(Self { hash, transcript: hash.operations.transcript(hash.backend())? })
     }
 
     /// Observes elements. If one is not below p, it fails and observes none.

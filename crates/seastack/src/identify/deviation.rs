@@ -92,7 +92,7 @@ impl<T> Deviated<T> {
 
 /// Keeps only the shortest list of deviations for each value, so no explanation names a step without effect.
 pub(super) fn distinct<T: PartialEq>(mut all: Vec<Deviated<T>>) -> Vec<Deviated<T>> {
-    all.sort_by_key(|one| one.deviations.len());
+    all.sort_by_cached_key(|one| one.deviations.len());
     let mut kept: Vec<Deviated<T>> = Vec::new();
     for one in all {
         if kept.iter().all(|other| other.value != one.value) {

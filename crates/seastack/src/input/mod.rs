@@ -8,10 +8,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use self::text::TextError;
 use crate::error::{At, error, require};
 use crate::matrix::{IntegerFormat, Storage, Values};
-use crate::{Dimensions, FieldInfo, Hash, Matrix, Progress, Result, SkippedLine, UnchangedFile};
+use crate::{Dimensions, ErrorKind, FieldInfo, Hash, Matrix, Progress, Result, UnchangedFile};
 
 /// The widest row that a file may have.
 const MAX_WIDTH: usize = 1 << 20;
@@ -29,8 +28,8 @@ pub struct MatrixReader<'a> {
     pub(crate) field: Option<FieldInfo>,
     width: Option<usize>,
     default_width: Option<usize>,
-    skip_lines: u64,
-    progress: Progress<'a>,
+    pub(crate) skip_lines: u64,
+    pub(crate) progress: Progress<'a>,
 }
 
 impl<'a> MatrixReader<'a> {
@@ -105,23 +104,16 @@ impl<'a> MatrixReader<'a> {
     /// Reads text from any source. Error messages call the source `name`.
     pub fn read_text(&self, input: impl Read, name: &str) -> Result<Matrix<'static>> {
         let field = self.field()?;
-        let options = text::Options {
-            modulus: field.modulus,
-            field: field.name,
-            element_bytes: field.element_bytes,
-            max_width: MAX_WIDTH,
-            skip_lines: self.skip_lines,
-        };
-        let table =
-            text::read(Counted(input, self.progress), &options).map_err(|cause| match cause {
-                TextError::Io(cause) => crate::Error::from(cause).at(name),
-                TextError::Invalid { .. } => error!(InvalidInput, "{name}, {cause}"),
-            })?;
+        let options = text::Options { field, max_width: MAX_WIDTH, skip_lines: self.skip_lines };
+        let table = text::read(Counted(input, self.progress), &options);
+        let table = table.map_err(|cause| match cause.kind() {
+            ErrorKind::InvalidInput => error!(InvalidInput, "{name}, {cause}"),
+            _ => cause.at(name),
+        })?;
         let values = Values::in_memory(IntegerFormat::unsigned(field.element_bytes), table.values);
         let mut matrix =
             Matrix::from_values(Dimensions { height: table.height, width: table.width }, values);
-        matrix.skipped =
-            table.skipped.into_iter().map(|(line, text)| SkippedLine { line, text }).collect();
+        matrix.skipped = table.skipped;
         matrix.warning = table.warning.map(|warning| format!("{name}: {warning}"));
         self.label(Ok(matrix), name)
     }

@@ -4,9 +4,9 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::digest::PendingDigests;
 use super::{DigestText, List, Version};
-use crate::error::{At, error, require};
+use crate::error::{At, bail, require};
 use crate::merkle::Shape;
-use crate::{Commitment, Digest, Dimensions, Hash, Result};
+use crate::{Commitment, Dimensions, Hash, Result};
 
 const FORMAT: &str = "seastack-commitment";
 
@@ -54,40 +54,38 @@ impl Commitment {
         let document: Document<List<PendingDigests>> = super::parse(input, "commitment")?;
         let hash = Hash::named(&document.hash)?;
         let root = document.root.digest(hash).at("root")?;
-        match (document.length, document.matrices, document.cap_height, document.cap) {
-            (Some(length), None, None, None) => Self::to_bytes(hash, length, root),
-            (None, Some(matrices), Some(cap_height), cap) => {
-                let cap = match cap {
-                    Some(cap) => cap.into_bytes("cap", hash)?,
-                    None => root.as_le_bytes().to_vec(),
-                };
-                of_matrices(hash, Shape::new(matrices, cap_height)?, cap_height, &root, cap)
-            }
-            _ => Err(error!(
-                InvalidInput,
-                "a commitment has either \"length\", or \"matrices\" and \"cap_height\""
-            )),
+        let Document { length, matrices, cap_height, cap, .. } = document;
+        let shape = shape("commitment", length, matrices, cap_height)?;
+        if let Some(stated) = cap_height {
+            hash.field()?;
+            let fits = shape.cap_height() == stated;
+            require!(fits, "the cap height {stated} is more than the tree's depth");
         }
+        require!(length.is_none() || cap.is_none(), "a commitment to a file has no \"cap\"");
+        let mut cap = match cap {
+            Some(cap) => cap.into_bytes("cap", hash)?,
+            None => root.as_le_bytes().to_vec(),
+        };
+        let size = hash.entry().digest_bytes();
+        let (found, expected) = (cap.len() / size, shape.cap_len());
+        require!(found == expected, "the cap must have {expected} digests, not {found}");
+        let ends_in_zeros = cap.drain(shape.nodes(shape.cap_level()) * size..).all(|it| it == 0);
+        let commitment = Self::new(hash, shape, cap)?;
+        require!(*commitment.root() == root && ends_in_zeros, "the cap does not lead to the root");
+        Ok(commitment)
     }
 }
 
-fn of_matrices(
-    hash: Hash,
-    shape: Shape,
-    cap_height: usize,
-    root: &Digest,
-    mut cap: Vec<u8>,
-) -> Result<Commitment> {
-    hash.field()?;
-    require!(
-        shape.cap_height() == cap_height,
-        "the cap height {cap_height} is more than the tree's depth"
-    );
-    let size = hash.entry().digest_bytes();
-    let (found, expected) = (cap.len() / size, shape.cap_len());
-    require!(found == expected, "the cap must have {expected} digests, not {found}");
-    let ends_in_zeros = cap.drain(shape.nodes(shape.cap_level()) * size..).all(|byte| byte == 0);
-    let commitment = Commitment::to_matrices(hash, shape, cap)?;
-    require!(commitment.root() == root && ends_in_zeros, "the cap does not lead to the root");
-    Ok(commitment)
+/// The shape that the members of a commitment or a part describe.
+pub(super) fn shape(
+    what: &str,
+    length: Option<u64>,
+    matrices: Option<Vec<Dimensions>>,
+    cap_height: Option<usize>,
+) -> Result<Shape> {
+    match (length, matrices, cap_height) {
+        (Some(length), None, None) => Shape::of_bytes(length),
+        (None, Some(matrices), Some(cap_height)) => Shape::new(matrices, cap_height),
+        _ => bail!(InvalidInput, r#"a {what} has either "length", or "matrices" and "cap_height""#),
+    }
 }

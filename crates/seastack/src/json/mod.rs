@@ -9,7 +9,6 @@ mod number;
 mod part;
 mod proof;
 mod screen;
-mod start;
 
 use std::io::{self, BufReader, Read};
 
@@ -21,29 +20,34 @@ pub use self::digest::DigestText;
 pub(crate) use self::list::{Gather, List};
 pub(crate) use self::number::Number;
 use self::screen::Screened;
-pub(crate) use self::start::starts_with;
 use crate::digest::fixed_hex;
 use crate::error::{At, error, quoted};
 use crate::{Error, Result, U256};
 
 /// Reads a document as UTF-8, or as its byte-order mark says: some shells redirect to UTF-16.
-pub fn parse<T: DeserializeOwned>(input: impl Read, what: &str) -> Result<T> {
+pub fn parse<T: DeserializeOwned>(mut input: impl Read, what: &str) -> Result<T> {
+    // With the reader's type erased, the parser is compiled once for each document.
+    let input: &mut dyn Read = &mut input;
     let text = DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(input);
-    serde_json::from_reader(BufReader::new(Screened::new(text))).map_err(|cause| {
-        if cause.is_io() {
-            let cause = io::Error::from(cause);
-            return match cause.kind() {
-                io::ErrorKind::InvalidData => error!(InvalidInput, "not a valid {what}: {cause}"),
-                _ => Error::from(cause),
-            };
+    serde_json::from_reader(BufReader::new(Screened::new(text))).map_err(|it| explain(it, what))
+}
+
+fn explain(cause: serde_json::Error, what: &str) -> Error {
+    let (line, column) = (cause.line(), cause.column());
+    match cause.io_error_kind() {
+        Some(io::ErrorKind::InvalidData) => {
+            error!(InvalidInput, "not a valid {what}: {}", io::Error::from(cause))
         }
+        Some(_) => io::Error::from(cause).into(),
         // A failed command whose output was redirected leaves an empty file, so name that case.
-        if cause.is_eof() && (cause.line(), cause.column()) == (1, 0) {
-            return error!(InvalidInput, "not a valid {what}: the file is empty");
+        None if cause.is_eof() && (line, column) == (1, 0) => {
+            error!(InvalidInput, "not a valid {what}: the file is empty")
         }
-        let (line, column, reason) = (cause.line(), cause.column(), reason(&cause));
-        error!(InvalidInput, "line {line}, column {column}: not a valid {what}: {reason}")
-    })
+        None => {
+            let reason = reason(&cause);
+            error!(InvalidInput, "line {line}, column {column}: not a valid {what}: {reason}")
+        }
+    }
 }
 
 /// serde's message without its position or Rust type names. It is truncated, since it may quote long input.
@@ -58,6 +62,13 @@ fn reason(cause: &serde_json::Error) -> String {
         _ => reason,
     };
     reason.chars().take(200).map(|c| if c.is_control() { '?' } else { c }).collect()
+}
+
+/// Whether the file starts with the ASCII `text`. Only visible ASCII characters are compared, which
+/// passes over white space, a byte-order mark and the zeros of UTF-16.
+pub(crate) fn starts_with(file: &[u8], text: &str) -> bool {
+    let mut found = file.iter().copied().filter(u8::is_ascii_graphic);
+    text.bytes().filter(u8::is_ascii_graphic).all(|byte| found.next() == Some(byte))
 }
 
 /// Writes a document on one line.
@@ -84,6 +95,7 @@ pub fn expect_format<'de, D: Deserializer<'de>>(
 }
 
 /// The `version` member of a document. Deserialising rejects any version but `LATEST`.
+#[derive(Default)]
 pub struct Version<const LATEST: u32>;
 
 impl<const LATEST: u32> Serialize for Version<LATEST> {

@@ -2,10 +2,10 @@ use std::io::Read;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::commitment::shape;
 use super::digest::PendingDigests;
 use super::{DigestText, List, Version};
-use crate::error::{bail, require};
-use crate::merkle::Subject;
+use crate::error::require;
 use crate::{Dimensions, Hash, Part, Partition, Result};
 
 const FORMAT: &str = "seastack-part";
@@ -35,15 +35,15 @@ fn format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error
 impl Part {
     /// One JSON object on one line.
     pub fn to_json(&self) -> String {
-        let Partition { hash, shape, subject, part_leaves } = &self.partition;
-        let length = if let Subject::Bytes { length } = subject { Some(*length) } else { None };
+        let Partition { hash, shape, part_leaves } = &self.partition;
+        let length = shape.byte_length;
         let nodes = self.nodes.chunks(hash.entry().digest_bytes());
         super::print(&Document {
             format: FORMAT.to_owned(),
             version: Version,
             hash: hash.name().to_owned(),
             length,
-            matrices: length.is_none().then(|| shape.matrices().to_vec()),
+            matrices: length.is_none().then(|| shape.matrices.clone()),
             cap_height: length.is_none().then_some(shape.cap_height()),
             part_leaves: *part_leaves,
             index: self.index,
@@ -55,16 +55,8 @@ impl Part {
     pub fn from_json(input: impl Read) -> Result<Self> {
         let it: Document<List<PendingDigests>> = super::parse(input, "part")?;
         let hash = Hash::named(&it.hash)?;
-        let partition = match (it.length, it.matrices, it.cap_height) {
-            (Some(length), None, None) => Partition::of_bytes(hash, length, it.part_leaves)?,
-            (None, Some(matrices), Some(cap_height)) => {
-                Partition::of_matrices(hash, &matrices, cap_height, it.part_leaves)?
-            }
-            _ => bail!(
-                InvalidInput,
-                "a part has either \"length\", or \"matrices\" and \"cap_height\""
-            ),
-        };
+        let shape = shape("part", it.length, it.matrices, it.cap_height)?;
+        let partition = Partition::new(hash, shape, it.part_leaves)?;
         let nodes = it.nodes.into_bytes("nodes", hash)?;
         let (index, found) = (it.index, nodes.len() / hash.entry().digest_bytes());
         let expected = partition.leaves(index)?.len().div_ceil(1 << partition.top());

@@ -42,7 +42,7 @@ fn format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error
 impl Proof {
     /// One JSON object on one line.
     pub fn to_json(&self) -> String {
-        let size = self.element_bytes;
+        let size = self.siblings.hash.entry().field.map_or(0, |field| field.element_bytes);
         let openings = self.openings.iter().map(|opening| OpeningText {
             index: opening.index,
             rows: opening
@@ -79,7 +79,7 @@ impl Document<List<Vec<Opening>>, List<PendingDigests>> {
         let mut openings = self.openings.named("openings")?;
         openings.shrink_to_fit();
         let siblings = self.siblings.into_bytes("siblings", hash)?;
-        Ok(Proof { hash_name, ..Proof::from_sibling_bytes(hash, openings, siblings) })
+        Ok(Proof { hash_name, ..Proof::new(hash, openings, siblings) })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use seastack_core::field::Field;
+use seastack_core::field::{Bn254, Field};
 use seastack_core::{Backend, U256, decode_le};
 
 use super::{Dimensions, Storage};
@@ -53,9 +53,21 @@ pub(crate) struct IntegerFormat {
     pub big_endian: bool,
 }
 
+/// A pseudo-field for the nodes of a byte-oriented hash. Every 256-bit value is an element of it.
+pub(crate) const WORD: FieldInfo = {
+    let mut word = FieldInfo::of::<Bn254>();
+    (word.name, word.modulus) = ("256-bit", U256::from_limbs([u64::MAX; 4]));
+    word
+};
+
+#[inline]
+pub(crate) fn is_element(field: &FieldInfo, value: U256) -> bool {
+    value < field.modulus || *field == WORD
+}
+
 pub(crate) fn check_element(field: FieldInfo, value: U256) -> Result<()> {
     let FieldInfo { name, modulus, .. } = field;
-    require!(value < modulus, "{value} is not below the {name} modulus {modulus}");
+    require!(is_element(&field, value), "{value} is not below the {name} modulus {modulus}");
     Ok(())
 }
 
@@ -66,7 +78,7 @@ pub(crate) fn encode_elements(
     bytes: &mut Vec<u8>,
 ) -> Result<()> {
     for (position, value) in (1..).zip(values) {
-        if value >= field.modulus {
+        if !is_element(&field, value) {
             return check_element(field, value)
                 .map_err(|it| it.at(format_args!("value {position}")));
         }

@@ -15,10 +15,10 @@ use seastack_core::{Backend, U256};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::integers::{
-    IntegerFormat, Integers, check_element, encode_elements, push_value,
+    IntegerFormat, Integers, WORD, check_element, encode_elements, is_element, push_value,
 };
 pub(crate) use self::rows::{batch_rows, decode, for_each_batch};
-pub(crate) use self::storage::Storage;
+pub(crate) use self::storage::{Storage, read_up_to};
 pub use self::unchanged::UnchangedFile;
 pub use self::value::Value;
 pub(crate) use self::value::{Element, Values};

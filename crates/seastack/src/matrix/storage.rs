@@ -17,13 +17,11 @@ pub(crate) enum Storage<'a> {
 impl Storage<'_> {
     /// A pipe cannot seek, so it is read whole.
     pub fn open(path: &Path) -> Result<Self> {
-        let mut file = UnchangedFile::new(File::open(path)?)?;
-        if let Some(len) = file.length() {
-            return Ok(Self::File { file, len });
-        }
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
-        Ok(Self::Memory(bytes.into()))
+        let file = UnchangedFile::new(File::open(path)?)?;
+        Ok(match file.length() {
+            Some(len) => Self::File { file, len },
+            None => Self::Memory(read_up_to(u64::MAX, file)?.into()),
+        })
     }
 
     pub fn len(&self) -> u64 {
@@ -66,6 +64,11 @@ impl Storage<'_> {
             _ => Error::from(cause).at(format_args!("at byte {offset}")),
         })
     }
+}
+
+pub(crate) fn read_up_to(most: u64, mut input: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    (&mut input as &mut dyn Read).take(most).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 #[cfg(unix)]

@@ -9,12 +9,13 @@ use super::json::{numbers, values};
 use super::{Layout, LeafTree, NodeHash, SavedTree, SparseTree, TreeHash};
 use crate::error::{error, quoted, require};
 use crate::json::{Number, Version, expect_format, parse, print, starts_with};
+use crate::matrix::read_up_to;
 use crate::{Result, U256};
 
 const FORMAT: &str = "seastack-tree-export";
 
 /// The export format of every tree except a lean one, which uses zk-kit's format.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a JSON object")]
 struct Document {
     #[serde(deserialize_with = "format")]
@@ -44,16 +45,11 @@ impl Document {
     fn new(kind: &str, hash: &impl TreeHash, root: Option<U256>) -> Self {
         Self {
             format: FORMAT.to_owned(),
-            version: Version,
             kind: kind.to_owned(),
             hash: hash.name().map(str::to_owned),
             mode: hash.mode().map(str::to_owned),
-            depth: None,
-            arity: None,
-            zero: None,
             root: root.map(Number),
-            leaves: None,
-            entries: None,
+            ..Self::default()
         }
     }
 
@@ -123,12 +119,6 @@ fn pairs(entries: Vec<[Number; 2]>) -> Vec<(U256, U256)> {
     entries.into_iter().map(|[key, value]| (key.0, value.0)).collect()
 }
 
-fn read_all(mut input: impl Read) -> Result<Vec<u8>> {
-    let mut text = Vec::new();
-    input.read_to_end(&mut text)?;
-    Ok(text)
-}
-
 impl<H: TreeHash> LeafTree<H> {
     /// For a lean tree, what zk-kit's `export` gives: the list of levels. The others give an object
     /// with their parameters, root and leaves.
@@ -151,7 +141,7 @@ impl<H: TreeHash> LeafTree<H> {
     /// Reads what [`export`](Self::export) wrote, which must have this layout and hash, and checks
     /// every node. Unless the tree is lean, it also accepts a plain list of leaves.
     pub fn import(layout: Layout, hash: H, input: impl Read) -> Result<Self> {
-        let text = &read_all(input)?[..];
+        let text = &read_up_to(u64::MAX, input)?[..];
         if SavedTree::is_export(text) {
             return Document::read(text)?.leaf_tree(layout, hash);
         }
@@ -173,7 +163,7 @@ impl<H: TreeHash> SparseTree<H> {
 
     /// Reads what [`export`](Self::export) wrote with this hash, or a plain list of pairs.
     pub fn import(hash: H, input: impl Read) -> Result<Self> {
-        let text = &read_all(input)?[..];
+        let text = &read_up_to(u64::MAX, input)?[..];
         if SavedTree::is_export(text) {
             return Document::read(text)?.sparse_tree(hash);
         }

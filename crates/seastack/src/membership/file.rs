@@ -1,6 +1,6 @@
 //! Saved trees. `docs/formats.md` defines them.
 
-use std::io::{BufWriter, Read, Write};
+use std::io::{Read, Write};
 
 use seastack_core::{Blake3, Blake3Hasher};
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,7 @@ use super::sparse::{Content, EMPTY, Node, side};
 use super::{Layout, LeafTree, MAX_DEPTH, NodeHash, SparseTree, TreeHash};
 use crate::error::{bail, check_version, ensure, error, quoted};
 use crate::json::{self, Number};
+use crate::matrix::read_up_to;
 use crate::{Backend, Error, Hash, Result, U256};
 
 const MAGIC: &[u8; 12] = b"seastackmemb";
@@ -74,21 +75,8 @@ fn checksum() -> Blake3Hasher {
     Blake3Hasher::new(Blake3::PLAIN, Backend::best())
 }
 
-/// Passes bytes on, and hashes them.
-struct Summing<W>(W, Blake3Hasher);
-
-impl<W: Write> Write for Summing<W> {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0.write(bytes).inspect(|&count| self.1.update(&bytes[..count]))
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        self.0.flush()
-    }
-}
-
 fn save(
-    output: impl Write,
+    mut output: impl Write,
     kind: &str,
     hash: &NodeHash,
     size: usize,
@@ -98,13 +86,19 @@ fn save(
     let (mode, hash) = (hash.mode().map(str::to_owned), hash.hash().given_name().to_owned());
     let header =
         json::print(&Header { kind: kind.to_owned(), hash, mode, size: size as u64, fixed });
-    let mut output = BufWriter::with_capacity(1 << 16, Summing(output, checksum()));
-    for part in [&MAGIC[..], &VERSION.to_le_bytes(), header.as_bytes(), b"\n"] {
-        output.write_all(part)?;
-    }
-    nodes(&mut |bytes| output.write_all(bytes))?;
-    let Summing(mut output, sum) = output.into_inner().map_err(|error| error.into_error())?;
-    output.write_all(&sum.finish())?;
+    let mut buffer = [&MAGIC[..], &VERSION.to_le_bytes(), header.as_bytes(), b"\n"].concat();
+    let mut sum = checksum();
+    nodes(&mut |bytes| {
+        if buffer.len() >= 1 << 16 {
+            sum.update(&buffer);
+            output.write_all(&buffer)?;
+            buffer.clear();
+        }
+        buffer.write_all(bytes)
+    })?;
+    sum.update(&buffer);
+    buffer.extend(sum.finish());
+    output.write_all(&buffer)?;
     Ok(output.flush()?)
 }
 
@@ -117,8 +111,7 @@ impl SavedTree {
     /// Reads a saved tree. Its checksum detects corruption, but not forgery. Take an untrusted tree
     /// as an export instead, whose nodes are recomputed.
     pub fn load(mut input: impl Read) -> Result<Self> {
-        let mut bytes = Vec::new();
-        input.by_ref().take(MAGIC.len() as u64 + 4).read_to_end(&mut bytes)?;
+        let mut bytes = read_up_to(MAGIC.len() as u64 + 4, &mut input)?;
         let Some(&[a, b, c, d]) = bytes.strip_prefix(MAGIC) else {
             bail!(DamagedTree, "this is not a saved membership tree, or its start is damaged");
         };
@@ -150,19 +143,17 @@ impl SavedTree {
         self.map_hash(|hash| hash.with_device(device))
     }
 
-    fn map_hash(self, change: impl FnOnce(NodeHash) -> NodeHash) -> Self {
-        match self {
-            Self::Leaves(tree) => Self::Leaves(tree.map_hash(change)),
-            Self::Sparse(tree) => Self::Sparse(tree.map_hash(change)),
-        }
+    fn map_hash(mut self, change: impl FnOnce(NodeHash) -> NodeHash) -> Self {
+        let (Self::Leaves(LeafTree { hash, .. }) | Self::Sparse(SparseTree { hash, .. })) =
+            &mut self;
+        *hash = change(hash.clone());
+        self
     }
 
     /// The tree's hash.
     pub fn hash(&self) -> &NodeHash {
-        match self {
-            Self::Leaves(tree) => tree.hash(),
-            Self::Sparse(tree) => tree.hash(),
-        }
+        let (Self::Leaves(LeafTree { hash, .. }) | Self::Sparse(SparseTree { hash, .. })) = self;
+        hash
     }
 
     /// The tree's shape, unless it is sparse.

@@ -154,7 +154,7 @@ impl NodeHash {
     /// The hash for `arity` children and, unless it hashes bytes, the mode's index and number of inputs.
     fn function(&self, arity: usize, is_keyed: bool) -> Result<(Hash, Option<(usize, usize)>)> {
         let Some(field) = self.field else { return Ok((self.hash, None)) };
-        let has_keyed = || self.hash.operations().modes().iter().any(|mode| mode.name == KEYED);
+        let has_keyed = || self.hash.operations.modes().iter().any(|mode| mode.name == KEYED);
         let name =
             self.mode.unwrap_or_else(|| if is_keyed && has_keyed() { KEYED } else { "hash" });
         let inputs = arity * NODE_BYTES / field.element_bytes;
@@ -195,7 +195,7 @@ impl NodeHash {
                 Some((mode, width)) => {
                     let size = Dimensions { height: parents.len(), width };
                     let rows = Matrix::from_le_bytes(size, arity * NODE_BYTES / width, bytes);
-                    let (operations, backend) = (hash.operations(), hash.backend());
+                    let (operations, backend) = (hash.operations, hash.backend());
                     operations.hash_rows(backend, Some(mode), &[&rows], 0, &mut digests)?;
                 }
             }

@@ -10,15 +10,15 @@ use serde_json::{Value, json};
 use super::{LeafProof, Lookup, Operation, Position, SparseChange, SparseProof};
 use crate::error::{At, bail, ensure, error, require};
 use crate::json::{Number, parse, print};
+use crate::matrix::read_up_to;
 use crate::{Result, U256};
 
 /// Several times the longest proof, however it is indented.
 const MAX_PROOF_BYTES: u64 = 4 << 20;
 
 fn parse_proof<T: serde::de::DeserializeOwned>(input: impl Read) -> Result<T> {
-    let mut bytes = Vec::new();
-    let len = input.take(MAX_PROOF_BYTES + 1).read_to_end(&mut bytes)?;
-    require!(len as u64 <= MAX_PROOF_BYTES, "a proof has at most 4 MiB");
+    let bytes = read_up_to(MAX_PROOF_BYTES + 1, input)?;
+    require!(bytes.len() as u64 <= MAX_PROOF_BYTES, "a proof has at most 4 MiB");
     parse(&bytes[..], "proof")
 }
 

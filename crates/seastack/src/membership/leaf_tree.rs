@@ -12,7 +12,7 @@ use crate::{Result, U256};
 #[derive(Clone)]
 pub struct LeafTree<H = NodeHash> {
     layout: Layout,
-    hash: H,
+    pub(super) hash: H,
     /// From the leaves up. A level has only the nodes with a leaf below them.
     pub(super) levels: Vec<Vec<U256>>,
     /// In a tree of fixed depth, the hash of an empty subtree at each level, up to the root.
@@ -68,10 +68,6 @@ impl<H: TreeHash> LeafTree<H> {
     /// The hash.
     pub fn hash(&self) -> &H {
         &self.hash
-    }
-
-    pub(super) fn map_hash(self, change: impl FnOnce(H) -> H) -> Self {
-        Self { hash: change(self.hash), ..self }
     }
 
     /// The root. An empty tree has one only if its depth is fixed.

@@ -6,16 +6,10 @@ use std::path::Path;
 use super::json::values;
 use super::{NodeHash, SavedTree, TreeHash};
 use crate::error::{At, counted, require};
-use crate::input::{MatrixReader, has_extension, open_text, refuse_skipping, text};
+use crate::input::{Counted, MatrixReader, has_extension, open_text, refuse_skipping, text};
 use crate::json::{self, Gather, List, Number};
-use crate::{Error, FieldInfo, Matrix, Progress, Result, SkippedLine, U256};
-
-/// A pseudo-field for parsing the 256-bit nodes of a byte-oriented hash.
-const WORD: FieldInfo = {
-    let mut word = FieldInfo::of::<crate::field::Bn254>();
-    (word.name, word.modulus) = ("256-bit", U256::from_limbs([u64::MAX; 4]));
-    word
-};
+use crate::matrix::{WORD, encode_elements, read_up_to};
+use crate::{Error, FieldInfo, Matrix, Result, SkippedLine, U256};
 
 /// The levels of a tree of 2^64 leaves.
 const MAX_LEVELS: usize = 65;
@@ -41,14 +35,15 @@ pub struct LeafReader<'a> {
     hash: &'a NodeHash,
     /// The names of a row's values.
     columns: &'a [&'a str],
-    skip_lines: u64,
-    progress: Progress<'a>,
+    matrices: MatrixReader<'a>,
 }
 
 impl<'a> LeafReader<'a> {
     /// A reader of one leaf per row.
     pub fn new(hash: &'a NodeHash) -> Self {
-        Self { hash, columns: &["leaf"], skip_lines: 0, progress: &|_| {} }
+        let mut matrices = MatrixReader::new(hash.hash());
+        matrices.field = Some(field(hash));
+        Self { hash, columns: &["leaf"], matrices }
     }
 
     /// Reads two values per row. Error messages call the columns by these names.
@@ -61,25 +56,25 @@ impl<'a> LeafReader<'a> {
     /// then an error.
     #[must_use]
     pub fn skip_lines(self, skip_lines: u64) -> Self {
-        Self { skip_lines, ..self }
+        Self { matrices: self.matrices.skip_lines(skip_lines), ..self }
     }
 
     /// Calls `progress` with the number of further bytes of text read.
     #[must_use]
     pub fn on_progress(self, progress: &'a (dyn Fn(u64) + Sync)) -> Self {
-        Self { progress, ..self }
+        Self { matrices: self.matrices.on_progress(progress), ..self }
     }
 
     /// Reads the file at `path`.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Leaves> {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
         if !MatrixReader::is_text(path) {
-            return self.nodes(self.matrices().default_width(self.width()).open(path)?, &name);
+            return self.nodes(self.matrices.default_width(self.width()).open(path)?, &name);
         }
-        let file = open_text(path, &name)?;
+        let mut file = open_text(path, &name)?;
         if has_extension(path, "json") {
-            refuse_skipping(self.skip_lines, &name, "JSON")?;
-            self.read_json(file, &name)
+            refuse_skipping(self.matrices.skip_lines, &name, "JSON")?;
+            self.read_json(&mut file).at(name)
         } else {
             self.read(file, &name)
         }
@@ -87,20 +82,19 @@ impl<'a> LeafReader<'a> {
 
     /// Reads text or JSON from any source. Error messages call the source `name`.
     pub fn read(&self, mut input: impl Read, name: &str) -> Result<Leaves> {
-        let mut start = Vec::new();
-        input.by_ref().take(4096).read_to_end(&mut start).at(name)?;
+        let start = read_up_to(4096, &mut input).at(name)?;
         require!(!SavedTree::is_start(&start), "{name} is a saved tree, not a list of leaves");
         let looks_like_json = matches!(
             opening(&start)?[..],
             [b'[', b'[' | b']' | b'"' | b'-' | b'0'..=b'9'] | [b'{', b'"']
         );
-        let input = Cursor::new(start).chain(input);
-        if looks_like_json && self.skip_lines == 0 {
-            return self.read_json(input, name);
+        let mut input = Cursor::new(start).chain(input);
+        if looks_like_json && self.matrices.skip_lines == 0 {
+            return self.read_json(&mut input).at(name);
         }
         // A title such as `[2024] members` also looks like JSON, so with `skip_lines` the file is
         // read as text. Real JSON then fails to parse as text, because its last line has a bracket.
-        let matrix = self.matrices().read_text(input, name).map_err(|error| {
+        let matrix = self.matrices.read_text(input, name).map_err(|error| {
             if looks_like_json {
                 let note = "the file starts like JSON, and --skip-lines is only for text";
                 Error::new(error.kind(), format_args!("{error} ({note})"))
@@ -111,23 +105,13 @@ impl<'a> LeafReader<'a> {
         self.nodes(matrix, name)
     }
 
-    fn field(&self) -> FieldInfo {
-        self.hash.hash().entry().digest_field().unwrap_or(WORD)
-    }
-
     /// The number of elements in a row.
     fn width(&self) -> usize {
-        self.columns.len() * WORD.element_bytes / self.field().element_bytes
-    }
-
-    fn matrices(&self) -> MatrixReader<'a> {
-        let mut reader = MatrixReader::new(self.hash.hash());
-        reader.field = Some(self.field());
-        reader.skip_lines(self.skip_lines).on_progress(self.progress)
+        self.columns.len() * WORD.element_bytes / field(self.hash).element_bytes
     }
 
     fn nodes(&self, matrix: Matrix<'_>, name: &str) -> Result<Leaves> {
-        let (size, field) = (matrix.dimensions(), self.field());
+        let (size, field) = (matrix.dimensions(), field(self.hash));
         require!(
             size.width == self.width(),
             "{name}: a row has {}, but must have {}: one {}{}",
@@ -149,38 +133,38 @@ impl<'a> LeafReader<'a> {
             (Vec::with_capacity(size.height * self.columns.len()), Vec::new());
         for row in 0..size.height {
             bytes.clear();
-            crate::matrix::encode_elements(field, matrix.row(field, row)?, &mut bytes)?;
+            encode_elements(field, matrix.row(field, row)?, &mut bytes)?;
             values.extend(bytes.as_chunks().0.iter().copied().map(U256::from_le_bytes));
         }
         matrix.check_unchanged()?;
         Ok(Leaves { values, upper_levels: None, skipped: matrix.skipped, warning: matrix.warning })
     }
 
-    fn read_json(&self, mut input: impl Read, name: &str) -> Result<Leaves> {
-        let mut read = || -> Result<Leaves> {
-            let mut start = Vec::new();
-            input.by_ref().take(4096).read_to_end(&mut start)?;
-            let is_nested = opening(&start)? == b"[[";
-            let input = crate::input::Counted(Cursor::new(start).chain(&mut input), self.progress);
-            let (values, upper_levels) = if self.columns.len() == 2 {
-                let what = format!("list of [{}] pairs", self.columns.join(", "));
-                (values(json::parse::<Vec<[Number; 2]>>(input, &what)?.into_flattened()), None)
-            } else if is_nested {
-                let levels: List<Levels> = json::parse(input, "export of a lean tree")?;
-                let mut levels = levels.unnamed()?.0.into_iter().map(values);
-                (levels.next().unwrap_or_default(), Some(levels.collect()))
-            } else {
-                (values(json::parse(input, "list of leaves")?), None)
-            };
-            for (place, &value) in values.iter().enumerate() {
-                let (index, column) =
-                    (place / self.columns.len(), self.columns[place % self.columns.len()]);
-                self.hash.check(value).at(format_args!("the {column} at index {index}"))?;
-            }
-            Ok(Leaves { values, upper_levels, ..Leaves::default() })
+    fn read_json(&self, input: &mut dyn Read) -> Result<Leaves> {
+        let start = read_up_to(4096, &mut *input)?;
+        let is_nested = opening(&start)? == b"[[";
+        let input = Counted(Cursor::new(start).chain(input), self.matrices.progress);
+        let (values, upper_levels) = if self.columns.len() == 2 {
+            let what = format!("list of [{}] pairs", self.columns.join(", "));
+            (values(json::parse::<Vec<[Number; 2]>>(input, &what)?.into_flattened()), None)
+        } else if is_nested {
+            let levels: List<Levels> = json::parse(input, "export of a lean tree")?;
+            let mut levels = levels.unnamed()?.0.into_iter().map(values);
+            (levels.next().unwrap_or_default(), Some(levels.collect()))
+        } else {
+            (values(json::parse(input, "list of leaves")?), None)
         };
-        read().at(name)
+        for (place, &value) in values.iter().enumerate() {
+            let (index, column) =
+                (place / self.columns.len(), self.columns[place % self.columns.len()]);
+            self.hash.check(value).at(format_args!("the {column} at index {index}"))?;
+        }
+        Ok(Leaves { values, upper_levels, ..Leaves::default() })
     }
+}
+
+fn field(hash: &NodeHash) -> FieldInfo {
+    hash.hash().entry().digest_field().unwrap_or(WORD)
 }
 
 /// The levels of an export. Their number is limited, as an empty one takes far more memory than its `[]`.
@@ -202,7 +186,6 @@ impl Gather for Levels {
 
 /// The first two bytes of a text that are not white space, whatever its encoding.
 fn opening(start: &[u8]) -> Result<Vec<u8>> {
-    let mut text = Vec::new();
-    text::decode(start).read_to_end(&mut text)?;
+    let text = read_up_to(u64::MAX, text::decode(start))?;
     Ok(text.into_iter().filter(|byte| !byte.is_ascii_whitespace()).take(2).collect())
 }

@@ -5,15 +5,14 @@ use std::sync::atomic::AtomicBool;
 
 use seastack_core::merkle::{self, Bottom, NodeHash, Source};
 
-use super::memory::Memory;
-use super::{Leaves, with_digest_bytes};
+use super::memory::{self, Memory};
+use super::{Leaves, MatrixLeaves, with_digest_bytes};
 use crate::error::check_stop;
 use crate::{Error, Hash, Result};
 #[cfg(feature = "cuda")]
 use crate::{cuda::Device, hash::offload::Job};
 
 /// Consecutive levels of a tree, lowest first, in one allocation.
-#[derive(Default)]
 pub(crate) struct Levels {
     bytes: Memory,
     /// Where each level lies in `bytes`.
@@ -21,6 +20,10 @@ pub(crate) struct Levels {
 }
 
 impl Levels {
+    pub fn new() -> Self {
+        Self { bytes: Box::new(Vec::new()), spans: Vec::new() }
+    }
+
     /// Makes room for `count` levels, of which the lowest has `nodes` nodes.
     fn reset(&mut self, nodes: usize, count: usize, hash: Hash) -> Result<()> {
         let mut end = 0;
@@ -31,7 +34,7 @@ impl Levels {
             self.spans.push(start..end);
         }
         if self.bytes.len() != end {
-            self.bytes = Memory::zeros(end)?;
+            self.bytes = memory::zeros(end)?;
         }
         Ok(())
     }
@@ -52,33 +55,21 @@ impl Levels {
 }
 
 pub(crate) struct Builder<'a> {
-    hash: Hash,
-    leaves: &'a dyn Leaves,
-    stop: Option<&'a AtomicBool>,
+    pub hash: Hash,
+    pub leaves: &'a dyn Leaves,
+    pub stop: Option<&'a AtomicBool>,
 }
 
-impl<'a> Builder<'a> {
-    pub fn new(hash: Hash, leaves: &'a dyn Leaves) -> Self {
-        Self { hash, leaves, stop: None }
-    }
-
-    pub fn stop_when(self, stop: Option<&'a AtomicBool>) -> Self {
-        Self { stop, ..self }
-    }
-
-    /// Computes levels 0 to `top` over `leaves`, whose first must be a multiple of `2^top`.
-    pub fn build(&self, leaves: Range<usize>, top: usize, levels: &mut Levels) -> Result<()> {
-        self.build_from(leaves, 0, top, levels)
-    }
-
+impl Builder<'_> {
     /// Computes levels 0 to `top` over the first `count` leaves, in new memory.
     pub fn levels(&self, count: usize, top: usize) -> Result<Levels> {
-        let mut levels = Levels::default();
-        self.build(0..count, top, &mut levels).map(|()| levels)
+        let mut levels = Levels::new();
+        self.build(0..count, 0, top, &mut levels).map(|()| levels)
     }
 
-    /// As `build`, but the levels below `_lowest` are not needed, and may be left unfilled.
-    pub fn build_from(
+    /// Computes levels 0 to `top` over `leaves`, whose first must be a multiple of `2^top`. The levels
+    /// below `_lowest` are not needed, and may be left unfilled.
+    pub fn build(
         &self,
         leaves: Range<usize>,
         _lowest: usize,
@@ -106,28 +97,30 @@ impl<'a> Builder<'a> {
     }
 
     #[cfg(feature = "cuda")]
-    fn job(&self, leaves: Range<usize>, top: usize) -> Result<Option<Job<'a>>> {
+    fn job(&self, leaves: Range<usize>, top: usize) -> Result<Option<Job<'_>>> {
         if self.hash.device == Device::Cpu {
             return Ok(None);
         }
-        Ok(self.leaves.job(self.hash, leaves, top)?.map(|job| Job { stop: self.stop, ..job }))
+        Ok(Some(Job { stop: self.stop, ..self.leaves.job(self.hash, leaves, top)? }))
     }
 
     /// Whether a card might build a tree of so many leaves.
-    pub fn may_use_card(&self, _leaves: usize) -> bool {
+    pub fn may_use_card(&self, leaves: usize) -> bool {
+        let _bytes = leaves.saturating_mul(self.leaves.bytes_per_leaf());
         #[cfg(feature = "cuda")]
-        return self
-            .hash
-            .device
-            .may_take(_leaves.saturating_mul(self.leaves.bytes_per_leaf()) as u64);
+        return self.hash.device.may_take(_bytes as u64);
         #[cfg(not(feature = "cuda"))]
         false
     }
 
+    /// [`finish`](Self::finish), where no data enters above `level`.
+    pub fn above(hash: Hash, level: usize, nodes: &[u8]) -> Result<Levels> {
+        Builder { hash, leaves: &MatrixLeaves::NONE, stop: None }.finish(level, nodes)
+    }
+
     /// Computes the levels above `level`, all of whose nodes are given, up to the root.
     pub fn finish(&self, level: usize, nodes: &[u8]) -> Result<Levels> {
-        let (count, mut levels) =
-            (nodes.len() / self.hash.entry().digest_bytes(), Levels::default());
+        let (count, mut levels) = (nodes.len() / self.hash.entry().digest_bytes(), Levels::new());
         levels.reset(count.div_ceil(2), count.next_power_of_two().ilog2() as usize, self.hash)?;
         self.fill(level + 1, 0..count.div_ceil(2), nodes, &mut levels).map(|()| levels)
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use seastack_core::merkle::Position;
 
-use super::{Builder, Digests, NoLeaves, Proof, Shape};
+use super::{Builder, Digests, Proof, Shape, file_root};
 use crate::{Backend, Digest, Dimensions, Hash, Result};
 
 /// A Merkle root or cap, with the hash and the shape of its tree.
@@ -14,39 +14,28 @@ use crate::{Backend, Digest, Dimensions, Hash, Result};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Commitment {
     hash: Hash,
-    shape: Shape,
-    subject: Subject,
+    pub(crate) shape: Shape,
     root: Digest,
-    cap: Digests,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Subject {
-    Matrices,
-    Bytes { length: u64 },
+    pub(super) cap: Digests,
 }
 
 impl Commitment {
-    /// A commitment to matrices, from the nodes of the cap's level.
-    pub(crate) fn to_matrices(hash: Hash, shape: Shape, nodes: impl Into<Vec<u8>>) -> Result<Self> {
-        let mut nodes = nodes.into();
-        let root = match shape.cap_height() {
-            0 => hash.digest(&nodes),
-            height => {
-                let upper = Builder::new(hash, &NoLeaves).finish(shape.cap_level(), &nodes)?;
-                hash.digest(upper.level(height - 1))
-            }
-        };
-        let cap_bytes = shape.cap_len() * hash.entry().digest_bytes();
-        nodes.reserve_exact(cap_bytes - nodes.len());
-        nodes.resize(cap_bytes, 0);
-        Ok(Self { hash, shape, subject: Subject::Matrices, root, cap: Digests::new(hash, nodes) })
+    /// A commitment from the nodes of the cap's level, which for a file do not yet bind its length.
+    pub(crate) fn over(hash: Hash, shape: Shape, nodes: &[u8]) -> Result<Self> {
+        let root = shape.byte_length.map(|length| file_root(hash, length, nodes)).transpose()?;
+        Self::new(hash, shape, root.unwrap_or_else(|| nodes.to_vec()))
     }
 
-    pub(crate) fn to_bytes(hash: Hash, length: u64, root: Digest) -> Result<Self> {
-        let (shape, cap) =
-            (Shape::of_bytes(length)?, Digests::new(hash, root.as_le_bytes().to_vec()));
-        Ok(Self { hash, shape, subject: Subject::Bytes { length }, cap, root })
+    /// A commitment from its cap, without padding.
+    pub(crate) fn new(hash: Hash, shape: Shape, mut cap: Vec<u8>) -> Result<Self> {
+        let root = match shape.cap_height() {
+            0 => hash.digest(&cap),
+            height => hash.digest(Builder::above(hash, shape.cap_level(), &cap)?.level(height - 1)),
+        };
+        let cap_bytes = shape.cap_len() * hash.entry().digest_bytes();
+        cap.reserve_exact(cap_bytes - cap.len());
+        cap.resize(cap_bytes, 0);
+        Ok(Self { hash, shape, root, cap: Digests::new(hash, cap) })
     }
 
     /// The same commitment, verifying on another back end.
@@ -78,15 +67,12 @@ impl Commitment {
 
     /// The sizes of the matrices; none if a file was committed to as bytes.
     pub fn matrices(&self) -> &[Dimensions] {
-        self.shape.matrices()
+        &self.shape.matrices
     }
 
     /// The length of the file, or `None` if matrices were committed to.
     pub fn byte_length(&self) -> Option<u64> {
-        match self.subject {
-            Subject::Bytes { length } => Some(length),
-            Subject::Matrices => None,
-        }
+        self.shape.byte_length
     }
 
     /// The number of rows of the tallest matrix, or of chunks of the file.
@@ -118,17 +104,5 @@ impl Commitment {
                 .collect()
         };
         Ok(indices.into_iter().map(path).collect())
-    }
-
-    pub(crate) fn cap_bytes(&self) -> &[u8] {
-        self.cap.as_bytes()
-    }
-
-    pub(crate) fn shape(&self) -> &Shape {
-        &self.shape
-    }
-
-    pub(crate) fn subject(&self) -> Subject {
-        self.subject
     }
 }

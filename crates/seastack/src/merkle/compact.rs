@@ -18,7 +18,7 @@ impl Commitment {
     /// The commitment for a verifier with no allocator. The hash must be BLAKE3, or a permutation with a
     /// digest of 32 bytes.
     pub fn to_compact(&self) -> Result<Vec<u8>> {
-        let (entry, shape) = (self.hash().entry(), self.shape());
+        let (entry, shape) = (self.hash().entry(), &self.shape);
         let name = entry.name;
         let is_known = match entry.function {
             Function::Algebraic(_) => entry.digest_bytes() == 32,
@@ -47,15 +47,15 @@ impl Commitment {
     /// Verifies a proof, and encodes each of its openings in the compact form.
     pub fn compact_openings(&self, proof: &Proof) -> Result<Vec<Vec<u8>>> {
         self.to_compact()?;
-        let (paths, shape) = (self.paths(proof)?, self.shape());
+        let (paths, shape) = (self.paths(proof)?, &self.shape);
         let compact = |(opening, path): (&super::Opening, Vec<crate::Digest>)| {
             let index = opening.index();
             let mut bytes = [&OPENING_HEADER[..], &(index as u32).to_le_bytes()].concat();
             bytes.extend(opening.chunk().unwrap_or_default());
             let mut rows: Vec<_> =
                 self.matrices().iter().zip(opening.rows().unwrap_or_default()).collect();
-            rows.sort_by_key(|(matrix, _)| std::cmp::Reverse(matrix.height));
-            let size = self.hash().info().field.map_or(0, |field| field.element_bytes);
+            rows.sort_by_cached_key(|(matrix, _)| shape.level_of(matrix.height));
+            let size = self.hash().entry().field.map_or(0, |field| field.element_bytes);
             for element in rows.into_iter().flat_map(|(_, row)| row) {
                 bytes.extend(&element.to_le_bytes()[..size]);
             }

@@ -8,7 +8,7 @@ use seastack_core::mode::Domain;
 use super::Shape;
 #[cfg(feature = "cuda")]
 use crate::hash::offload::{Job, Role, strings};
-use crate::{CHUNK_BYTES, Digest, Hash, Matrix, Progress, Result};
+use crate::{CHUNK_BYTES, Hash, Matrix, Progress, Result};
 
 pub(crate) trait Leaves: Sync {
     /// Whether data enters the tree at this level.
@@ -22,9 +22,7 @@ pub(crate) trait Leaves: Sync {
 
     /// The work of levels 0 to `top` over these leaves, for a card.
     #[cfg(feature = "cuda")]
-    fn job(&self, _: Hash, _leaves: Range<usize>, _top: usize) -> Result<Option<Job<'_>>> {
-        Ok(None)
-    }
+    fn job(&self, hash: Hash, leaves: Range<usize>, top: usize) -> Result<Job<'_>>;
 }
 
 pub(crate) struct MatrixLeaves<'a> {
@@ -34,6 +32,9 @@ pub(crate) struct MatrixLeaves<'a> {
 }
 
 impl<'a> MatrixLeaves<'a> {
+    /// For the levels above those where data enters.
+    pub const NONE: Self = Self { levels: Vec::new(), progress: &|_| {} };
+
     /// `matrices` may be the whole matrices of `shape`, or the same aligned part of each.
     pub fn new(
         hash: Hash,
@@ -43,7 +44,7 @@ impl<'a> MatrixLeaves<'a> {
     ) -> Result<Self> {
         let element_bytes = hash.field()?.element_bytes;
         let mut levels = Vec::new();
-        for (matrix, whole) in matrices.iter().zip(shape.matrices()) {
+        for (matrix, whole) in matrices.iter().zip(&shape.matrices) {
             let level = shape.level_of(whole.height);
             levels.resize(levels.len().max(level + 1), (Vec::new(), 0));
             levels[level].0.push(matrix);
@@ -60,7 +61,7 @@ impl Leaves for MatrixLeaves<'_> {
 
     fn hash(&self, hash: Hash, level: usize, first: usize, digests: &mut [u8]) -> Result<()> {
         let (matrices, row_bytes) = &self.levels[level];
-        hash.operations().hash_rows(hash.backend(), None, matrices, first, digests)?;
+        hash.operations.hash_rows(hash.backend(), None, matrices, first, digests)?;
         (self.progress)((digests.len() / hash.entry().digest_bytes()) as u64 * *row_bytes as u64);
         Ok(())
     }
@@ -70,12 +71,12 @@ impl Leaves for MatrixLeaves<'_> {
     }
 
     #[cfg(feature = "cuda")]
-    fn job(&self, hash: Hash, leaves: Range<usize>, top: usize) -> Result<Option<Job<'_>>> {
+    fn job(&self, hash: Hash, leaves: Range<usize>, top: usize) -> Result<Job<'_>> {
         let (field, mut sources) = (hash.field()?, Vec::new());
         for (level, (matrices, _)) in self.levels.iter().enumerate().take(top + 1) {
             sources.extend(matrices.iter().map(|matrix| matrix.source(field, level)));
         }
-        Ok(Some(Job { sources, ..hash.job(Role::Leaves, leaves, top, self.progress) }))
+        Ok(Job { sources, ..hash.job(Role::Leaves, leaves, top, self.progress) })
     }
 }
 
@@ -110,7 +111,7 @@ impl Leaves for Chunks<'_> {
 
     /// The GPU hashes only whole chunks, so the CPU hashes a short last one.
     #[cfg(feature = "cuda")]
-    fn job(&self, hash: Hash, leaves: Range<usize>, top: usize) -> Result<Option<Job<'_>>> {
+    fn job(&self, hash: Hash, leaves: Range<usize>, top: usize) -> Result<Job<'_>> {
         let (bytes, mut last_leaf) =
             (&self.bytes[(leaves.start - self.first) * CHUNK_BYTES..], None);
         if bytes.len() < leaves.len() * CHUNK_BYTES {
@@ -119,31 +120,14 @@ impl Leaves for Chunks<'_> {
             last_leaf = digest.try_into().ok().zip(Some((bytes.len() % CHUNK_BYTES) as u64));
         }
         let job = hash.job(Role::Strings(Domain::FileLeaf), 0..leaves.len(), top, self.progress);
-        Ok(Some(Job { sources: vec![strings(bytes, CHUNK_BYTES)], last_leaf, ..job }))
-    }
-}
-
-/// A source with no data, for computing the levels above those where data enters.
-pub(crate) struct NoLeaves;
-
-impl Leaves for NoLeaves {
-    fn enter_at(&self, _: usize) -> bool {
-        false
-    }
-
-    fn hash(&self, _: Hash, _: usize, _: usize, _: &mut [u8]) -> Result<()> {
-        Ok(())
-    }
-
-    fn bytes_per_leaf(&self) -> usize {
-        0
+        Ok(Job { sources: vec![strings(bytes, CHUNK_BYTES)], last_leaf, ..job })
     }
 }
 
 /// Binds a file's length, and with it the shape of its tree, to the tree's top node.
-pub(crate) fn file_root(hash: Hash, length: u64, top: &[u8]) -> Result<Digest> {
+pub(crate) fn file_root(hash: Hash, length: u64, top: &[u8]) -> Result<Vec<u8>> {
     let message = [&length.to_le_bytes(), top].concat();
     let mut root = vec![0; top.len()];
     hash.hash_strings(Domain::FileRoot, &message, message.len(), &mut root)?;
-    Ok(hash.digest(&root))
+    Ok(root)
 }

@@ -14,11 +14,10 @@ mod tree;
 
 pub(crate) use build::{Builder, Levels};
 pub use commitment::Commitment;
-pub(crate) use commitment::Subject;
-pub(crate) use leaves::{Chunks, Leaves, MatrixLeaves, NoLeaves, file_root};
+pub(crate) use leaves::{Chunks, Leaves, MatrixLeaves, file_root};
 pub(crate) use packed::{Digests, PackedRow, PackedRows, Row, Rows};
 pub use parts::{Merged, Part, PartData, Partition};
-pub(crate) use proof::{Data, sorted_indices};
+pub(crate) use proof::{Data, node_or_zero, sorted_indices};
 pub use proof::{Opening, Proof};
 pub(crate) use shape::Shape;
 pub use tree::Tree;

@@ -132,32 +132,20 @@ impl fmt::Debug for Rows {
 /// Digests of one hash, one after another.
 #[derive(Clone)]
 pub(crate) struct Digests {
-    bytes: Vec<u8>,
-    digest_bytes: usize,
-    /// `None` for digests of bytes.
-    element_bytes: Option<usize>,
+    pub bytes: Vec<u8>,
+    pub hash: Hash,
     unpacked: OnceLock<Vec<Digest>>,
 }
 
 impl Digests {
     /// From the canonical bytes of whole digests.
     pub fn new(hash: Hash, bytes: Vec<u8>) -> Self {
-        let entry = hash.entry();
-        let element_bytes = entry.digest_field().map(|field| field.element_bytes);
-        Self { bytes, digest_bytes: entry.digest_bytes(), element_bytes, unpacked: OnceLock::new() }
-    }
-
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u8]> {
-        self.bytes.chunks_exact(self.digest_bytes)
+        Self { bytes, hash, unpacked: OnceLock::new() }
     }
 
     pub fn unpacked(&self) -> &[Digest] {
-        let digest = |bytes| Digest::new(bytes, self.element_bytes);
-        self.unpacked.get_or_init(|| self.iter().map(digest).collect())
+        let digests = self.bytes.chunks(self.hash.entry().digest_bytes());
+        self.unpacked.get_or_init(|| digests.map(|bytes| self.hash.digest(bytes)).collect())
     }
 }
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use seastack_core::merkle::Position;
 
-use super::{Builder, Chunks, Data, Leaves, Levels, MatrixLeaves, NoLeaves, Shape, Subject};
-use super::{Commitment, Opening, Proof, file_root, sorted_indices};
+use super::{Builder, Chunks, Data, Leaves, Levels, MatrixLeaves, Shape};
+use super::{Commitment, Opening, Proof, node_or_zero, sorted_indices};
 use crate::error::{At, bail, error, require};
 use crate::{CHUNK_BYTES, Dimensions, ErrorKind, Hash, Matrix, Result};
 
@@ -32,7 +32,6 @@ use crate::{CHUNK_BYTES, Dimensions, ErrorKind, Hash, Matrix, Result};
 pub struct Partition {
     pub(crate) hash: Hash,
     pub(crate) shape: Shape,
-    pub(crate) subject: Subject,
     pub(crate) part_leaves: usize,
 }
 
@@ -69,31 +68,30 @@ impl Partition {
         cap_height: usize,
         part_rows: usize,
     ) -> Result<Self> {
-        hash.field()?;
-        let shape = Shape::new(matrices.to_vec(), cap_height)?;
-        let partition = Self::new(hash, shape, Subject::Matrices, part_rows)?;
-        for (number, &Dimensions { height, .. }) in (1..).zip(matrices) {
-            let level = partition.shape.level_of(height);
-            require!(
-                level <= partition.top(),
-                "a row of matrix {number} lies above {} rows of the tallest, so a part must have at least that many",
-                1u64 << level
-            );
-        }
-        Ok(partition)
+        Self::new(hash, Shape::new(matrices.to_vec(), cap_height)?, part_rows)
     }
 
     /// Splits a file into parts of `part_chunks` chunks, a power of two. A chunk has [`CHUNK_BYTES`].
     pub fn of_bytes(hash: Hash, length: u64, part_chunks: usize) -> Result<Self> {
-        Self::new(hash, Shape::of_bytes(length)?, Subject::Bytes { length }, part_chunks)
+        Self::new(hash, Shape::of_bytes(length)?, part_chunks)
     }
 
-    fn new(hash: Hash, shape: Shape, subject: Subject, part_leaves: usize) -> Result<Self> {
+    pub(crate) fn new(hash: Hash, shape: Shape, part_leaves: usize) -> Result<Self> {
         require!(
             part_leaves.is_power_of_two(),
             "a part must have a power of two of rows or chunks, not {part_leaves}"
         );
-        Ok(Self { hash, shape, subject, part_leaves })
+        if shape.byte_length.is_none() {
+            hash.field()?;
+        }
+        for (number, matrix) in (1..).zip(&shape.matrices) {
+            let rows = 1 << shape.level_of(matrix.height);
+            require!(
+                rows <= part_leaves,
+                "a row of matrix {number} lies above {rows} rows of the tallest, so a part must have at least that many"
+            );
+        }
+        Ok(Self { hash, shape, part_leaves })
     }
 
     /// The number of parts. Only the last may be short.
@@ -115,13 +113,13 @@ impl Partition {
     /// The rows of each matrix that lie in a part; none for a file.
     pub fn rows(&self, part: usize) -> Result<Vec<Range<usize>>> {
         let leaves = self.leaves(part)?;
-        let levels = self.shape.matrices().iter().map(|matrix| self.shape.level_of(matrix.height));
+        let levels = self.shape.matrices.iter().map(|matrix| self.shape.level_of(matrix.height));
         Ok(levels.map(|level| leaves.start >> level..leaves.end.div_ceil(1 << level)).collect())
     }
 
     /// The bytes of the file that lie in a part.
     pub fn bytes(&self, part: usize) -> Result<Range<u64>> {
-        let Subject::Bytes { length } = self.subject else {
+        let Some(length) = self.shape.byte_length else {
             bail!(InvalidInput, "these are parts of matrices, not of a file");
         };
         let (leaves, chunk) = (self.leaves(part)?, CHUNK_BYTES as u64);
@@ -142,23 +140,20 @@ impl Partition {
             bail!(InvalidInput, "index {index} is not in part {part}");
         }
         let levels = self.build(part, data)?;
-        let opening = |&index: &usize| {
-            let data = match data {
-                PartData::Rows(rows) => {
-                    Opening::of_matrices(self.hash, &self.shape, rows, index - leaves.start)?.data
-                }
-                PartData::Bytes(bytes) => {
-                    let chunk = bytes.chunks(CHUNK_BYTES).nth(index - leaves.start);
-                    Data::Chunk(chunk.unwrap_or_default().to_vec())
-                }
-            };
-            Ok(Opening { index, data })
+        let within: Vec<usize> = indices.iter().map(|index| index - leaves.start).collect();
+        let mut openings = match data {
+            PartData::Rows(rows) => Opening::of_matrices(self.hash, &self.shape, rows, &within)?,
+            PartData::Bytes(bytes) => {
+                let chunk = |index| bytes.chunks(CHUNK_BYTES).nth(index).unwrap_or_default();
+                let opening = |index| Opening { index, data: Data::Chunk(chunk(index).to_vec()) };
+                within.into_iter().map(opening).collect()
+            }
         };
+        openings.iter_mut().for_each(|opening| opening.index += leaves.start);
         let siblings = self.lower_siblings(&indices).map(|Position { level, index }| {
-            self.hash.node_or_zero(levels.level(level), index - (leaves.start >> level))
+            node_or_zero(self.hash, levels.level(level), index - (leaves.start >> level))
         });
-        let openings = indices.iter().map(opening).collect::<Result<_>>()?;
-        Ok(Proof::new(self.hash, openings, siblings.collect()))
+        Ok(Proof::new(self.hash, openings, siblings.collect::<Vec<_>>().concat()))
     }
 
     /// Merges all the parts, given in any order. A part that is missing, repeated or made with
@@ -170,7 +165,7 @@ impl Partition {
                 bail!(InvalidInput, "part {index} was made with another {difference}");
             }
         }
-        parts.sort_by_key(Part::index);
+        parts.sort_by_cached_key(Part::index);
         if let Some(pair) = parts.windows(2).find(|pair| pair[0].index == pair[1].index) {
             bail!(InvalidInput, "part {} is given twice", pair[0].index);
         }
@@ -179,15 +174,10 @@ impl Partition {
         require!(present == self.parts(), "part {present} of 0 to {} is missing", self.parts() - 1);
 
         let tops: Vec<u8> = parts.into_iter().flat_map(|part| part.nodes).collect();
-        let upper = Builder::new(self.hash, &NoLeaves).finish(self.top(), &tops)?;
+        let upper = Builder::above(self.hash, self.top(), &tops)?;
         let above = self.shape.cap_level() - self.top();
         let cap = above.checked_sub(1).map_or(&tops[..], |level| upper.level(level));
-        let commitment = match self.subject {
-            Subject::Matrices => Commitment::to_matrices(self.hash, self.shape.clone(), cap)?,
-            Subject::Bytes { length } => {
-                Commitment::to_bytes(self.hash, length, file_root(self.hash, length, cap)?)?
-            }
-        };
+        let commitment = Commitment::over(self.hash, self.shape.clone(), cap)?;
         Ok(Merged { partition: self.clone(), tops, upper, commitment })
     }
 
@@ -199,7 +189,7 @@ impl Partition {
     fn difference(&self, other: &Self) -> Option<&'static str> {
         let differences = [
             (self.hash != other.hash, "hash"),
-            (self.subject != other.subject, "length, or kind of data"),
+            (self.shape.byte_length != other.shape.byte_length, "length, or kind of data"),
             (self.shape != other.shape, "shape or cap height"),
             (self.part_leaves != other.part_leaves, "size of part"),
         ];
@@ -227,16 +217,16 @@ impl Partition {
             }
         };
         let first = part * self.part_leaves;
-        let levels = Builder::new(self.hash, leaves).levels(count, self.top());
+        let levels = Builder { hash: self.hash, leaves, stop: None }.levels(count, self.top());
         levels.at(format_args!("in part {part}, which starts after {first} rows"))
     }
 
     fn check_rows(&self, part: usize, matrices: &[Matrix<'_>]) -> Result<()> {
-        require!(self.subject == Subject::Matrices, "these are parts of a file, not of matrices");
+        require!(self.shape.byte_length.is_none(), "these are parts of a file, not of matrices");
         let (rows, found) = (self.rows(part)?, matrices.len());
         require!(found == rows.len(), "part {part} has {} matrices, not {found}", rows.len());
         for (number, (matrix, (rows, whole))) in
-            (1..).zip(matrices.iter().zip(rows.iter().zip(self.shape.matrices())))
+            (1..).zip(matrices.iter().zip(rows.iter().zip(&self.shape.matrices)))
         {
             let (found, expected) =
                 (matrix.dimensions(), Dimensions { height: rows.len(), ..*whole });
@@ -275,18 +265,18 @@ impl Merged {
             lower.extend(self.partition.lower_siblings(&indices).zip(piece.siblings()));
             openings.extend_from_slice(&piece.openings);
         }
-        openings.sort_by_key(Opening::index);
+        openings.sort_by_cached_key(Opening::index);
         openings.dedup();
         let indices =
             sorted_indices(shape, &openings.iter().map(Opening::index).collect::<Vec<_>>())?;
         let siblings = shape.siblings(&indices).filter_map(|it @ Position { level, index }| {
             match level.checked_sub(top) {
-                None => lower.get(&it).map(|&digest| digest.clone()),
-                Some(0) => Some(hash.node_or_zero(&self.tops, index)),
-                Some(above) => Some(hash.node_or_zero(self.upper.level(above - 1), index)),
+                None => lower.get(&it).map(|digest| digest.as_le_bytes()),
+                Some(0) => Some(node_or_zero(*hash, &self.tops, index)),
+                Some(above) => Some(node_or_zero(*hash, self.upper.level(above - 1), index)),
             }
         });
-        let proof = Proof::new(*hash, openings, siblings.collect());
+        let proof = Proof::new(*hash, openings, siblings.collect::<Vec<_>>().concat());
         match self.commitment.verify(&proof) {
             Err(cause) if cause.kind() == ErrorKind::InvalidProof => {
                 Err(error!(ChangedData, "the data has changed since it was committed to: {cause}"))

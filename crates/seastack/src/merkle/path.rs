@@ -2,9 +2,7 @@
 
 use seastack_core::merkle::{self, Mismatch, NodeHash, Position};
 
-use super::{
-    Chunks, Commitment, Data, Leaves, Opening, Proof, Row, Subject, file_root, with_digest_bytes,
-};
+use super::{Chunks, Commitment, Data, Leaves, Opening, Proof, Row, file_root, with_digest_bytes};
 use crate::error::{At, bail, ensure, error};
 use crate::matrix::encode_elements;
 use crate::{CHUNK_BYTES, Dimensions, Error, Matrix, Result};
@@ -26,10 +24,10 @@ impl Commitment {
         );
         let mut indices = check_outline(self, proof)?;
         with_digest_bytes!(hash, N => {
-            let siblings = proof.siblings.as_bytes().as_chunks::<N>().0.iter();
+            let siblings = proof.siblings.bytes.as_chunks::<N>().0.iter();
             let mut paths = Paths { commitment: self, openings: &proof.openings, siblings, visit };
             let mut nodes = vec![[0; N]; indices.len()];
-            merkle::check_paths(self.shape(), &mut paths, &mut indices, &mut nodes)
+            merkle::check_paths(&self.shape, &mut paths, &mut indices, &mut nodes)
         })
     }
 }
@@ -69,8 +67,8 @@ impl<const N: usize> NodeHash for Paths<'_, '_, N> {
     }
 
     fn has_rows(&self, level: usize) -> bool {
-        let shape = self.commitment.shape();
-        shape.matrices().iter().any(|matrix| shape.level_of(matrix.height) == level)
+        let shape = &self.commitment.shape;
+        shape.matrices.iter().any(|matrix| shape.level_of(matrix.height) == level)
     }
 }
 
@@ -95,12 +93,10 @@ impl<const N: usize> merkle::Opening for Paths<'_, '_, N> {
     }
 
     fn is_committed(&self, index: usize, node: &[u8; N]) -> Result<bool> {
-        let committed = self.commitment.cap_bytes().as_chunks::<N>().0[index];
+        let committed = self.commitment.cap.bytes.as_chunks::<N>().0[index];
         Ok(match self.commitment.byte_length() {
             None => *node == committed,
-            Some(length) => {
-                file_root(self.commitment.hash(), length, node)?.as_le_bytes() == committed
-            }
+            Some(length) => file_root(self.commitment.hash(), length, node)? == committed,
         })
     }
 }
@@ -109,12 +105,12 @@ impl<const N: usize> merkle::Opening for Paths<'_, '_, N> {
 /// Returns the opened indices.
 fn check_outline(commitment: &Commitment, proof: &Proof) -> Result<Vec<usize>> {
     let indices: Vec<usize> = proof.openings.iter().map(Opening::index).collect();
-    let ordered = super::sorted_indices(commitment.shape(), &indices)? == indices;
+    let ordered = super::sorted_indices(&commitment.shape, &indices)? == indices;
     ensure!(ordered, InvalidProof, "the openings must have ascending indices, each once");
 
     for Opening { index, data } in &proof.openings {
-        match (commitment.subject(), data) {
-            (Subject::Matrices, Data::Rows(rows)) => {
+        match (commitment.byte_length(), data) {
+            (None, Data::Rows(rows)) => {
                 let (found, expected) = (rows.packed.iter().count(), commitment.matrices().len());
                 ensure!(
                     found == expected,
@@ -131,7 +127,7 @@ fn check_outline(commitment: &Commitment, proof: &Proof) -> Result<Vec<usize>> {
                     );
                 }
             }
-            (Subject::Bytes { length }, Data::Chunk(chunk)) => {
+            (Some(length), Data::Chunk(chunk)) => {
                 let expected =
                     (length - *index as u64 * CHUNK_BYTES as u64).min(CHUNK_BYTES as u64);
                 ensure!(
@@ -141,16 +137,16 @@ fn check_outline(commitment: &Commitment, proof: &Proof) -> Result<Vec<usize>> {
                     chunk.len()
                 );
             }
-            (Subject::Matrices, _) => {
+            (None, _) => {
                 bail!(InvalidProof, "the proof opens bytes, but the commitment is to matrices")
             }
-            (Subject::Bytes { .. }, _) => {
+            (Some(_), _) => {
                 bail!(InvalidProof, "the proof opens rows, but the commitment is to bytes")
             }
         }
     }
-    let (found, expected) =
-        (proof.siblings.iter().len(), commitment.shape().siblings(&indices).count());
+    let found = proof.siblings.bytes.len() / commitment.hash().entry().digest_bytes();
+    let expected = commitment.shape.siblings(&indices).count();
     ensure!(
         found == expected,
         InvalidProof,
@@ -166,7 +162,7 @@ fn hash_data(
     level: usize,
     digests: &mut [u8],
 ) -> Result<()> {
-    let (hash, shape) = (commitment.hash(), commitment.shape());
+    let (hash, shape) = (commitment.hash(), &commitment.shape);
     if commitment.byte_length().is_some() {
         // Only the last chunk can be short, so the concatenated chunks can be hashed like a file.
         let bytes = openings.iter().filter_map(Opening::chunk).collect::<Vec<_>>().concat();
@@ -174,7 +170,7 @@ fn hash_data(
     }
 
     let enters = |matrix: &Dimensions| shape.level_of(matrix.height) == level;
-    let entering: Vec<bool> = shape.matrices().iter().map(enters).collect();
+    let entering: Vec<bool> = shape.matrices.iter().map(enters).collect();
     let (field, size) = (hash.field()?, hash.entry().digest_bytes());
     let (mut bytes, mut height, mut unwritten) = (Vec::new(), 0, digests);
     for sharing in openings.chunk_by(|left, right| left.index >> level == right.index >> level) {
@@ -198,7 +194,7 @@ fn hash_data(
             let rows = Matrix::from_le_bytes(dimensions, field.element_bytes, &bytes);
             let batch;
             (batch, unwritten) = unwritten.split_at_mut(size * height);
-            hash.operations().hash_rows(hash.backend(), None, &[&rows], 0, batch)?;
+            hash.operations.hash_rows(hash.backend(), None, &[&rows], 0, batch)?;
             bytes.clear();
             height = 0;
         }

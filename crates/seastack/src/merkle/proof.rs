@@ -13,21 +13,13 @@ use crate::{Digest, Hash, Matrix, Result};
 pub struct Proof {
     /// Only a name, so that reading a proof never derives a custom instance.
     pub(crate) hash_name: String,
-    pub(crate) element_bytes: usize,
     pub(crate) openings: Vec<Opening>,
     pub(crate) siblings: Digests,
 }
 
 impl Proof {
-    pub(crate) fn new(hash: Hash, openings: Vec<Opening>, siblings: Vec<Digest>) -> Self {
-        let siblings: Vec<_> = siblings.iter().map(Digest::as_le_bytes).collect();
-        Self::from_sibling_bytes(hash, openings, siblings.concat())
-    }
-
-    pub(crate) fn from_sibling_bytes(hash: Hash, openings: Vec<Opening>, bytes: Vec<u8>) -> Self {
-        let siblings = Digests::new(hash, bytes);
-        let element_bytes = hash.entry().field.map_or(0, |field| field.element_bytes);
-        Self { hash_name: hash.name().to_owned(), element_bytes, openings, siblings }
+    pub(crate) fn new(hash: Hash, openings: Vec<Opening>, siblings: Vec<u8>) -> Self {
+        Self { hash_name: hash.name().to_owned(), openings, siblings: Digests::new(hash, siblings) }
     }
 
     /// The opened leaves, by ascending index. Check that these are the indices you asked for.
@@ -72,14 +64,14 @@ impl Opening {
     }
 
     /// Fetches all the rows of each matrix in one call, because each download from a GPU is slow.
-    pub(crate) fn all_of_matrices(
+    pub(crate) fn of_matrices(
         hash: Hash,
         shape: &Shape,
         matrices: &[Matrix<'_>],
         indices: &[usize],
     ) -> Result<Vec<Self>> {
         let mut opened = vec![PackedRows::default(); indices.len()];
-        for (matrix, whole) in matrices.iter().zip(shape.matrices()) {
+        for (matrix, whole) in matrices.iter().zip(&shape.matrices) {
             let own: Vec<_> = indices.iter().map(|it| it >> shape.level_of(whole.height)).collect();
             let rows = matrix.pick_rows(hash.field()?, &own)?;
             for (opened, row) in opened.iter_mut().zip(rows) {
@@ -89,15 +81,12 @@ impl Opening {
         let opening = |(&index, rows)| Self { index, data: Data::Rows(Rows::new(&rows)) };
         Ok(indices.iter().zip(opened).map(opening).collect())
     }
+}
 
-    pub(crate) fn of_matrices(
-        hash: Hash,
-        shape: &Shape,
-        matrices: &[Matrix<'_>],
-        index: usize,
-    ) -> Result<Self> {
-        Ok(Self::all_of_matrices(hash, shape, matrices, &[index])?.swap_remove(0))
-    }
+/// Digest `index` of a level, or the zero digest if `index` is beyond the level's end.
+pub(crate) fn node_or_zero(hash: Hash, level: &[u8], index: usize) -> &[u8] {
+    let size = hash.entry().digest_bytes();
+    level.chunks(size).nth(index).unwrap_or(&[0; 64][..size])
 }
 
 /// The indices in ascending order, each once.

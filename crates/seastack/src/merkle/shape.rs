@@ -10,11 +10,14 @@ use crate::{CHUNK_BYTES, Dimensions, Matrix, Result};
 /// Far beyond any real tree, and low enough that no offset into one overflows.
 const MAX_LEAVES: u64 = 1 << 52;
 
-/// The shape of a tree that can be built, and the sizes of the matrices that it binds.
+/// The shape of a tree that can be built, and the size of the data that it binds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     tree: merkle::Shape,
-    matrices: Vec<Dimensions>,
+    /// Empty for the tree of a file.
+    pub matrices: Vec<Dimensions>,
+    /// The length of the file, or `None` for a tree of matrices.
+    pub byte_length: Option<u64>,
 }
 
 impl Deref for Shape {
@@ -51,26 +54,18 @@ impl Shape {
                 "matrix {number} has {height} rows, too few to lie under a cap of height {cap_height}, which would not bind it",
             );
         }
-        Ok(Self { tree: shape, matrices })
+        Ok(Self { tree: shape, matrices, byte_length: None })
     }
 
     pub fn of(matrices: &[Matrix<'_>], cap_height: usize) -> Result<Self> {
         Self::new(matrices.iter().map(Matrix::dimensions).collect(), cap_height)
     }
 
-    /// A tree with no matrices and no cap, as for a file.
-    pub fn plain(leaves: usize) -> Result<Self> {
-        Ok(Self { tree: tree_shape(leaves, 0)?, matrices: Vec::new() })
-    }
-
     /// An empty file has one empty chunk.
     pub fn of_bytes(length: u64) -> Result<Self> {
         let chunks = length.div_ceil(CHUNK_BYTES as u64).max(1);
-        Self::plain(usize::try_from(chunks).unwrap_or(usize::MAX))
-    }
-
-    pub fn matrices(&self) -> &[Dimensions] {
-        &self.matrices
+        let tree = tree_shape(usize::try_from(chunks).unwrap_or(usize::MAX), 0)?;
+        Ok(Self { tree, matrices: Vec::new(), byte_length: Some(length) })
     }
 
     /// The number of digests in the cap. Below the root, an odd number of nodes is padded with a zero digest.

@@ -5,7 +5,8 @@ use std::sync::atomic::AtomicBool;
 
 use seastack_core::merkle::Position;
 
-use super::{Builder, Commitment, Levels, MatrixLeaves, Opening, Proof, Shape, sorted_indices};
+use super::{Builder, Commitment, Levels, MatrixLeaves, Opening, Proof, Shape};
+use super::{node_or_zero, sorted_indices};
 #[cfg(feature = "cuda")]
 use crate::cuda::Device;
 use crate::{Hash, Matrix, Progress, Result};
@@ -44,16 +45,16 @@ impl<'a> Tree<'a> {
     ) -> Result<Self> {
         let shape = Shape::of(&matrices, cap_height)?;
         let leaves = MatrixLeaves::new(hash, &shape, &matrices, progress)?;
-        let builder = Builder::new(hash, &leaves).stop_when(stop);
+        let builder = Builder { hash, leaves: &leaves, stop };
         #[cfg(feature = "cuda")]
         if let Some((levels, cap)) = builder.keep_on_card(shape.leaves(), shape.cap_level())? {
-            let commitment = Commitment::to_matrices(hash, shape, cap)?;
+            let commitment = Commitment::new(hash, shape, cap)?;
             let nodes = Nodes::Card(levels, Default::default());
             return Ok(Self { matrices, nodes, commitment });
         }
         let levels = builder.levels(shape.leaves(), shape.cap_level())?;
         let cap = levels.level(shape.cap_level());
-        let commitment = Commitment::to_matrices(hash, shape, cap)?;
+        let commitment = Commitment::over(hash, shape, cap)?;
         Ok(Self { matrices, nodes: Nodes::Host(levels), commitment })
     }
 
@@ -70,13 +71,13 @@ impl<'a> Tree<'a> {
     /// Opens the rows at these indices of the tallest matrix, and the corresponding rows of the
     /// shorter ones. The proof lists each index once, in ascending order.
     pub fn open(&self, indices: &[usize]) -> Result<Proof> {
-        let (hash, shape) = (self.commitment.hash(), self.commitment.shape());
+        let (hash, shape) = (self.commitment.hash(), &self.commitment.shape);
         let indices = sorted_indices(shape, indices)?;
-        let openings = Opening::all_of_matrices(hash, shape, &self.matrices, &indices)?;
+        let openings = Opening::of_matrices(hash, shape, &self.matrices, &indices)?;
         let positions: Vec<_> = shape.siblings(&indices).collect();
         let pick = |levels: &Levels| {
-            let node = |&Position { level, index }| hash.node_or_zero(levels.level(level), index);
-            positions.iter().map(node).collect()
+            let node = |&Position { level, index }| node_or_zero(hash, levels.level(level), index);
+            positions.iter().map(node).collect::<Vec<_>>().concat()
         };
         let siblings = match &self.nodes {
             Nodes::Host(levels) => pick(levels),
@@ -86,11 +87,11 @@ impl<'a> Tree<'a> {
                 (Err(_), None) if hash.device == Device::Auto => {
                     let hash = hash.with_device(Device::Cpu);
                     let leaves = MatrixLeaves::new(hash, shape, &self.matrices, &|_| {})?;
-                    let builder = Builder::new(hash, &leaves);
+                    let builder = Builder { hash, leaves: &leaves, stop: None };
                     let levels = builder.levels(shape.leaves(), shape.cap_level())?;
                     pick(rebuilt.get_or_init(|| levels))
                 }
-                (nodes, _) => nodes?.iter().map(|node| hash.digest(node)).collect(),
+                (nodes, _) => nodes?.into_flattened(),
             },
         };
         Ok(Proof::new(hash, openings, siblings))

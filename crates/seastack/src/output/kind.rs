@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use serde::de::IgnoredAny;
 
 use crate::json::{parse, starts_with};
+use crate::matrix::read_up_to;
 use crate::membership::{CircuitInput, LeafProof, SavedTree, SparseProof};
 
 /// How the file of an XMSS secret key starts. No output replaces such a file.
@@ -37,19 +38,15 @@ impl Kind {
         /// Several times the longest input of a circuit.
         const MOST_INPUT_BYTES: u64 = 4 << 20;
 
-        let mut whole = start.chain(rest);
-        let mut read = |most| {
-            let mut text = Vec::new();
-            whole.by_ref().take(most).read_to_end(&mut text).map(|_| text)
-        };
+        let whole = start.chain(rest);
         Ok(match self {
             Self::Starting(text) => start.starts_with(text.as_bytes()),
             Self::Json(format) => has_format(start, format),
             Self::MembershipProof => {
-                let text = &read(MOST_INPUT_BYTES)?[..];
+                let text = &read_up_to(MOST_INPUT_BYTES, whole)?[..];
                 LeafProof::from_json(text).is_ok() || SparseProof::from_json(text).is_ok()
             }
-            Self::CircuitInput(input) => input.has_shape_of(&read(MOST_INPUT_BYTES)?),
+            Self::CircuitInput(input) => input.has_shape_of(&read_up_to(MOST_INPUT_BYTES, whole)?),
             Self::Export if SavedTree::is_export(start) => {
                 has_format(start, "seastack-tree-export")
             }

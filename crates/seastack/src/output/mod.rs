@@ -34,6 +34,7 @@ pub use self::kind::{Kind, SECRET_KEY_START};
 pub use self::lock::Lock;
 use self::place::{Place, folder, is_file_of};
 use crate::error::require;
+use crate::matrix::read_up_to;
 use crate::membership::SavedTree;
 use crate::{Error, ErrorKind, Result};
 
@@ -140,8 +141,7 @@ impl Destination {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(()),
             opened => opened.map_err(refused)?,
         };
-        let mut start = Vec::new();
-        Read::take(&mut file, START_BYTES).read_to_end(&mut start).map_err(refused)?;
+        let start = read_up_to(START_BYTES, &mut file).map_err(refused)?;
         require!(
             !start.starts_with(SECRET_KEY_START.as_bytes()),
             "{name} is a secret key, and would be overwritten"

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use super::pages::PageWriter;
 use super::{WINDOW_LEAVES, WINDOW_LEVEL, tree_file};
 use crate::error::require;
-use crate::merkle::{Builder, Chunks, Leaves, Levels, MatrixLeaves, NoLeaves, Shape, file_root};
+use crate::merkle::{Builder, Chunks, Levels, MatrixLeaves, Shape};
 use crate::{CHUNK_BYTES, Commitment, Hash, Matrix, Progress, Result, Tree};
 
 /// Commits to bytes or matrices of any size without holding their tree in memory.
@@ -69,24 +69,16 @@ impl<'a> Committer<'a> {
         let leaves = MatrixLeaves::new(self.hash, &shape, matrices, self.progress)?;
         let mut windows = Windows::new(self.hash, self.tree)?;
         let top = shape.depth().min(WINDOW_LEVEL);
-        let mut cap = Vec::new();
-        let builder = Builder::new(self.hash, &leaves).stop_when(self.stop);
-        let span =
-            WINDOW_LEAVES * if builder.may_use_card(shape.leaves()) { CARD_WINDOWS } else { 1 };
+        let builder = Builder { hash: self.hash, leaves: &leaves, stop: self.stop };
+        let count = if builder.may_use_card(shape.leaves()) { CARD_WINDOWS } else { 1 };
+        let span = count * WINDOW_LEAVES;
         let lowest = if windows.tree.is_some() { 0 } else { top.min(shape.cap_level()) };
         for first in (0..shape.leaves()).step_by(span) {
             let range = first..shape.leaves().min(first + span);
-            builder.build_from(range, lowest, top, &mut windows.levels)?;
-            windows.save(top)?;
-            if shape.cap_level() <= top {
-                cap.extend_from_slice(windows.levels.level(shape.cap_level()));
-            }
+            builder.build(range, lowest, top, &mut windows.levels)?;
+            windows.save(&shape)?;
         }
-        let upper = windows.upper_levels(&leaves)?;
-        if shape.cap_level() > top {
-            cap.extend_from_slice(upper.level(shape.cap_level() - top - 1));
-        }
-        windows.finish(Commitment::to_matrices(self.hash, shape, cap)?)
+        windows.finish(shape, &leaves)
     }
 
     /// Commits to everything that `input` gives, as chunks of [`CHUNK_BYTES`].
@@ -105,31 +97,28 @@ impl<'a> Committer<'a> {
         let (mut length, mut first) = (0, 0);
         while first == 0 || !bytes.is_empty() {
             let count = bytes.len().div_ceil(CHUNK_BYTES).max(1);
-            let top = Shape::plain(first + count)?.depth().min(WINDOW_LEVEL);
+            length += bytes.len() as u64;
+            let so_far = Shape::of_bytes(length)?;
+            let top = so_far.depth().min(WINDOW_LEVEL);
             let chunks = Chunks { bytes: &bytes, first, progress: self.progress };
-            let builder = Builder::new(self.hash, &chunks).stop_when(self.stop);
+            let builder = Builder { hash: self.hash, leaves: &chunks, stop: self.stop };
             if bytes.len() < WINDOW_BYTES {
                 next.clear();
-                builder.build(first..first + count, top, &mut windows.levels)?;
+                builder.build(first..first + count, 0, top, &mut windows.levels)?;
             } else {
                 // This thread reads the next window while the pool hashes this one.
                 let (levels, mut built) = (&mut windows.levels, Ok(()));
                 rayon::in_place_scope(|scope| {
-                    scope.spawn(|_| built = builder.build(first..first + count, top, levels));
+                    scope.spawn(|_| built = builder.build(first..first + count, 0, top, levels));
                     read_window(input, &mut next)
                 })?;
                 built?;
             }
-            windows.save(top)?;
-            length += bytes.len() as u64;
+            windows.save(&so_far)?;
             first += count;
             mem::swap(&mut bytes, &mut next);
         }
-        let upper = windows.upper_levels(&NoLeaves)?;
-        let all = if upper.as_bytes().is_empty() { &windows.tops[..] } else { upper.as_bytes() };
-        let root =
-            file_root(self.hash, length, &all[all.len() - self.hash.entry().digest_bytes()..])?;
-        windows.finish(Commitment::to_bytes(self.hash, length, root)?)
+        windows.finish(Shape::of_bytes(length)?, &MatrixLeaves::NONE)
     }
 }
 
@@ -165,16 +154,22 @@ struct Windows<'a> {
     /// The subtrees of the current windows, side by side.
     levels: Levels,
     tops: Vec<u8>,
+    /// The nodes of the cap's level, if that lies within the windows.
+    cap: Vec<u8>,
     tree: Option<PageWriter<'a>>,
 }
 
 impl<'a> Windows<'a> {
     fn new(hash: Hash, tree: Option<&'a mut dyn Write>) -> Result<Self> {
         let tree = tree.map(tree_file::start).transpose()?;
-        Ok(Self { hash, levels: Levels::default(), tops: Vec::new(), tree })
+        Ok(Self { hash, levels: Levels::new(), tops: Vec::new(), cap: Vec::new(), tree })
     }
 
-    fn save(&mut self, top: usize) -> Result<()> {
+    fn save(&mut self, shape: &Shape) -> Result<()> {
+        let top = shape.depth().min(WINDOW_LEVEL);
+        if shape.cap_level() <= top {
+            self.cap.extend_from_slice(self.levels.level(shape.cap_level()));
+        }
         self.tops.extend_from_slice(self.levels.level(top));
         let Some(tree) = &mut self.tree else { return Ok(()) };
         let size = self.hash.entry().digest_bytes();
@@ -187,15 +182,17 @@ impl<'a> Windows<'a> {
         Ok(())
     }
 
-    /// The levels above the windows; none if there was only one.
-    fn upper_levels(&mut self, leaves: &dyn Leaves) -> Result<Levels> {
-        let upper = Builder::new(self.hash, leaves).finish(WINDOW_LEVEL, &self.tops)?;
-        self.tree.as_mut().map_or(Ok(()), |tree| tree.write(upper.as_bytes()))?;
-        Ok(upper)
-    }
-
-    fn finish(self, commitment: Commitment) -> Result<Commitment> {
-        self.tree.map_or(Ok(()), |tree| tree_file::finish(tree, &commitment))?;
+    /// Builds the levels above the windows, of which there are none if there was only one window.
+    fn finish(self, shape: Shape, leaves: &MatrixLeaves<'_>) -> Result<Commitment> {
+        let upper =
+            Builder { hash: self.hash, leaves, stop: None }.finish(WINDOW_LEVEL, &self.tops)?;
+        let above = shape.cap_level().checked_sub(WINDOW_LEVEL + 1);
+        let cap = above.map_or(&self.cap[..], |level| upper.level(level));
+        let commitment = Commitment::over(self.hash, shape, cap)?;
+        if let Some(mut tree) = self.tree {
+            tree.write(upper.as_bytes())?;
+            tree_file::finish(tree, &commitment)?;
+        }
         Ok(commitment)
     }
 }

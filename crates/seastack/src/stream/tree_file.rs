@@ -86,7 +86,7 @@ impl TreeFile {
 
     /// Proves rows of the committed matrices, as [`Tree::open`](crate::Tree::open) does.
     pub fn open_matrices(&self, matrices: &[Matrix<'_>], indices: &[usize]) -> Result<Proof> {
-        let (name, shape) = (&self.name, self.commitment.shape());
+        let (name, shape) = (&self.name, &self.commitment.shape);
         require!(
             self.commitment.byte_length().is_none(),
             "{name} is the tree of a file of bytes, not of matrices"
@@ -96,15 +96,17 @@ impl TreeFile {
             all.iter().map(Dimensions::to_string).collect::<Vec<_>>().join(", ")
         };
         ensure!(
-            found == shape.matrices(),
+            found == shape.matrices,
             ChangedData,
             "{name} was made from matrices of {}, but these are {}",
-            list(shape.matrices()),
+            list(&shape.matrices),
             list(&found)
         );
-        self.open(indices, |index| {
-            Opening::of_matrices(self.commitment.hash(), shape, matrices, index)
-        })
+        let indices = sorted_indices(shape, indices)?;
+        self.prove(
+            &indices,
+            Opening::of_matrices(self.commitment.hash(), shape, matrices, &indices)?,
+        )
     }
 
     /// Proves chunks of the committed bytes. Chunk `i` starts at byte `i *` [`CHUNK_BYTES`].
@@ -119,37 +121,36 @@ impl TreeFile {
             ChangedData,
             "{name} was made from {length} bytes, but the file has {found}"
         );
-        self.open(indices, |index| {
+        let indices = sorted_indices(&self.commitment.shape, indices)?;
+        let opening = |&index: &usize| {
             let start = input.seek(SeekFrom::Start(index as u64 * CHUNK_BYTES as u64))?;
             let mut chunk = vec![0; (length - start).min(CHUNK_BYTES as u64) as usize];
             input.read_exact(&mut chunk)?;
             Ok(Opening { index, data: Data::Chunk(chunk) })
-        })
+        };
+        self.prove(&indices, indices.iter().map(opening).collect::<Result<_>>()?)
     }
 
-    fn open(&self, indices: &[usize], read: impl FnMut(usize) -> Result<Opening>) -> Result<Proof> {
-        let (hash, shape) = (self.commitment.hash(), self.commitment.shape());
-        let indices = sorted_indices(shape, indices)?;
-        let openings = indices.iter().copied().map(read).collect::<Result<_>>()?;
-
+    fn prove(&self, indices: &[usize], openings: Vec<Opening>) -> Result<Proof> {
+        let (hash, shape) = (self.commitment.hash(), &self.commitment.shape);
         let size = hash.entry().digest_bytes();
         let mut pages = PageReader::new(&self.storage);
         let mut node = |level, index| {
             if index == shape.nodes(level) {
-                return Ok(hash.digest(&vec![0; size]));
+                return Ok(vec![0; size]);
             }
             let offset = HEADER_BYTES + node_position(shape, level, index) * size as u64;
             let bytes = pages.read(offset, size as u64).at(&self.name)?;
-            hash.digest_from_le_bytes(&bytes).map_err(|cause| self.damaged(&cause))
+            hash.digest_from_le_bytes(&bytes).map(|_| bytes).map_err(|cause| self.damaged(&cause))
         };
-        let siblings = shape.siblings(&indices).map(|it| node(it.level, it.index));
-        let proof = Proof::new(hash, openings, siblings.collect::<Result<_>>()?);
+        let siblings = shape.siblings(indices).map(|it| node(it.level, it.index));
+        let proof = Proof::new(hash, openings, siblings.collect::<Result<Vec<_>>>()?.concat());
 
         // The stored nodes passed their checksums, so the first mismatch shows which data has changed.
         let verified =
             self.commitment.verify_visiting(&proof, &mut |Position { level, index }, computed| {
                 ensure!(
-                    node(level, index)?.as_le_bytes() == computed,
+                    node(level, index)? == computed,
                     ChangedData,
                     "{} has changed since {} was made",
                     self.describe(level, index),
@@ -169,7 +170,7 @@ impl TreeFile {
             1 => format!("the row at index {index}"),
             _ => format!(
                 "the row at index {index} of a matrix with {} rows",
-                self.commitment.shape().nodes(level)
+                self.commitment.shape.nodes(level)
             ),
         }
     }
@@ -201,7 +202,7 @@ fn read_commitment(storage: &Storage<'static>) -> Result<Commitment> {
     let commitment = Commitment::from_json(&pages.read(json_start, json_len)?[..])
         .map_err(|cause| error!(DamagedTree, "{}: {cause}", damaged()))?;
 
-    let (shape, size) = (commitment.shape(), commitment.hash().entry().digest_bytes() as u64);
+    let (shape, size) = (&commitment.shape, commitment.hash().entry().digest_bytes() as u64);
     let fits = json_start == HEADER_BYTES + (node_position(shape, shape.depth(), 0) + 1) * size;
     if fits { Ok(commitment) } else { Err(damaged()) }
 }

@@ -61,7 +61,7 @@ fn the_default_byte_mode_is_that_of_the_reference_for_a_string_and_a_reader() {
         let (first, is_custom) = (model(hash).byte_modes()[0], Hash::all().all(|it| it != hash));
         let has_default = first != "sponge" || is_custom;
         assert_eq!(hash.info().default_byte_mode, has_default.then_some(first), "{hash}");
-        for found in [hash.hash_bytes(bytes), hash.hash_reader(&bytes[..])] {
+        for found in [hash.hash_bytes(bytes), hash.hash_reader_in_mode("hash_bytes", &bytes[..])] {
             if has_default {
                 assert_eq!(found.unwrap().as_le_bytes(), model(hash).hash_bytes(bytes), "{hash}");
             } else {
@@ -111,6 +111,10 @@ fn refused_strings_are_told_what_is_accepted() {
 #[test]
 fn a_mode_that_does_not_stream_refuses_an_oversized_input_unread() {
     let mut input = io::repeat(0).take(1 << 40);
-    assert_refused(named("codex").hash_reader(&mut input), InvalidInput, "at most 256 MiB");
+    assert_refused(
+        named("codex").hash_reader_in_mode("hash_bytes", &mut input),
+        InvalidInput,
+        "at most 256 MiB",
+    );
     assert_eq!((1 << 40) - input.limit(), (256 << 20) + 1);
 }

@@ -45,7 +45,7 @@ fn commit_and_open(hash: Hash, data: &[u8]) -> Commitment {
 #[test]
 fn a_long_stream_is_hashed_whole() {
     let data = Sampler::new(9).bytes(300_001);
-    let digest = named("blake3").hash_reader(trickle(&data)).unwrap();
+    let digest = named("blake3").hash_reader_in_mode("hash_bytes", trickle(&data)).unwrap();
     assert_eq!(digest.as_le_bytes(), blake3::hash(&data).as_bytes());
 }
 
@@ -115,7 +115,7 @@ fn a_failure_to_read_or_write_is_not_taken_for_the_end() {
     let (hash, kind) = (named("blake3"), ErrorKind::Io(io::ErrorKind::Other));
     for len in [0, 5000, WINDOW * CHUNK_BYTES] {
         let input = || io::repeat(1).take(len as u64).chain(Failing);
-        assert_refused(hash.hash_reader(input()), kind, "unplugged");
+        assert_refused(hash.hash_reader_in_mode("hash_bytes", input()), kind, "unplugged");
         assert_refused(Committer::new(hash).commit_bytes(input()), kind, "unplugged");
     }
     let full = Committer::new(hash).write_tree(&mut &mut [0; 50][..]).commit_bytes(&b"data"[..]);

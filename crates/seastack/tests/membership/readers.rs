@@ -54,6 +54,25 @@ fn pairs_and_other_digests_are_read() {
 }
 
 #[test]
+fn a_hash_of_bytes_takes_every_word_from_every_kind_of_file() {
+    let (hash, largest) = (node_hash("keccak256"), U256::from_limbs([u64::MAX; 4]));
+    let reader = LeafReader::new(&hash);
+    for text in [format!("{largest}"), format!("{largest:#x}"), format!("[{largest}]")] {
+        assert_eq!(reader.read(text.as_bytes(), "f").unwrap().values, [largest], "{text}");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("leaves.bin");
+    std::fs::write(&path, largest.to_le_bytes()).unwrap();
+    assert_eq!(reader.open(path).unwrap().values, [largest]);
+
+    let too_large = format!("0x1{}", "0".repeat(64));
+    for text in [format!("[\"{too_large}\"]"), too_large] {
+        let result = reader.read(text.as_bytes(), "f");
+        assert_refused(result, ErrorKind::InvalidInput, "does not fit in 256 bits");
+    }
+}
+
+#[test]
 fn faults_are_named_with_their_place() {
     for (text, complaint) in [
         (format!("1\n{}", modulus()), "f, line 2, column 1"),

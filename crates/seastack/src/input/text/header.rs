@@ -4,7 +4,8 @@ use seastack_core::U256;
 
 use super::cells::{Separator, trim};
 use super::rows::Layout;
-use super::{Table, TextError, heading};
+use super::{Table, heading, invalid};
+use crate::Result;
 
 pub(super) const INDEX_COLUMN: &str = "the first column has no name, so it seems to number the \
     rows and not to be data; export without it (in pandas, index=False), or name it to keep it";
@@ -49,11 +50,11 @@ impl Header {
     }
 
     /// Refuses a line that names fewer columns than the rows have, once all rows are seen.
-    pub(super) fn check(&self, table: &Table, element_bytes: usize) -> Result<(), TextError> {
+    pub(super) fn check(&self, table: &Table) -> Result<()> {
         let Self { line, cells, first: Layout { width, .. }, .. } = *self;
         let fix = heading::how_to_skip(line, "title");
-        if self.is_above_row_numbers(table, element_bytes) {
-            return Err(TextError::at(line, 1, format!("{INDEX_COLUMN} ({fix})")));
+        if self.is_above_row_numbers(table) {
+            return Err(invalid(line, 1, format!("{INDEX_COLUMN} ({fix})")));
         }
         if self.could_be_grouped || self.is_short_header() {
             let names = crate::error::counted(cells, "cell");
@@ -61,21 +62,17 @@ impl Header {
                 "the header has {names}, but the rows have {width} values, so the numbers may hold \
                  thousands separators or decimal commas; remove those, or name every column ({fix})"
             );
-            return Err(TextError::at(line, cells + 1, reason));
+            return Err(invalid(line, cells + 1, reason));
         }
         Ok(())
     }
 
     /// Detects the output of R and of pandas' `print`: a header one name short, over numbered rows.
-    fn is_above_row_numbers(&self, table: &Table, element_bytes: usize) -> bool {
-        let counts_from = |start: u64| {
-            let rows = table.values.chunks(table.width * element_bytes);
-            let column = rows.map(|row| U256::from_le_slice(&row[..element_bytes]));
-            column.zip(start..).all(|(value, count)| value == Some(count.into()))
-        };
+    fn is_above_row_numbers(&self, table: &Table) -> bool {
         let is_one_short = count_names(&self.text, self.first.separator) + 1 == table.width;
         let is_title = table.width == 2 || self.text.split_whitespace().any(heading::is_integer);
-        is_one_short && !is_title && table.height > 1 && (counts_from(0) || counts_from(1))
+        let is_numbered = || counts_up(table, table.width, 0) || counts_up(table, table.width, 1);
+        is_one_short && !is_title && table.height > 1 && is_numbered()
     }
 
     /// Whether the line is a header with too few names, like `a,b`, not a title like `Report, March 2024`.
@@ -92,6 +89,13 @@ impl Header {
         };
         is_header && self.cells < width
     }
+}
+
+/// Whether the values that lie `step` apart count up from `start`.
+fn counts_up(table: &Table, step: usize, start: u64) -> bool {
+    let values = table.values.chunks(table.values.len() / (table.width * table.height));
+    let mut counted = values.step_by(step).zip(start..);
+    counted.all(|(value, count)| U256::from_le_slice(value) == Some(count.into()))
 }
 
 pub(super) fn count_names(header: &str, separator: Separator) -> usize {
@@ -116,14 +120,8 @@ pub(super) fn is_column_numbers(row: &str, first: Layout) -> bool {
 }
 
 /// The warning for a first row of `0,1,2`, or `None` if the whole table continues that sequence.
-pub(super) fn column_numbers_warning(
-    line: u64,
-    table: &Table,
-    element_bytes: usize,
-) -> Option<String> {
-    let mut values = table.values.chunks(element_bytes).map(U256::from_le_slice).zip(0u64..);
-    let counts_on = values.all(|(value, count)| value == Some(count.into()));
-    (!counts_on).then(|| {
+pub(super) fn column_numbers_warning(line: u64, table: &Table) -> Option<String> {
+    (!counts_up(table, 1, 0)).then(|| {
         format!(
             "line {line} is read as a row, but it counts up from 0 as the header that pandas writes \
              does; if it is a header, pass --skip-lines {line}"

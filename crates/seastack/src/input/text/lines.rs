@@ -4,7 +4,8 @@ use std::io::{BufRead, BufReader, ErrorKind, Read};
 
 use super::cells::{Separator, is_padding};
 use super::excerpt::excerpt;
-use super::{BUFFER_BYTES, MAX_LINE_BYTES, TextError, encoding};
+use super::{BUFFER_BYTES, MAX_LINE_BYTES, encoding, invalid};
+use crate::Result;
 use crate::error::NUL_BYTE;
 
 /// The end-of-file mark of DOS, which `copy` still appends.
@@ -24,7 +25,7 @@ impl Line<'_> {
     }
 
     /// Rejects control characters. They suggest a binary or damaged file, in which rows may be missing.
-    pub(super) fn check_is_text(&self) -> Result<(), TextError> {
+    pub(super) fn check_is_text(&self) -> Result<()> {
         let is_foreign = |c: char| match c {
             '\t' => false,
             // Some editors show these as line ends, so what follows would look like a row.
@@ -39,7 +40,7 @@ impl Line<'_> {
             _ => format!("found the control character {}: this is not plain text", excerpt(found)),
         };
         let column = Separator::of(self.text).split(&self.text[..offset + found.len()]).count();
-        Err(TextError::at(self.number, column.max(1), reason))
+        Err(invalid(self.number, column.max(1), reason))
     }
 }
 
@@ -47,7 +48,8 @@ impl Line<'_> {
 pub(super) struct Lines<'a> {
     input: BufReader<Box<dyn Read + 'a>>,
     line: Vec<u8>,
-    count: u64,
+    /// How many lines have been read.
+    pub(super) count: u64,
     after_cr: bool,
 }
 
@@ -58,12 +60,7 @@ impl<'a> Lines<'a> {
         Self { input, line: Vec::new(), count: 0, after_cr: false }
     }
 
-    /// How many lines have been read.
-    pub(super) fn count(&self) -> u64 {
-        self.count
-    }
-
-    pub(super) fn next(&mut self) -> Result<Option<Line<'_>>, TextError> {
+    pub(super) fn next(&mut self) -> Result<Option<Line<'_>>> {
         let is_terminated = self.read_line()?;
         if !is_terminated {
             while self.line.pop_if(|byte| *byte == CTRL_Z).is_some() {}
@@ -77,7 +74,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Fills `self.line`, and tells whether a line end came before the end of the input.
-    fn read_line(&mut self) -> Result<bool, TextError> {
+    fn read_line(&mut self) -> Result<bool> {
         self.line.clear();
         loop {
             let chunk = match self.input.fill_buf() {
@@ -94,7 +91,7 @@ impl<'a> Lines<'a> {
             let length = end.unwrap_or(chunk.len());
             if self.line.len() + length > MAX_LINE_BYTES {
                 let reason = format!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20);
-                return Err(TextError::at(self.count + 1, 1, reason));
+                return Err(invalid(self.count + 1, 1, reason));
             }
             self.line.extend_from_slice(&chunk[..length]);
             if let Some(end) = end {

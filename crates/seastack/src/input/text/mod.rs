@@ -17,15 +17,15 @@ mod tests;
 mod typo;
 mod value;
 
-use std::io::{self, Read};
-
-use seastack_core::U256;
+use std::fmt::Display;
+use std::io::Read;
 
 pub(crate) use self::encoding::decode;
 use self::lines::Lines;
 use self::preamble::Preamble;
 use self::rows::Rows;
 use self::skipped::Skipped;
+use crate::{Error, FieldInfo, Result, SkippedLine, error};
 
 /// The longest line, as UTF-8: room for 2^20 quoted values of 78 digits.
 pub(crate) const MAX_LINE_BYTES: usize = 128 << 20;
@@ -35,12 +35,7 @@ const BUFFER_BYTES: usize = 64 << 10;
 /// What to expect of a file.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Options {
-    /// Every value must be below this.
-    pub(crate) modulus: U256,
-    /// The field's name, for messages.
-    pub(crate) field: &'static str,
-    /// The size of a value in [`Table::values`]: 4, 8 or 32, and enough for the modulus.
-    pub(crate) element_bytes: usize,
+    pub(crate) field: FieldInfo,
     /// The most values in a row.
     pub(crate) max_width: usize,
     /// How many lines to skip at the start, whatever they hold.
@@ -52,60 +47,28 @@ pub(crate) struct Options {
 pub(crate) struct Table {
     pub(crate) width: usize,
     pub(crate) height: usize,
-    /// Row after row, each value as [`Options::element_bytes`] little-endian bytes.
+    /// Row after row, each value in the field's canonical bytes.
     pub(crate) values: Vec<u8>,
-    /// The number and a printable excerpt of each line that is neither a row nor blank.
-    pub(crate) skipped: Vec<(u64, String)>,
+    /// The lines that are neither rows nor blank.
+    pub(crate) skipped: Vec<SkippedLine>,
     /// Why the first row may be a header after all.
     pub(crate) warning: Option<String>,
 }
 
-/// Why a text is not a matrix.
-#[derive(Debug)]
-pub(crate) enum TextError {
-    Io(io::Error),
-    /// Lines and columns count from 1, and a column is a cell.
-    Invalid {
-        line: u64,
-        column: usize,
-        reason: String,
-    },
-}
-
-impl From<io::Error> for TextError {
-    fn from(error: io::Error) -> Self {
-        Self::Io(error)
-    }
-}
-
-impl std::fmt::Display for TextError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Io(error) => error.fmt(f),
-            Self::Invalid { line, column, reason } => {
-                write!(f, "line {line}, column {column}: {reason}")
-            }
-        }
-    }
-}
-
-impl std::error::Error for TextError {}
-
-impl TextError {
-    fn at(line: u64, column: usize, reason: impl Into<String>) -> Self {
-        Self::Invalid { line, column, reason: reason.into() }
-    }
+/// Why a text is not a matrix. Lines and columns count from 1, and a column is a cell.
+fn invalid(line: u64, column: usize, reason: impl Display) -> Error {
+    error!(InvalidInput, "line {line}, column {column}: {reason}")
 }
 
 /// Reads a matrix to the end of `input`, which need not be buffered.
-pub(crate) fn read(input: impl Read, options: &Options) -> Result<Table, TextError> {
+pub(crate) fn read(input: impl Read, options: &Options) -> Result<Table> {
     let mut lines = Lines::new(input);
     let mut skipped = Skipped::default();
     let mut preamble = Preamble::default();
 
     let (mut rows, mut header, is_column_numbers) = loop {
         let Some(line) = lines.next()? else {
-            return Err(no_rows(lines.count(), options));
+            return Err(no_rows(lines.count, options));
         };
         if line.number <= options.skip_lines {
             skipped.push_requested(&line, options.skip_lines);
@@ -120,10 +83,10 @@ pub(crate) fn read(input: impl Read, options: &Options) -> Result<Table, TextErr
                 Err(error) => {
                     line.check_is_text()?;
                     let first = heading::Suspect::new(line.text, separator);
-                    return Err(with_advice(error, first, &mut lines));
+                    return Err(with_advice(error, line.number, first, &mut lines));
                 }
             };
-            let first = rows.layout();
+            let first = rows.first;
             let mut header = preamble.into_header(first)?;
             header.iter_mut().for_each(|header| header.see_row(line.text));
             break (rows, header, header::is_column_numbers(line.text, first));
@@ -131,7 +94,7 @@ pub(crate) fn read(input: impl Read, options: &Options) -> Result<Table, TextErr
     };
 
     while let Some(line) = lines.next()? {
-        if line.is_blank() && !line.text.contains(rows.layout().separator.explicit()) {
+        if line.is_blank() && !line.text.contains(rows.first.separator.explicit()) {
             continue;
         } else if skipped::is_filler(line.text) {
             skipped.push(&line)?;
@@ -141,20 +104,20 @@ pub(crate) fn read(input: impl Read, options: &Options) -> Result<Table, TextErr
         }
     }
 
-    let first_line = rows.layout().line;
-    let mut table = rows.into_table(skipped.into_list());
-    header.iter().try_for_each(|header| header.check(&table, options.element_bytes))?;
+    let Rows { first, height, values, .. } = rows;
+    let mut table =
+        Table { width: first.width, height, values, skipped: skipped.list, warning: None };
+    header.iter().try_for_each(|header| header.check(&table))?;
     // If a header was already skipped, advice to skip another line would lose a row.
     let had_header = options.skip_lines > 0 || header.is_some_and(|it| it.names_every_column());
     if is_column_numbers && !had_header {
-        table.warning = header::column_numbers_warning(first_line, &table, options.element_bytes);
+        table.warning = header::column_numbers_warning(first.line, &table);
     }
     Ok(table)
 }
 
 /// Adds a hint on skipping to the error for the first line, unless that line looks like a row of data.
-fn with_advice(error: TextError, first: heading::Suspect, lines: &mut Lines) -> TextError {
-    let TextError::Invalid { line, column, reason } = &error else { return error };
+fn with_advice(error: Error, line: u64, first: heading::Suspect, lines: &mut Lines) -> Error {
     let is_text = loop {
         match lines.next() {
             Ok(Some(next)) if next.is_blank() || skipped::is_filler(next.text) => {}
@@ -165,15 +128,14 @@ fn with_advice(error: TextError, first: heading::Suspect, lines: &mut Lines) -> 
     if !is_text {
         return error;
     }
-    let fix = heading::how_to_skip(*line, "title or header");
-    TextError::at(*line, *column, format!("{reason} ({fix})"))
+    error!(InvalidInput, "{error} ({})", heading::how_to_skip(line, "title or header"))
 }
 
-fn no_rows(lines: u64, options: &Options) -> TextError {
+fn no_rows(lines: u64, options: &Options) -> Error {
     let reason = match (lines, options.skip_lines) {
         (0, _) => "the file is empty".to_owned(),
         (_, 0) => "the file has no rows of numbers".to_owned(),
         (_, skip) => format!("the file has no rows of numbers after --skip-lines {skip}"),
     };
-    TextError::at(lines.max(1), 1, reason)
+    invalid(lines.max(1), 1, reason)
 }

@@ -5,7 +5,8 @@ use super::excerpt::excerpt;
 use super::header::{Header, INDEX_COLUMN, count_names};
 use super::lines::Line;
 use super::rows::Layout;
-use super::{MAX_LINE_BYTES, TextError, heading, typo, value};
+use super::{MAX_LINE_BYTES, heading, invalid, typo, value};
+use crate::Result;
 
 /// How a CSV writer spells an empty line, and also a missing value, in a single column.
 const EMPTY_CELL: &str = "\"\"";
@@ -27,7 +28,7 @@ impl Preamble {
     }
 
     /// Consumes a heading or a `sep=` line. Returns false if the line must be parsed as the first row.
-    pub(super) fn absorb(&mut self, line: &Line) -> Result<bool, TextError> {
+    pub(super) fn absorb(&mut self, line: &Line) -> Result<bool> {
         if let Some(separator) = declaration(line.text) {
             self.declared = Some(separator);
             return Ok(true);
@@ -35,13 +36,13 @@ impl Preamble {
         let separator = self.separator_of(line.text);
         let is_heading = heading::is_heading(line.text, separator) || trim(line.text) == EMPTY_CELL;
         if has_unnamed_index(line.text, separator, is_heading) {
-            return Err(TextError::at(line.number, 1, INDEX_COLUMN));
+            return Err(invalid(line.number, 1, INDEX_COLUMN));
         }
         if is_heading {
             self.heading_bytes += line.text.len();
             if self.heading_bytes > MAX_LINE_BYTES {
                 let reason = format!("over {} MiB of text and no numbers", MAX_LINE_BYTES >> 20);
-                return Err(TextError::at(line.number, 1, reason));
+                return Err(invalid(line.number, 1, reason));
             }
             self.headings.push((line.number, line.text.to_string()));
         }
@@ -49,13 +50,13 @@ impl Preamble {
     }
 
     /// Checks the headings again with the rows' separator, and returns the last one as the header.
-    pub(super) fn into_header(self, first: Layout) -> Result<Option<Header>, TextError> {
+    pub(super) fn into_header(self, first: Layout) -> Result<Option<Header>> {
         if let Some((number, header)) = self.headings.last()
             && first.ends_in_separator
             && count_names(header, first.separator) == first.width + 1
         {
             let reason = format!("the cell is empty, but line {number} names its column");
-            return Err(TextError::at(first.line, first.width + 1, reason));
+            return Err(invalid(first.line, first.width + 1, reason));
         }
         for (number, text) in &self.headings {
             if let Some((index, cell)) = value_among_names(text, first) {
@@ -64,12 +65,12 @@ impl Preamble {
                 if heading::Suspect::new(text, first.separator).is_mostly_names() {
                     reason += &format!(" ({})", heading::how_to_skip(*number, "title or header"));
                 }
-                return Err(TextError::at(*number, index + 1, reason));
+                return Err(invalid(*number, index + 1, reason));
             }
             if is_mistyped_row(text, first) {
                 let reason =
                     format!("`{}` looks like a value with a typo; {MEND}", excerpt(trim(text)));
-                return Err(TextError::at(*number, 1, reason));
+                return Err(invalid(*number, 1, reason));
             }
         }
         self.check_last_heading(first)?;
@@ -78,17 +79,17 @@ impl Preamble {
     }
 
     /// With one column, the last heading could be the first row: an empty cell, or a value with a remark.
-    fn check_last_heading(&self, first: Layout) -> Result<(), TextError> {
+    fn check_last_heading(&self, first: Layout) -> Result<()> {
         let Some(((number, text), above)) = self.headings.split_last() else { return Ok(()) };
         if trim(text) == EMPTY_CELL {
-            return Err(TextError::at(*number, 1, value::EMPTY));
+            return Err(invalid(*number, 1, value::EMPTY));
         }
         let is_name = |(_, line): &(u64, String)| heading::words(line).count() == 1;
         let is_below_header =
             above.last().is_some_and(|line| line.0 + 1 == *number && is_name(line));
         if first.width == 1 && typo::has_value_among_words(text, is_below_header) {
             let reason = format!("`{}` has text beside a value; {MEND}", excerpt(trim(text)));
-            return Err(TextError::at(*number, 1, reason));
+            return Err(invalid(*number, 1, reason));
         }
         Ok(())
     }

@@ -5,7 +5,8 @@ use std::io;
 use super::cells::Separator;
 use super::excerpt::excerpt;
 use super::lines::Line;
-use super::{Options, Table, TextError, heading, value};
+use super::{Options, heading, invalid, value};
+use crate::Result;
 use crate::matrix::push_value;
 
 /// The shape of a row.
@@ -20,9 +21,9 @@ pub(super) struct Layout {
 
 pub(super) struct Rows<'a> {
     options: &'a Options,
-    first: Layout,
-    height: usize,
-    values: Vec<u8>,
+    pub(super) first: Layout,
+    pub(super) height: usize,
+    pub(super) values: Vec<u8>,
 }
 
 impl<'a> Rows<'a> {
@@ -30,37 +31,28 @@ impl<'a> Rows<'a> {
         line: &Line,
         separator: Separator,
         options: &'a Options,
-    ) -> Result<Self, TextError> {
+    ) -> Result<Self> {
         let mut values = Vec::new();
         match append(line, separator, options, &mut values) {
             Ok(first) => Ok(Self { options, first, height: 1, values }),
-            Err((column, reason)) => Err(TextError::at(line.number, column, reason)),
+            Err((column, reason)) => Err(invalid(line.number, column, reason)),
         }
     }
 
-    pub(super) fn layout(&self) -> Layout {
-        self.first
-    }
-
-    pub(super) fn push(&mut self, line: &Line) -> Result<(), TextError> {
+    pub(super) fn push(&mut self, line: &Line) -> Result<()> {
         let first = self.first;
-        let row_bytes = first.width * self.options.element_bytes;
+        let row_bytes = first.width * self.options.field.element_bytes;
         self.values.try_reserve(row_bytes).map_err(io::Error::from)?;
         match append(line, first.separator, self.options, &mut self.values) {
             Ok(row) => check_shape(row, first, line.is_terminated)?,
             Err((column, reason)) => {
                 line.check_is_text()?;
                 let reason = diagnose_line(line.text, first).unwrap_or(reason);
-                return Err(TextError::at(line.number, column, reason));
+                return Err(invalid(line.number, column, reason));
             }
         }
         self.height += 1;
         Ok(())
-    }
-
-    pub(super) fn into_table(self, skipped: Vec<(u64, String)>) -> Table {
-        let Self { first, height, values, .. } = self;
-        Table { width: first.width, height, values, skipped, warning: None }
     }
 }
 
@@ -84,8 +76,8 @@ fn append(
         if column > options.max_width {
             return Err((column, format!("a row may have at most {} values", options.max_width)));
         }
-        let Some(value) = value::parse(cell, options) else {
-            return Err((column, value::diagnose(cell, options)));
+        let Some(value) = value::parse(cell, &options.field) else {
+            return Err((column, value::diagnose(cell, &options.field)));
         };
         // Zero-padded data pads every value, so `1,024` is more likely one number than two.
         if may_group_digits && shortest < 3 && matches!(cell.as_bytes(), [b'0', b'0'..=b'9', _]) {
@@ -93,13 +85,13 @@ fn append(
             return Err((column, format!("`{cell}` looks like part of a larger number; {fix}")));
         }
         shortest = shortest.min(cell.len());
-        push_value(values, value, options.element_bytes);
+        push_value(values, value, options.field.element_bytes);
         row.width = column;
     }
     Ok(row)
 }
 
-fn check_shape(row: Layout, first: Layout, is_terminated: bool) -> Result<(), TextError> {
+fn check_shape(row: Layout, first: Layout, is_terminated: bool) -> Result<()> {
     if (row.width, row.ends_in_separator) == (first.width, first.ends_in_separator) {
         return Ok(());
     }
@@ -107,7 +99,7 @@ fn check_shape(row: Layout, first: Layout, is_terminated: bool) -> Result<(), Te
     for (short, other) in [(row, first), (first, row)] {
         if short.ends_in_separator && !other.ends_in_separator && short.width + 1 == other.width {
             let reason = format!("the cell is empty, but line {} has a value there", other.line);
-            return Err(TextError::at(short.line, column, reason));
+            return Err(invalid(short.line, column, reason));
         }
     }
     let mut reason = if row.width != first.width {
@@ -121,7 +113,7 @@ fn check_shape(row: Layout, first: Layout, is_terminated: bool) -> Result<(), Te
     if !is_terminated && row.width < first.width {
         reason.push_str("; the file seems to be truncated");
     }
-    Err(TextError::at(row.line, column, reason))
+    Err(invalid(row.line, column, reason))
 }
 
 /// An error about the whole line, if that is more helpful than the one about its first bad cell.

@@ -1,9 +1,10 @@
 //! The lines that hold no values, and the bounded list of them.
 
-use super::TextError;
 use super::cells::{Separator, is_padding};
 use super::excerpt::excerpt;
+use super::invalid;
 use super::lines::Line;
+use crate::{Result, SkippedLine};
 
 /// The most headings, comments and empty rows in a file.
 pub(super) const MAX_SKIPPED: usize = 10_000;
@@ -33,22 +34,22 @@ fn is_empty_row(text: &str) -> bool {
 
 #[derive(Default)]
 pub(super) struct Skipped {
-    list: Vec<(u64, String)>,
+    pub(super) list: Vec<SkippedLine>,
     /// How many entries the user asked for; the limit does not apply to them.
     requested: usize,
 }
 
 impl Skipped {
     /// Lists a line that was found to hold no values.
-    pub(super) fn push(&mut self, line: &Line) -> Result<(), TextError> {
+    pub(super) fn push(&mut self, line: &Line) -> Result<()> {
         line.check_is_text()?;
         if self.list.len() - self.requested == MAX_SKIPPED {
             let reason = format!(
                 "more than {MAX_SKIPPED} lines are titles, comments or empty rows; remove them"
             );
-            return Err(TextError::at(line.number, 1, reason));
+            return Err(invalid(line.number, 1, reason));
         }
-        self.list.push((line.number, excerpt(line.text)));
+        self.list.push(SkippedLine { line: line.number, text: excerpt(line.text) });
         Ok(())
     }
 
@@ -61,11 +62,7 @@ impl Skipped {
             MAX_SKIPPED => format!("(and every line up to {last})"),
             _ => excerpt(line.text),
         };
-        self.list.push((line.number, text));
+        self.list.push(SkippedLine { line: line.number, text });
         self.requested += 1;
-    }
-
-    pub(super) fn into_list(self) -> Vec<(u64, String)> {
-        self.list
     }
 }

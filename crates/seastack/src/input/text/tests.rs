@@ -7,15 +7,13 @@ use proptest::test_runner::RngSeed;
 use seastack_core::U256;
 
 use super::skipped::MAX_SKIPPED;
-use super::{MAX_LINE_BYTES, Options, Table, TextError, read};
+use super::{MAX_LINE_BYTES, Options, Table, read};
+use crate::field::BabyBear;
+use crate::matrix::WORD;
+use crate::{ErrorKind, FieldInfo, Result, SkippedLine};
 
-const BABY_BEAR: Options = Options {
-    modulus: U256::from_u64(2013265921),
-    field: "BabyBear",
-    element_bytes: 4,
-    max_width: 1 << 20,
-    skip_lines: 0,
-};
+const BABY_BEAR: Options =
+    Options { field: FieldInfo::of::<BabyBear>(), max_width: 1 << 20, skip_lines: 0 };
 
 fn le_bytes(values: impl IntoIterator<Item = u32>) -> Vec<u8> {
     values.into_iter().flat_map(u32::to_le_bytes).collect()
@@ -31,17 +29,19 @@ fn assert_one_to_six(file: impl AsRef<[u8]>) -> Vec<u64> {
     let shown = file.as_ref().escape_ascii();
     let table = read(file.as_ref(), &BABY_BEAR).unwrap_or_else(|error| panic!("{shown}: {error}"));
     assert_eq!((table.width, table.height, table.values), (3, 2, le_bytes(1..=6)), "{shown}");
-    table.skipped.iter().map(|&(line, _)| line).collect()
+    table.skipped.iter().map(|it| it.line).collect()
 }
 
 #[track_caller]
-fn assert_error(result: Result<Table, TextError>, place: (u64, usize), words: &str) {
-    match result {
-        Err(TextError::Invalid { line, column, reason }) => {
-            assert!((line, column) == place && reason.contains(words), "{line}:{column}: {reason}");
-        }
-        other => panic!("expected `{words}` at {place:?}, got {other:?}"),
-    }
+fn assert_error(result: Result<Table>, (line, column): (u64, usize), words: &str) {
+    let error = result.expect_err(words);
+    let (message, place) = (error.to_string(), format!("line {line}, column {column}: "));
+    assert_eq!(error.kind(), ErrorKind::InvalidInput, "{error}");
+    assert!(message.strip_prefix(&place).is_some_and(|it| it.contains(words)), "{error}");
+}
+
+fn skipped(line: u64, text: &str) -> SkippedLine {
+    SkippedLine { line, text: text.to_owned() }
 }
 
 #[track_caller]
@@ -296,7 +296,7 @@ fn row_numbers_are_not_taken_for_data() {
 #[test]
 fn bad_cells_are_placed_and_explained() {
     for (cell, words) in [
-        ("2013265921", "not below the BabyBear modulus 2013265921"),
+        ("2013265921", "not below the babybear modulus 2013265921"),
         ("4294967297", "not below"),
         ("18446744073709551617", "not below"),
         (&"9".repeat(100), "not below"),
@@ -357,8 +357,7 @@ fn what_is_not_a_matrix_is_refused() {
 fn requested_lines_are_skipped_whatever_they_hold() {
     let options = Options { skip_lines: 3, ..BABY_BEAR };
     let table = read(&b"0,1\n\n\"\0\x1b\nx,y\n5,6\n"[..], &options).unwrap();
-    let skipped = [(1, "0,1"), (3, "\"\\0\\u{1b}"), (4, "x,y")];
-    assert_eq!(table.skipped, skipped.map(|(line, text)| (line, text.to_owned())));
+    assert_eq!(table.skipped, [skipped(1, "0,1"), skipped(3, "\"\\0\\u{1b}"), skipped(4, "x,y")]);
     assert_eq!(table.values, le_bytes([5, 6]));
     assert_error(read(&b"1\n2\n"[..], &options), (2, 1), "after --skip-lines 3");
 }
@@ -366,8 +365,9 @@ fn requested_lines_are_skipped_whatever_they_hold() {
 #[test]
 fn values_take_the_size_of_the_field() {
     for (element_bytes, digits) in [(8, 16), (32, 64)] {
-        let modulus = format!("0x{}", "f".repeat(digits)).parse().unwrap();
-        let options = Options { modulus, element_bytes, ..BABY_BEAR };
+        let modulus: U256 = format!("0x{}", "f".repeat(digits)).parse().unwrap();
+        let mut options = BABY_BEAR;
+        (options.field.modulus, options.field.element_bytes) = (modulus, element_bytes);
         let file = format!("0x{}E", "f".repeat(digits - 1));
         let mut expected = vec![0xff; element_bytes];
         expected[0] = 0xfe;
@@ -378,12 +378,11 @@ fn values_take_the_size_of_the_field() {
 
 #[test]
 fn decimals_of_every_length_are_read_digit_for_digit() {
-    let options = Options { modulus: U256::from_limbs([u64::MAX; 4]), ..BABY_BEAR };
     for digits in ["98765432109876543210", "99999999999999999999"] {
         for length in 1..=digits.len() {
             for (place, c) in (0..length).flat_map(|at| ('\0'..='ÿ').map(move |c| (at, c))) {
                 let cell = format!("{}{c}{}", &digits[..place], &digits[place + 1..length]);
-                assert_eq!(super::value::parse(&cell, &options), cell.parse().ok(), "{cell:?}");
+                assert_eq!(super::value::parse(&cell, &WORD), cell.parse().ok(), "{cell:?}");
             }
         }
     }
@@ -405,10 +404,10 @@ fn the_list_of_skipped_lines_is_bounded() {
 
     let options = Options { skip_lines: 20_000, ..BABY_BEAR };
     let table = read("1\n".repeat(20_001).as_bytes(), &options).unwrap();
-    assert_eq!(table.skipped[MAX_SKIPPED..], [(10_001, "(and every line up to 20000)".into())]);
+    assert_eq!(table.skipped[MAX_SKIPPED..], [skipped(10_001, "(and every line up to 20000)")]);
 
     let table = read(("x".repeat(1000) + "\n1").as_bytes(), &BABY_BEAR).unwrap();
-    assert_eq!(table.skipped, [(1, "x".repeat(80) + "...")]);
+    assert_eq!(table.skipped, [skipped(1, &("x".repeat(80) + "..."))]);
 }
 
 #[test]
@@ -453,7 +452,7 @@ proptest! {
     ) {
         if let Ok(table) = read(text.as_bytes(), &BABY_BEAR) {
             let text = text.replace("\r\n", "\n");
-            let is_row = |number| table.skipped.iter().all(|&(line, _)| line != number);
+            let is_row = |number| table.skipped.iter().all(|it| it.line != number);
             let rows = text.split(['\r', '\n']).zip(1..).filter(|&(_, number)| is_row(number));
             let runs = rows.flat_map(|(row, _)| row.split(|c: char| !c.is_ascii_digit()));
             prop_assert_eq!(&table.values, &le_bytes(runs.filter_map(|run| run.parse().ok())));

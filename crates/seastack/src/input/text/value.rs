@@ -2,16 +2,17 @@
 
 use seastack_core::{ParseUintError, U256};
 
-use super::Options;
 use super::cells::{has_unclosed_quote, is_padding};
 use super::excerpt::excerpt;
+use crate::FieldInfo;
+use crate::matrix::{WORD, is_element};
 
 pub(super) const EMPTY: &str = "the cell is empty; write 0 if it is zero";
 
 #[inline]
-pub(super) fn parse(cell: &str, options: &Options) -> Option<U256> {
+pub(super) fn parse(cell: &str, field: &FieldInfo) -> Option<U256> {
     let value = short_decimal(cell).map(U256::from_u64).or_else(|| cell.parse().ok())?;
-    (value < options.modulus).then_some(value)
+    is_element(field, value).then_some(value)
 }
 
 /// The common case, without wide arithmetic: 19 digits always fit in 64 bits.
@@ -46,12 +47,12 @@ fn eight_digits(text: [u8; 8]) -> Option<u64> {
 
 /// Explains why [`parse`] rejected a cell, and how to fix it.
 #[cold]
-pub(super) fn diagnose(cell: &str, options: &Options) -> String {
-    let Options { field, modulus, .. } = options;
+pub(super) fn diagnose(cell: &str, field: &FieldInfo) -> String {
     let fault = match cell.parse::<U256>() {
         _ if cell.is_empty() => return EMPTY.to_owned(),
+        Err(ParseUintError::TooLarge) if *field == WORD => "does not fit in 256 bits",
         Ok(_) | Err(ParseUintError::TooLarge) => {
-            &format!("is not below the {field} modulus {modulus}")
+            &format!("is not below the {} modulus {}", field.name, field.modulus)
         }
         Err(ParseUintError::Negative) => "is negative; write -x as the modulus minus x",
         Err(_) => misspelling(cell),

@@ -29,7 +29,7 @@ use crate::{Result, U256};
 /// ```
 #[derive(Clone)]
 pub struct SparseTree<H = NodeHash> {
-    hash: H,
+    pub(super) hash: H,
     /// The first is [`EMPTY`].
     pub(super) nodes: Vec<Node>,
     /// The indices of unused slots in `nodes`.
@@ -99,10 +99,6 @@ impl<H: TreeHash> SparseTree<H> {
     /// The hash.
     pub fn hash(&self) -> &H {
         &self.hash
-    }
-
-    pub(super) fn map_hash(self, change: impl FnOnce(H) -> H) -> Self {
-        Self { hash: change(self.hash), ..self }
     }
 
     /// The root, which is 0 for an empty tree.
