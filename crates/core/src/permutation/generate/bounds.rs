@@ -3,6 +3,7 @@
 use core::fmt;
 
 use crate::field::Field;
+use crate::uint::U256;
 
 const SECURITY: f64 = 128.0;
 const MAX_WIDTH: usize = 24;
@@ -76,21 +77,22 @@ pub(crate) fn check<F: Field>(
 
 /// With the margin: two of the full rounds do not count, and 7.5% more partial rounds are needed.
 pub(crate) fn least_partial_rounds<F: Field>(width: usize, full: usize) -> usize {
-    let enough = (1..).find(|&partial| resists_algebra::<F>(width, full - 2, partial));
+    let degree = F::SBOX_DEGREE as usize;
+    let enough =
+        (1..).find(|&partial| resists_algebra(F::MODULUS, degree, width, full - 2, partial));
     (enough.expect("the search has no end") * 1075).div_ceil(1000)
 }
 
 /// The inequalities for interpolation and Gröbner bases, with that of ePrint 2023/537.
-fn resists_algebra<F: Field>(width: usize, full: usize, partial: usize) -> bool {
-    let (degree, t, rounds) = (F::SBOX_DEGREE as usize, width as f64, (full + partial) as f64);
-    let limbs = F::MODULUS.to_limbs();
+fn resists_algebra(p: U256, degree: usize, width: usize, full: usize, partial: usize) -> bool {
+    let (t, rounds) = (width as f64, (full + partial) as f64);
+    let limbs = p.to_limbs();
     let bits =
         log2(limbs.iter().rev().fold(0.0, |high, &low| high * (1u128 << 64) as f64 + low as f64));
     let degree_bits = log2(degree as f64);
 
     let spreading = (width - 1).ilog(degree) + 1;
-    let interpolation =
-        1.0 + SECURITY.min(F::MODULUS.bits().into()) / degree_bits + f64::from(spreading);
+    let interpolation = 1.0 + SECURITY.min(p.bits().into()) / degree_bits + f64::from(spreading);
     let skipping = t - 1.0 + (SECURITY / (t + 1.0)).min(bits / 2.0) / degree_bits;
     let subspaces = t - 2.0 + SECURITY / (2.0 * degree_bits);
 

@@ -1,4 +1,7 @@
 //! The little linear algebra that deriving constants needs.
+//!
+//! A dependent crate compiles the generators once for each field. So they are written with a few loops that
+//! stay out of line, where chains of iterators would each be compiled and optimised anew.
 
 use alloc::vec::Vec;
 
@@ -8,10 +11,23 @@ use crate::field::Field;
 #[derive(Clone)]
 pub(crate) struct Matrix<F>(pub Vec<Vec<F>>);
 
+#[inline(never)]
+pub(crate) fn list<T>(len: usize, entry: &mut dyn FnMut(usize) -> T) -> Vec<T> {
+    (0..len).map(entry).collect()
+}
+
+#[inline(never)]
 pub(crate) fn dot<F: Field>(a: &[F], b: &[F]) -> F {
     a.iter().zip(b).fold(F::ZERO, |sum, (&a, &b)| sum + a * b)
 }
 
+/// Adds `factor` times each term to its element of `sum`.
+#[inline(never)]
+pub(crate) fn add_scaled<F: Field>(sum: &mut [F], terms: &[F], factor: F) {
+    sum.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += factor * term);
+}
+
+#[inline(never)]
 pub(crate) fn integer<F: Field>(value: impl Into<i64>) -> F {
     let value = value.into();
     let magnitude = F::reduce(value.unsigned_abs().into());
@@ -20,12 +36,12 @@ pub(crate) fn integer<F: Field>(value: impl Into<i64>) -> F {
 
 /// The vector of `len` elements that is 1 at `index` and 0 elsewhere.
 pub(crate) fn unit<F: Field>(len: usize, index: usize) -> Vec<F> {
-    (0..len).map(|i| integer(i == index)).collect()
+    list(len, &mut |i| if i == index { F::ONE } else { F::ZERO })
 }
 
 impl<F: Field> Matrix<F> {
     pub fn from_fn(size: usize, entry: impl Fn(usize, usize) -> F) -> Self {
-        Self((0..size).map(|i| (0..size).map(|j| entry(i, j)).collect()).collect())
+        Self(list(size, &mut |i| list(size, &mut |j| entry(i, j))))
     }
 
     /// The top left corner of the circulant matrix with this first row.
@@ -40,8 +56,8 @@ impl<F: Field> Matrix<F> {
 
     /// `1 / (x[i] + y[j])`, unless some sum is zero.
     pub fn cauchy(x: &[F], y: &[F]) -> Option<Self> {
-        let row = |&x: &F| y.iter().map(|&y| (x + y).inverse()).collect();
-        x.iter().map(row).collect::<Option<_>>().map(Self)
+        let matrix = Self::from_fn(x.len(), |i, j| (x[i] + y[j]).inverse().unwrap_or(F::ZERO));
+        (!matrix.0.concat().contains(&F::ZERO)).then_some(matrix)
     }
 
     pub fn size(&self) -> usize {
@@ -49,36 +65,41 @@ impl<F: Field> Matrix<F> {
     }
 
     pub fn transpose(&self) -> Self {
-        Self((0..self.0[0].len()).map(|j| self.0.iter().map(|row| row[j]).collect()).collect())
+        Self(list(self.0[0].len(), &mut |j| list(self.size(), &mut |i| self.0[i][j])))
     }
 
     /// The product with a column.
     pub fn apply(&self, column: &[F]) -> Vec<F> {
-        self.0.iter().map(|row| dot(row, column)).collect()
+        list(self.size(), &mut |i| dot(&self.0[i], column))
     }
 
     pub fn times(&self, other: &Self) -> Self {
         let columns = other.transpose();
-        Self(self.0.iter().map(|row| columns.apply(row)).collect())
+        Self(list(self.size(), &mut |i| columns.apply(&self.0[i])))
     }
 
     /// The inverse of a square matrix.
     pub fn inverse(&self) -> Option<Self> {
         let size = self.size();
-        let rows = self.0.iter().enumerate().map(|(i, row)| [row, &unit(size, i)[..]].concat());
-        let mut beside_identity = Self(rows.collect());
-        (beside_identity.eliminate(size) == size)
-            .then(|| Self(beside_identity.0.iter().map(|row| row[size..].to_vec()).collect()))
+        let mut both = Self(list(size, &mut |i| [self.0[i].clone(), unit(size, i)].concat()));
+        (both.eliminate(size) == size).then(|| Self::from_fn(size, |i, j| both.0[i][size + j]))
     }
 
     pub fn rank(mut self) -> usize {
         self.eliminate(self.0[0].len())
     }
 
+    /// The matrix whose rows are `first` and its next images under `step`.
+    pub fn orbit(size: usize, mut first: Vec<F>, step: &dyn Fn(&[F]) -> Vec<F>) -> Self {
+        Self(list(size, &mut |_| {
+            let next = step(&first);
+            core::mem::replace(&mut first, next)
+        }))
+    }
+
     /// Whether the first unit vector's images under the powers of the matrix span the whole space.
     pub fn spreads_first_element(&self) -> bool {
-        let images = core::iter::successors(Some(unit(self.size(), 0)), |x| Some(self.apply(x)));
-        Self(images.take(self.size()).collect()).rank() == self.size()
+        Self::orbit(self.size(), unit(self.size(), 0), &|x| self.apply(x)).rank() == self.size()
     }
 
     /// Gauss-Jordan elimination on the first `columns`. Returns the number of pivots.
@@ -88,10 +109,10 @@ impl<F: Field> Matrix<F> {
             let pivot = (rank..rows.len()).find_map(|j| Some((j, rows[j][column].inverse()?)));
             let Some((found, scale)) = pivot else { continue };
             rows.swap(rank, found);
-            let pivot: Vec<F> = rows[rank].iter().map(|&entry| entry * scale).collect();
+            let pivot = list(rows[rank].len(), &mut |j| rows[rank][j] * scale);
             for row in &mut *rows {
-                let factor = row[column];
-                row.iter_mut().zip(&pivot).for_each(|(entry, &pivot)| *entry -= factor * pivot);
+                let factor = -row[column];
+                add_scaled(row, &pivot, factor);
             }
             rows[rank] = pivot;
             rank += 1;

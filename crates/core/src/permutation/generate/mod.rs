@@ -13,7 +13,7 @@ use core::iter::repeat_with;
 pub use self::bounds::ParameterError;
 
 use self::byte_hashes::shake128;
-use self::matrix::{Matrix, integer};
+use self::matrix::{Matrix, integer, list};
 use super::info::{Design, PermutationInfo};
 use crate::field::Field;
 use crate::uint::U256;
@@ -38,13 +38,14 @@ pub struct Constants<F> {
 impl<F: Copy> Constants<F> {
     /// Applies `convert` to every field element.
     pub fn map<T>(&self, convert: impl Fn(F) -> T) -> Constants<T> {
-        let list = |list: &Vec<F>| list.iter().map(|&element| convert(element)).collect();
+        let row = |row: &[F]| list(row.len(), &mut |i| convert(row[i]));
+        let rows = |rows: &[Vec<F>]| list(rows.len(), &mut |i| row(&rows[i]));
         Constants {
-            round_constants: self.round_constants.iter().map(list).collect(),
-            matrix: self.matrix.iter().map(list).collect(),
+            round_constants: rows(&self.round_constants),
+            matrix: rows(&self.matrix),
             sbox_degree: self.sbox_degree,
             partial_sbox_index: self.partial_sbox_index,
-            others: self.others.iter().map(|(name, values)| (*name, list(values))).collect(),
+            others: list(self.others.len(), &mut |i| (self.others[i].0, row(&self.others[i].1))),
         }
     }
 }
@@ -103,16 +104,17 @@ impl<F: Field> Instance<F> {
 }
 
 pub(super) fn negated<F: Field>(rounds: &[Vec<F>]) -> Vec<F> {
-    rounds.iter().flatten().map(|&constant| -constant).collect()
+    let constants = rounds.concat();
+    list(constants.len(), &mut |i| -constants[i])
 }
 
 /// The next `rounds` lists of `width` elements.
 pub(super) fn draw<F>(
-    stream: &mut impl Iterator<Item = F>,
+    stream: &mut dyn Iterator<Item = F>,
     rounds: usize,
     width: usize,
 ) -> Vec<Vec<F>> {
-    (0..rounds).map(|_| stream.take(width).collect()).collect()
+    list(rounds, &mut |_| list(width, &mut |_| stream.next().expect("the stream is long enough")))
 }
 
 pub(super) fn modulus_bytes<F: Field>() -> Vec<u8> {

@@ -5,13 +5,12 @@ mod recurrence;
 
 use alloc::vec::Vec;
 use alloc::{format, vec};
-use core::iter::{repeat_with, successors};
 
 use crate::field::Field;
 use crate::permutation::circulants::{PLONKY2_CORNER, Plonky2, Plonky8, Plonky12, Plonky16};
 use crate::permutation::generate::bounds::{self, ParameterError};
 use crate::permutation::generate::byte_hashes::sha256;
-use crate::permutation::generate::matrix::{Matrix, integer};
+use crate::permutation::generate::matrix::{Matrix, add_scaled, integer, list};
 use crate::permutation::generate::{Constants, Instance, draw, negated};
 use crate::permutation::grain::Grain;
 use crate::permutation::info::Design;
@@ -40,9 +39,12 @@ pub(crate) fn custom<F: Field>(
 /// The paper's three tests for infinitely long subspace trails, with one S-box per partial round:
 /// no subspace avoids the S-box for ever, and none that activates it repeats within `4t` rounds.
 fn has_no_endless_trail<F: Field>(matrix: &Matrix<F>) -> bool {
-    let powers = successors(Some(matrix.clone()), |power| Some(power.times(matrix)));
+    let mut power = Matrix::from_fn(matrix.size(), |i, j| integer(i == j));
     matrix.transpose().spreads_first_element()
-        && powers.take(4 * matrix.size()).all(|power| power.spreads_first_element())
+        && (0..4 * matrix.size()).all(|_| {
+            power = power.times(matrix);
+            power.spreads_first_element()
+        })
 }
 
 fn from_grain<F: Field>(
@@ -54,7 +56,7 @@ fn from_grain<F: Field>(
     let mut grain = Grain::new(width, full, partial).expect("the parameters fit the seed");
     let constants = draw(&mut grain, full + partial, width);
     loop {
-        let points: Vec<F> = repeat_with(|| grain.next_reduced()).take(2 * width).collect();
+        let points = list(2 * width, &mut |_| grain.next_reduced());
         let distinct = (0..points.len()).all(|i| !points[..i].contains(&points[i]));
         let matrix = Matrix::cauchy(&points[..width], &points[width..]);
         if let Some(matrix) = matrix.filter(|matrix| distinct && is_secure(matrix)) {
@@ -134,7 +136,7 @@ fn with_one_constant<F: Field>(
     for round in partial.clone() {
         let kept = core::mem::take(&mut moved[round][active]);
         let deferred = matrix.apply(&core::mem::replace(&mut moved[round], vec![kept]));
-        moved[round + 1].iter_mut().zip(deferred).for_each(|(constant, term)| *constant += term);
+        add_scaled(&mut moved[round + 1], &deferred, F::ONE);
     }
     let table = [&moved[..partial.start], &moved[partial.clone()], &moved[partial.end..]];
     let mut instance =

@@ -16,7 +16,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::field::Field;
-use crate::permutation::generate::matrix::{Matrix, dot, unit};
+use crate::permutation::generate::matrix::{Matrix, add_scaled, dot, list, unit};
 use crate::permutation::generate::negated;
 
 /// The table that the kernel reads.
@@ -36,23 +36,23 @@ pub(super) fn table<F: Field>(
     let (mut state, mut history) = (vec![F::ZERO; width], History::new(width));
     let (mut offsets, mut rows) = (Vec::new(), Vec::new());
     for (round, constants) in partial.iter().enumerate() {
-        state.iter_mut().zip(constants).for_each(|(element, &constant)| *element += constant);
+        add_scaled(&mut state, constants, F::ONE);
         let input = core::mem::take(&mut state[0]);
         let (mut row, linear_part) = history.rescale(early_rows.get(round).unwrap_or(&exit.0[0]));
         let factor = row.pop().and_then(F::inverse).expect("a secure matrix has no zero");
-        rows.extend(row.into_iter().map(|coefficient| coefficient * factor));
+        rows.push(list(row.len(), &mut |i| row[i] * factor));
         offsets.push((input - linear_part) * factor);
         history.push(input, factor);
         state = matrix.apply(&state);
     }
-    let (mut closing, mut exit_rows) = (closing.to_vec(), Vec::new());
-    for i in 0..width {
+    let mut closing = closing.to_vec();
+    let exit = list(width, &mut |i| {
         let (row, linear_part) = history.rescale(&exit.0[i]);
-        exit_rows.extend(row);
         closing[0][i] += state[i] - linear_part;
-    }
-    [negated(opening), negated(&[offsets]), negated(&closing), rows, exit_rows, matrix.0.concat()]
-        .into()
+        row
+    });
+    let [opening, offsets, closing] = [negated(opening), negated(&[offsets]), negated(&closing)];
+    vec![opening, offsets, closing, rows.concat(), exit.concat(), matrix.0.concat()]
 }
 
 /// What `poseidon::single` reads, from a [`table`] of up to 24 partial rounds.
@@ -66,7 +66,7 @@ pub(super) fn columns<F: Field>(table: &[Vec<F>], width: usize) -> [Vec<F>; 3] {
     let combine = |row: &[F], terms: &[Vec<F>]| Matrix(terms.to_vec()).transpose().apply(row);
 
     // Run the recurrence symbolically, with each term as a row of coefficients.
-    let outputs: Vec<Vec<F>> = (1..unknowns).map(|index| unit(unknowns, index)).collect();
+    let outputs = list(unknowns - 1, &mut |index| unit(unknowns, index + 1));
     let terms = |list: &[Vec<F>]| match list.len() / 2 {
         round if round < width => outputs[..width + round].to_vec(),
         _ => list[list.len() - window..].to_vec(),
@@ -113,11 +113,8 @@ impl<F: Field> History<F> {
             Some(start) => &self.list[start + 1..],
             None => &self.outputs,
         };
-        let (values, inverses): (Vec<F>, Vec<F>) = terms.iter().copied().unzip();
-        (
-            row.iter().zip(inverses).map(|(&entry, inverse)| entry * inverse).collect(),
-            dot(row, &values),
-        )
+        let values = list(terms.len(), &mut |i| terms[i].0);
+        (list(terms.len(), &mut |i| row[i] * terms[i].1), dot(row, &values))
     }
 }
 
@@ -125,13 +122,13 @@ impl<F: Field> History<F> {
 /// output is a new unknown. Returns the S-box inputs and the final state, as rows of coefficients.
 fn follow<F: Field>(matrix: &Matrix<F>, rounds: usize) -> (Vec<Vec<F>>, Matrix<F>) {
     let width = matrix.size();
-    let unknown = |index| unit(width + rounds, index);
-    let (mut inputs, mut state) =
-        (Vec::new(), matrix.times(&Matrix((0..width).map(unknown).collect())));
-    for round in 0..rounds {
-        inputs.push(core::mem::replace(&mut state.0[0], unknown(width + round)));
+    let mut unknown = |index| unit(width + rounds, index);
+    let mut state = matrix.times(&Matrix(list(width, &mut unknown)));
+    let inputs = list(rounds, &mut |round| {
+        let input = core::mem::replace(&mut state.0[0], unknown(width + round));
         state = matrix.times(&state);
-    }
+        input
+    });
     (inputs, state)
 }
 
@@ -139,9 +136,10 @@ fn follow<F: Field>(matrix: &Matrix<F>, rounds: usize) -> (Vec<Vec<F>>, Matrix<F
 fn from_window<F: Field>(matrix: &Matrix<F>) -> Matrix<F> {
     let width = matrix.size();
     let (inputs, state) = follow(matrix, width - 1);
-    let mut window = vec![unit(2 * width - 1, 0)];
-    for (round, input) in inputs.into_iter().enumerate() {
-        window.extend([input, unit(2 * width - 1, width + round)]);
-    }
+    let window = list(2 * width - 1, &mut |i| match i {
+        0 => unit(2 * width - 1, 0),
+        _ if i % 2 == 1 => inputs[i / 2].clone(),
+        _ => unit(2 * width - 1, width + i / 2 - 1),
+    });
     state.times(&Matrix(window).inverse().expect("a secure matrix hides nothing from the S-box"))
 }

@@ -1,10 +1,9 @@
 //! Poseidon2's condition on its internal matrix.
 
 use alloc::vec::Vec;
-use core::iter::successors;
 
 use crate::field::Field;
-use crate::permutation::generate::matrix::{Matrix, unit};
+use crate::permutation::generate::matrix::{Matrix, add_scaled, integer, list, unit};
 
 /// Whether each power of `Matrix::ones_plus(diagonal)`, up to twice its size, has an irreducible
 /// characteristic polynomial. This rules out invariant subspace trails through the partial rounds.
@@ -15,30 +14,30 @@ pub(super) fn has_no_invariant_subspace<F: Field>(diagonal: &[F]) -> bool {
 
     // The Frobenius map, raising to the p-th power, is linear. This is its matrix.
     let x_to_p = ring.to_the_p(&x);
-    let columns = successors(Some(one), |power| Some(ring.multiply(power, &x_to_p)));
-    let frobenius = Matrix(columns.take(size).collect()).transpose();
-    let period_is_full = |element: Vec<F>| {
-        let conjugates = successors(Some(frobenius.apply(&element)), |x| Some(frobenius.apply(x)));
-        conjugates.take(size).position(|conjugate| conjugate == element) == Some(size - 1)
+    let frobenius = Matrix::orbit(size, one, &|power| ring.multiply(power, &x_to_p)).transpose();
+    let period_is_full = |element: &Vec<F>| {
+        let conjugates = Matrix::orbit(size, frobenius.apply(element), &|x| frobenius.apply(x));
+        conjugates.0.iter().position(|conjugate| conjugate == element) == Some(size - 1)
     };
     // A finite Frobenius period rules out repeated factors, and Berlekamp's rank counts the distinct ones.
-    let moved = Matrix::from_fn(size, |i, j| frobenius.0[i][j] - unit::<F>(size, i)[j]);
-    let powers = successors(Some(x.clone()), |power| Some(ring.multiply(power, &x)));
-    powers.take(2 * size).all(period_is_full) && moved.rank() == size - 1
+    let moved = Matrix::from_fn(size, |i, j| frobenius.0[i][j] - integer(i == j));
+    let powers = || Matrix::orbit(2 * size, x.clone(), &|power| ring.multiply(power, &x)).0;
+    // Most candidates fail on `x` itself, before its powers are computed.
+    period_is_full(&x) && powers()[1..].iter().all(period_is_full) && moved.rank() == size - 1
 }
 
 /// Lowest coefficient first. Each entry `d` takes `(A, B)` to `((x - d) A, (x - d) B - A)`, where
 /// `A` is the polynomial of the diagonal alone.
 fn characteristic_polynomial<F: Field>(diagonal: &[F]) -> Vec<F> {
-    let times_factor = |polynomial: &[F], d: F| -> Vec<F> {
-        let lower = [F::ZERO].into_iter().chain(polynomial.iter().copied());
-        lower.zip(polynomial).map(|(lower, &own)| lower - d * own).collect()
+    let times_factor = |terms: &[F], d: F| {
+        list(terms.len(), &mut |i| if i == 0 { F::ZERO } else { terms[i - 1] } - d * terms[i])
     };
-    let one = unit(diagonal.len() + 1, 0);
-    let (_, whole) = diagonal.iter().fold((one.clone(), one), |(bare, whole), &d| {
-        let whole = times_factor(&whole, d).into_iter().zip(&bare).map(|(a, &b)| a - b).collect();
-        (times_factor(&bare, d), whole)
-    });
+    let (mut bare, mut whole) = (unit(diagonal.len() + 1, 0), unit(diagonal.len() + 1, 0));
+    for &d in diagonal {
+        whole = times_factor(&whole, d);
+        add_scaled(&mut whole, &bare, -F::ONE);
+        bare = times_factor(&bare, d);
+    }
     whole
 }
 
@@ -49,11 +48,10 @@ impl<F: Field> Ring<F> {
     fn multiply(&self, a: &[F], b: &[F]) -> Vec<F> {
         let mut sum = alloc::vec![F::ZERO; a.len()];
         for &factor in b.iter().rev() {
-            sum.rotate_right(1);
-            let overflow = core::mem::take(&mut sum[0]);
-            for i in 0..a.len() {
-                sum[i] += factor * a[i] - overflow * self.0[i];
-            }
+            sum.insert(0, F::ZERO);
+            let overflow = sum.pop().unwrap_or_default();
+            add_scaled(&mut sum, &self.0, -overflow);
+            add_scaled(&mut sum, a, factor);
         }
         sum
     }

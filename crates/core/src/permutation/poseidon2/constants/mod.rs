@@ -4,7 +4,7 @@ mod irreducible;
 
 use alloc::vec::Vec;
 use alloc::{format, vec};
-use core::iter::{repeat_with, successors};
+use core::iter::successors;
 
 use self::irreducible::has_no_invariant_subspace;
 use super::diagonals::{self, Diagonals, Entry};
@@ -12,7 +12,7 @@ use crate::field::Field;
 use crate::field::lanes::Factor;
 use crate::permutation::generate::bounds::{self, ParameterError};
 use crate::permutation::generate::byte_hashes::keccak256;
-use crate::permutation::generate::matrix::{Matrix, integer};
+use crate::permutation::generate::matrix::{Matrix, integer, list};
 use crate::permutation::generate::{Instance, draw, negated};
 use crate::permutation::grain::Grain;
 use crate::permutation::info::{Design, ExternalMatrix};
@@ -44,14 +44,18 @@ impl Shape {
     /// Draws the round constants of the three phases. The caller must add the internal diagonal.
     fn draw<F: Field>(
         &self,
-        stream: &mut impl Iterator<Item = F>,
+        stream: &mut dyn Iterator<Item = F>,
         external: ExternalMatrix,
     ) -> Instance<F> {
-        let full = (self.full / 2, self.width);
-        let phases = [full, (self.partial, 1), full].map(|(rounds, len)| draw(stream, rounds, len));
-        let table = phases.iter().map(|phase| negated(phase)).collect();
+        let (half, mut constants) = (self.full / 2, Vec::new());
+        let phases = [(half, self.width), (self.partial, 1), (half, self.width)];
+        let table = list(phases.len(), &mut |i| {
+            let (start, (rounds, len)) = (constants.len(), phases[i]);
+            constants.append(&mut draw(stream, rounds, len));
+            negated(&constants[start..])
+        });
         let (design, rounds) = (Design::Poseidon2(external), (self.full, self.partial));
-        Instance { table, ..Instance::new(design, rounds, phases.concat(), self.matrix(external)) }
+        Instance { table, ..Instance::new(design, rounds, constants, self.matrix(external)) }
     }
 
     fn matrix<F: Field>(&self, external: ExternalMatrix) -> Matrix<F> {
@@ -72,8 +76,7 @@ impl Shape {
             return instance.with(DIAGONAL, self.small_diagonal());
         }
         loop {
-            let candidate = repeat_with(|| grain.next_reduced() - F::ONE).take(self.width);
-            let candidate: Vec<F> = candidate.collect();
+            let candidate = list(self.width, &mut |_| grain.next_reduced() - F::ONE);
             if has_no_invariant_subspace(&candidate) {
                 return instance.with(DIAGONAL, candidate);
             }
@@ -81,7 +84,7 @@ impl Shape {
     }
 
     fn small_diagonal<F: Field>(&self) -> Vec<F> {
-        [1, 1, 2][3 - self.width..].iter().map(|&entry| integer(entry)).collect()
+        list(self.width, &mut |i| integer([1, 1, 2][3 - self.width + i]))
     }
 }
 
