@@ -2,11 +2,12 @@
 
 use std::hint::black_box;
 
+use seastack_core::catalogue::POSEIDON2_BN254_T3_CODEX as CODEX;
 use seastack_core::challenger::{Challenge, DuplexChallenger};
 use seastack_core::field::{
     BabyBear, Bls12381, Bn254, Field, Goldilocks, KoalaBear, Mersenne31, Stark252,
 };
-use seastack_core::mode::{ByteSponge, Codex, Domain, Sponge};
+use seastack_core::mode::{ByteSponge, Domain, Sponge};
 use seastack_core::permutation::{self, Custom};
 use seastack_core::{Backend, Blake3, Blake3Hasher, Keccak, Mode, Permutation, encode_le};
 
@@ -32,7 +33,8 @@ pub fn constant_time(watch: &mut Watch) {
     }
     deployed(watch, |name| !has_tables(name));
     hash(watch, "Solana's hash", Mode::solana(), 5);
-    hash(watch, "Codex's tree", Codex::Original.tree(), 5);
+    let tree = CODEX.modes().position(|mode| mode.name == "tree").unwrap();
+    hash(watch, "Codex's tree", CODEX.mode(tree).unwrap(), 5);
     byte_hashes(watch);
 }
 

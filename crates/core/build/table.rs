@@ -3,46 +3,19 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use crate::field::fp256::{Prime256, limbs};
-use crate::field::monty31::Prime31;
-use crate::field::{Field, Fp256, Goldilocks, Mersenne31, Monty31};
+use crate::field::{Field, Representation};
 use crate::permutation::generate::Instance;
 
-/// A field whose elements can be written as constants.
-pub trait Literal: Field {
-    /// The argument of `from_stored` that gives this element.
-    fn literal(self) -> String;
-}
-
-impl<P: Prime31> Literal for Monty31<P> {
-    fn literal(self) -> String {
-        self.0.to_string()
-    }
-}
-
-impl Literal for Mersenne31 {
-    fn literal(self) -> String {
-        self.0.to_string()
-    }
-}
-
-impl Literal for Goldilocks {
-    fn literal(self) -> String {
-        self.0.to_string()
-    }
-}
-
-impl<P: Prime256> Literal for Fp256<P> {
-    fn literal(self) -> String {
-        format!("{:?}", limbs::to_longs(self.0))
-    }
-}
-
 /// Writes `OUT_DIR/name.rs`: a `PermutationInfo`, and a slice of slices of `Element`.
-pub fn write<F: Literal>(name: &str, Instance { info, table, .. }: Instance<F>) {
+pub fn write<F: Field>(name: &str, Instance { info, table, .. }: Instance<F>) {
+    let r = (F::ONE + F::ONE).pow((8 * F::BYTES as u64).into());
+    let literal = |&entry: &F| match F::REPRESENTATION {
+        Representation::Montgomery256 => format!("{:?}", (entry * r).to_uint().to_limbs()),
+        Representation::Montgomery31 => (entry * r).to_string(),
+        Representation::Mersenne31 | Representation::Goldilocks => entry.to_string(),
+    };
     let part = |part: &Vec<F>| {
-        let entries =
-            part.iter().map(|entry| format!("Element::from_stored({}),\n", entry.literal()));
+        let entries = part.iter().map(|it| format!("Element::from_stored({}),\n", literal(it)));
         format!("&[{}],\n", entries.collect::<String>())
     };
     let parts: String = table.iter().map(part).collect();

@@ -42,7 +42,7 @@ macro_rules! for_each_hash {
                 POSEIDON2_BN254_T4_BARRETENBERG: Bn254 ("poseidon2-bn254-t4-barretenberg" | "noir" | "barretenberg", POSEIDON2_BN254_T4_HORIZEN_NEW, POSEIDON2_BARRETENBERG, NOIR);
                 POSEIDON2_BN254_T3_CODEX: Bn254 ("poseidon2-bn254-t3-codex" | "codex", POSEIDON2_BN254_T3_HORIZEN_OLD, POSEIDON2_CODEX, CODEX);
                 POSEIDON2_BN254_T3_LOGOS2026: Bn254 ("poseidon2-bn254-t3-logos2026", POSEIDON2_BN254_T3_HORIZEN_OLD, POSEIDON2_LOGOS, LOGOS);
-                POSEIDON2_BN254_T3_LOGOS2026_NEW: Bn254 ("poseidon2-bn254-t3-logos2026-new", POSEIDON2_BN254_T3_HORIZEN_NEW, POSEIDON2_LOGOS, LOGOS_NEW);
+                POSEIDON2_BN254_T3_LOGOS2026_NEW: Bn254 ("poseidon2-bn254-t3-logos2026-new", POSEIDON2_BN254_T3_HORIZEN_NEW, POSEIDON2_LOGOS, LOGOS);
                 POSEIDON2_BN254_T2_HORIZEN_NEW: Bn254 ("poseidon2-bn254-t2-horizen-new", poseidon2::horizen(2), POSEIDON2_HORIZEN, HORIZEN);
                 POSEIDON2_BN254_T3_HORIZEN_NEW: Bn254 ("poseidon2-bn254-t3-horizen-new", poseidon2::horizen(3), POSEIDON2_HORIZEN, HORIZEN_T3);
                 POSEIDON2_BN254_T4_HORIZEN_NEW: Bn254 ("poseidon2-bn254-t4-horizen-new", poseidon2::horizen(4), POSEIDON2_HORIZEN, HORIZEN);

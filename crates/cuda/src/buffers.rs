@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::{fmt, slice};
 
-use seastack_core::U256;
-use seastack_core::field::{self, Field};
+use seastack_core::field::{self, Field, FieldInfo};
+use seastack_core::{U256, with_field};
 
 use crate::card::Loaded;
 use crate::driver::Side;
@@ -23,11 +23,8 @@ pub trait Word: Plain {}
 
 /// Unsigned integers without padding, for which any bits are safe.
 pub trait Plain: Copy + Send + Sync + 'static {
-    /// The field's name, or `None` for an integer type.
-    const FIELD: Option<&'static str> = None;
-
-    /// Rewrites values from their stored form to the canonical one.
-    fn make_canonical(_: &mut [u8]) {}
+    /// `None` for an integer type.
+    const FIELD: Option<&FieldInfo> = None;
 }
 
 impl<T: Plain> Word for T {}
@@ -37,11 +34,7 @@ impl Plain for u64 {}
 macro_rules! fields {
     ($($field:ident)*) => {$(
         impl Plain for field::$field {
-            const FIELD: Option<&'static str> = Some(Self::NAME);
-
-            fn make_canonical(bytes: &mut [u8]) {
-                divide_by_stored_one::<Self>(bytes);
-            }
+            const FIELD: Option<&FieldInfo> = Some(&FieldInfo::of::<Self>());
         }
     )*};
 }
@@ -84,8 +77,7 @@ pub struct Raw<'a> {
     pub(crate) address: u64,
     pub(crate) len: usize,
     pub(crate) value_bytes: usize,
-    field: Option<&'static str>,
-    make_canonical: fn(&mut [u8]),
+    field: Option<&'static FieldInfo>,
     borrow: PhantomData<&'a [u8]>,
 }
 
@@ -198,10 +190,8 @@ impl<'a, T: Word> Slice<'a, T> {
     }
 
     fn unchecked(card: Card, address: u64, len: usize) -> Self {
-        let (value_bytes, field, make_canonical) = (size_of::<T>(), T::FIELD, T::make_canonical);
-        let raw =
-            Raw { card, address, len, value_bytes, field, make_canonical, borrow: PhantomData };
-        Self(raw, PhantomData)
+        let (value_bytes, field) = (size_of::<T>(), T::FIELD);
+        Self(Raw { card, address, len, value_bytes, field, borrow: PhantomData }, PhantomData)
     }
 
     /// The number of values.
@@ -223,7 +213,7 @@ impl<'a, T: Word> Slice<'a, T> {
 impl Raw<'_> {
     /// The name of the values' field, or `None` for integers.
     pub fn field(&self) -> Option<&'static str> {
-        self.field
+        self.field.map(|field| field.name)
     }
 
     /// The size of a value.
@@ -249,7 +239,9 @@ impl Raw<'_> {
         let piece_bytes = self.value_bytes * if by_columns { 1 } else { width };
         // SAFETY: the rows lie within the slice.
         let mut bytes = unsafe { self.card.gather(&addresses, piece_bytes) }?;
-        (self.make_canonical)(&mut bytes);
+        if let Some(field) = self.field {
+            with_field!(field, F => divide_by_stored_one::<F>(&mut bytes));
+        }
         Ok(bytes)
     }
 }

@@ -4,7 +4,7 @@
 
 use std::ffi::CStr;
 
-use seastack_core::field::Field;
+use seastack_core::field::{Field, stored_bytes};
 use seastack_core::mode::{pack_bytes, packed_len};
 use seastack_core::{Backend, Blake3, Mode, Permutation, decode_le, encode_le};
 
@@ -88,6 +88,12 @@ fn hash_rows<F: Field>(mode: &Mode<'_, F>, rows: &[F], width: usize) -> Option<V
     encode(&digests)
 }
 
+fn blake3_many(hash: Blake3, inputs: &[u8], len: usize) -> Option<Vec<u8>> {
+    let mut digests = vec![[0; DIGEST_BYTES]; inputs.len() / len];
+    hash.hash_many(Backend::best(), inputs, len, &mut digests).ok()?;
+    Some(digests.into_flattened())
+}
+
 impl Kernel {
     pub(crate) fn new(
         name: String,
@@ -119,14 +125,8 @@ impl Kernel {
 
     /// Gathers scattered pieces of GPU memory. Its self-test reverses their order.
     pub fn gather() -> Self {
-        Self {
-            name: "openings".to_owned(),
-            entry: Entry::Gather,
-            element_bytes: 4,
-            item_len: 3,
-            definitions: Box::new(|| Some(source::prelude())),
-            on_cpu: Box::new(|bytes| Some(bytes.rchunks(12).flatten().copied().collect())),
-        }
+        let on_cpu = |bytes: &[u8]| Some(bytes.rchunks(12).flatten().copied().collect());
+        Self::new("openings".to_owned(), Entry::Gather, 4, 3, || Some(source::prelude()), on_cpu)
     }
 
     /// Hashes rows, of any width that the mode accepts. For `right_to_left`, rows are zero-padded.
@@ -178,10 +178,7 @@ impl Kernel {
     /// BLAKE3 of rows of a small field's elements, as the CPU stores them.
     pub fn blake3_rows<F: Field>(name: String) -> Self {
         let on_cpu = |bytes: &[u8]| {
-            let rows = decode::<F>(bytes)?;
-            let mut digests = vec![[0; DIGEST_BYTES]; rows.len() / TRIAL_WIDTH];
-            Blake3::PLAIN.hash_rows(Backend::best(), &rows, TRIAL_WIDTH, &mut digests).ok()?;
-            Some(digests.into_flattened())
+            blake3_many(Blake3::PLAIN, stored_bytes(&decode::<F>(bytes)?), TRIAL_WIDTH * F::BYTES)
         };
         let definitions = || Some(source::field::<F>() + &source::blake3(None) + ROW_INPUT);
         Self::new(name, Entry::HashRows, F::BYTES, TRIAL_WIDTH, definitions, on_cpu)
@@ -202,12 +199,8 @@ impl Kernel {
         let definitions = move || {
             Some(source::prelude() + files!("field/words.cuh") + &source::blake3(key) + input)
         };
-        let on_cpu = move |bytes: &[u8]| {
-            let mut digests = vec![[0; DIGEST_BYTES]; bytes.len() / (4 * item_len)];
-            let hash = key.map_or(Blake3::PLAIN, Blake3::keyed);
-            hash.hash_many(Backend::best(), bytes, 4 * item_len, &mut digests).ok()?;
-            Some(digests.into_flattened())
-        };
+        let hash = key.map_or(Blake3::PLAIN, Blake3::keyed);
+        let on_cpu = move |bytes: &[u8]| blake3_many(hash, bytes, 4 * item_len);
         Self::new(name, entry, 4, item_len, definitions, on_cpu)
     }
 }

@@ -5,7 +5,7 @@
 
 use seastack_core::field::{Field, Representation};
 use seastack_core::mode::{Absorption, LengthTag, Padding, SpongeParameters};
-use seastack_core::permutation::{Design, ExternalMatrix};
+use seastack_core::permutation::{Design, ExternalMatrix, PermutationInfo};
 use seastack_core::{Mode, Permutation};
 
 use crate::{BLOCK, DIGEST_BYTES};
@@ -93,12 +93,11 @@ fn small<F: Field>(element: F, most: u64) -> Option<i64> {
 
 /// The prelude, the field and `permute`, if the design is Poseidon2, Poseidon or Monolith.
 pub(crate) fn permutation<F: Field>(permutation: Permutation<'_, F>) -> Option<String> {
-    let (width, constants) = (permutation.width(), permutation.constants());
-    let (full, partial) = (permutation.full_rounds(), permutation.partial_rounds());
+    let (info, constants) = (permutation.info(), permutation.constants());
+    let PermutationInfo { design, width, full_rounds: full, partial_rounds: partial, .. } = info;
     let (rounds, matrix) = (&constants.round_constants, constants.matrix.concat());
     let other = |name| constants.others.iter().find(|it| it.0 == name).map(|it| &it.1[..]);
 
-    let design = permutation.info().design;
     let (tables, design) = if let Design::Poseidon2(external) = design {
         let diagonal = other("internal_diagonal")?;
         let negated = |rounds: Vec<F>| rounds.into_iter().map(|it| -it).collect::<Vec<_>>();

@@ -5,11 +5,12 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Debug;
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use p3_merkle_tree::PrunedMerklePaths;
 use seastack_core::catalogue::{Algebraic, ByteHash};
 use seastack_core::challenger::{ByteChallenger, Challenge, DuplexChallenger};
-use seastack_core::field::Field;
-use seastack_core::{Blake3, Keccak};
+use seastack_core::field::{Field, stored_bytes};
+use seastack_core::{Backend, Blake3};
 #[cfg(feature = "cuda")]
 use seastack_cuda::offload::Kernel;
 use serde::Serialize;
@@ -57,9 +58,7 @@ pub trait Output<F: SmallField>: Siblings {
 
     /// The kernels for rows and for nodes, under these names.
     #[cfg(feature = "cuda")]
-    fn kernels(_: &Hash<F, Self>, rows: String, nodes: String) -> (Kernel, Kernel) {
-        (Kernel::missing(rows), Kernel::missing(nodes))
-    }
+    fn kernels(hash: &Hash<F, Self>, rows: String, nodes: String) -> (Kernel, Kernel);
 
     #[cfg(feature = "cuda")]
     fn search(name: String, transcript: &Self::Transcript) -> Kernel;
@@ -148,95 +147,68 @@ where
     }
 }
 
-impl<F: SmallField> Output<F> for [u8; 32] {
-    type Function = ByteHash;
-    type Transcript = ByteChallenger<F::Core>;
-
-    fn bytes_per_microsecond(hash: &Hash<F, Self>) -> usize {
-        hash.function.bytes_per_microsecond()
+fn hash_many(hash: ByteHash, backend: Backend, inputs: &[u8], len: usize, out: &mut [[u8; 32]]) {
+    match hash.keccak() {
+        Some(keccak) => keccak.hash_many(backend, inputs, len, out),
+        None => Blake3::PLAIN.hash_many(backend, inputs, len, out),
     }
-
-    fn catalogue() -> impl Iterator<Item = Hash<F, Self>> {
-        [Hash::BLAKE3, Hash::KECCAK256].into_iter()
-    }
-
-    fn hash_rows(hash: &Hash<F, Self>, rows: &[F::Core], width: usize, digests: &mut [Self]) {
-        let backend = hash.backend();
-        match hash.function {
-            ByteHash::Blake3 => Blake3::PLAIN.hash_rows(backend, rows, width, digests),
-            _ => Keccak::KECCAK_256.hash_rows(backend, rows, width, digests),
-        }
-        .expect(WHOLE_ROWS);
-    }
-
-    fn hash_pairs(hash: &Hash<F, Self>, pairs: &[[Self; 2]], parents: &mut [Self]) {
-        let (backend, pairs) = (hash.backend(), pairs.as_flattened().as_flattened());
-        match hash.function {
-            ByteHash::Blake3 => Blake3::PLAIN.hash_many(backend, pairs, 64, parents),
-            _ => Keccak::KECCAK_256.hash_many(backend, pairs, 64, parents),
-        }
-        .expect(WHOLE_ROWS);
-    }
-
-    fn transcript(hash: &Hash<F, Self>) -> Self::Transcript {
-        match hash.function {
-            ByteHash::Blake3 => ByteChallenger::blake3(hash.backend()),
-            _ => ByteChallenger::keccak256(hash.backend()),
-        }
-    }
-
-    fn append_to(&self, transcript: &mut Self::Transcript) {
-        transcript.observe_bytes(self);
-    }
-
-    #[cfg(feature = "cuda")]
-    fn kernels(hash: &Hash<F, Self>, rows: String, nodes: String) -> (Kernel, Kernel) {
-        match hash.function {
-            ByteHash::Blake3 => (Kernel::blake3_rows::<F::Core>(rows), Kernel::blake3_nodes()),
-            _ => (Kernel::missing(rows), Kernel::missing(nodes)),
-        }
-    }
-
-    #[cfg(feature = "cuda")]
-    fn search(name: String, transcript: &Self::Transcript) -> Kernel {
-        Kernel::byte_search(name, transcript)
-    }
+    .expect(WHOLE_ROWS);
 }
 
-/// `seastack-core` builds only for little-endian targets, so these words can be cast to bytes.
-impl<F: SmallField> Output<F> for [u64; 4] {
-    type Function = ();
-    type Transcript = ByteChallenger<F::Core>;
+/// `seastack-core` builds only for little-endian targets, so any words can be cast to bytes.
+macro_rules! byte_digest {
+    ($digest:ty: $($hash:ident),*) => {
+        impl<F: SmallField> Output<F> for $digest {
+            type Function = ByteHash;
+            type Transcript = ByteChallenger<F::Core>;
 
-    fn bytes_per_microsecond(_: &Hash<F, Self>) -> usize {
-        ByteHash::KeccakF.bytes_per_microsecond()
-    }
+            fn bytes_per_microsecond(hash: &Hash<F, Self>) -> usize {
+                hash.function.bytes_per_microsecond()
+            }
 
-    fn catalogue() -> impl Iterator<Item = Hash<F, Self>> {
-        [Hash::KECCAKF].into_iter()
-    }
+            fn catalogue() -> impl Iterator<Item = Hash<F, Self>> {
+                [$(ByteHash::$hash),*].into_iter().map(Hash::of_bytes)
+            }
 
-    fn hash_rows(hash: &Hash<F, Self>, rows: &[F::Core], width: usize, digests: &mut [Self]) {
-        let digests = bytemuck::cast_slice_mut(digests);
-        Keccak::PADDING_FREE.hash_rows(hash.backend(), rows, width, digests).expect(WHOLE_ROWS);
-    }
+            fn hash_rows(hash: &Hash<F, Self>, rows: &[F::Core], width: usize, digests: &mut [Self]) {
+                let (rows, len) = (stored_bytes(rows), width * size_of::<F>());
+                hash_many(hash.function, hash.backend(), rows, len, cast_slice_mut(digests));
+            }
 
-    fn hash_pairs(hash: &Hash<F, Self>, pairs: &[[Self; 2]], parents: &mut [Self]) {
-        let (pairs, parents) = (bytemuck::cast_slice(pairs), bytemuck::cast_slice_mut(parents));
-        Keccak::PADDING_FREE.hash_many(hash.backend(), pairs, 64, parents).expect(WHOLE_ROWS);
-    }
+            fn hash_pairs(hash: &Hash<F, Self>, pairs: &[[Self; 2]], parents: &mut [Self]) {
+                let (pairs, parents) = (cast_slice(pairs), cast_slice_mut(parents));
+                hash_many(hash.function, hash.backend(), pairs, 64, parents);
+            }
 
-    /// This sponge has no padding, so the challenger uses Keccak-256, as in Plonky3's examples.
-    fn transcript(hash: &Hash<F, Self>) -> Self::Transcript {
-        ByteChallenger::keccak256(hash.backend())
-    }
+            /// Keccak-f's sponge has no padding, so its challenger uses Keccak-256, as in Plonky3's examples.
+            fn transcript(hash: &Hash<F, Self>) -> Self::Transcript {
+                match hash.function {
+                    ByteHash::Blake3 => ByteChallenger::blake3(hash.backend()),
+                    _ => ByteChallenger::keccak256(hash.backend()),
+                }
+            }
 
-    fn append_to(&self, transcript: &mut Self::Transcript) {
-        transcript.observe_bytes(bytemuck::bytes_of(self));
-    }
+            fn append_to(&self, transcript: &mut Self::Transcript) {
+                transcript.observe_bytes(bytemuck::bytes_of(self));
+            }
 
-    #[cfg(feature = "cuda")]
-    fn search(name: String, transcript: &Self::Transcript) -> Kernel {
-        Kernel::byte_search(name, transcript)
-    }
+            #[cfg(feature = "cuda")]
+            fn kernels(hash: &Hash<F, Self>, rows: String, nodes: String) -> (Kernel, Kernel) {
+                match hash.function {
+                    ByteHash::Blake3 => {
+                        (Kernel::blake3_rows::<F::Core>(rows), Kernel::blake3_nodes())
+                    }
+                    _ => (Kernel::missing(rows), Kernel::missing(nodes)),
+                }
+            }
+
+            #[cfg(feature = "cuda")]
+            fn search(name: String, transcript: &Self::Transcript) -> Kernel {
+                Kernel::byte_search(name, transcript)
+            }
+        }
+    };
 }
+
+byte_digest!([u8; 32]: Blake3, Keccak256);
+byte_digest!([u64; 4]: KeccakF);

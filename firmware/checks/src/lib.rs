@@ -5,9 +5,9 @@
 use board::fs::File;
 use board::io::Read;
 use seastack_core::field::Field;
-use seastack_core::mode::{Codex, Domain};
+use seastack_core::mode::Domain;
 use seastack_core::permutation::*;
-use seastack_core::{Backend, Blake3, Mode, decode_le, encode_le};
+use seastack_core::{Backend, Blake3, Mode, catalogue, decode_le, encode_le};
 
 /// Takes canonical little-endian elements, or bytes, and fills the output likewise.
 pub type Function = fn(&[u8], &mut [u8]) -> Option<()>;
@@ -79,7 +79,7 @@ hashes! {
     "poseidon2-bn254-t2-horizen-new": POSEIDON2_BN254_T2_HORIZEN_NEW, 2 x 32, "compress" Mode::horizen_compress;
     "poseidon2-bn254-t3-horizen-new": POSEIDON2_BN254_T3_HORIZEN_NEW, 3 x 32, "compress" Mode::horizen_compress;
     "poseidon2-bn254-t4-horizen-new": POSEIDON2_BN254_T4_HORIZEN_NEW, 4 x 32, "compress" Mode::horizen_compress;
-    "poseidon2-bn254-t3-codex": POSEIDON2_BN254_T3_CODEX, 3 x 32, "hash" |_| Codex::Original.sponge(false);
+    "poseidon2-bn254-t3-codex": POSEIDON2_BN254_T3_CODEX, 3 x 32, "hash" |_| const { catalogue::POSEIDON2_BN254_T3_CODEX.leaf };
     "poseidon2-bn254-t4-barretenberg": POSEIDON2_BN254_T4_BARRETENBERG, 4 x 32, "hash" Mode::noir;
     "poseidon2-koalabear-t16-plonky3": POSEIDON2_KOALABEAR_T16_PLONKY3, 16 x 4, "hash" Mode::padding_free, "truncated" Mode::truncated;
     "poseidon2-koalabear-t24-plonky3": POSEIDON2_KOALABEAR_T24_PLONKY3, 24 x 4, "hash" Mode::padding_free;

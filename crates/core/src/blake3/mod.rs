@@ -9,10 +9,8 @@ pub use hasher::Blake3Hasher;
 
 use self::compress::{CHUNK_END, CHUNK_START, IV, KEYED_HASH, PARENT, ROOT};
 use self::pieces::Pieces;
-use crate::arch::cast;
 use crate::batch::{Backend, GROUP};
 use crate::error::LengthError;
-use crate::field::Field;
 
 const CHUNK_LEN: usize = 1024;
 
@@ -55,6 +53,9 @@ impl Blake3 {
     }
 
     /// Hashes `digests.len()` consecutive inputs of `len` bytes each.
+    ///
+    /// To hash rows as Plonky3's `SerializingHasher` does, pass their
+    /// [`stored_bytes`](crate::field::stored_bytes).
     pub fn hash_many(
         &self,
         backend: Backend,
@@ -68,21 +69,6 @@ impl Blake3 {
             self.subtrees(backend, &inputs[index * batch * len..], len, 0..len, ROOT, digests);
         }
         Ok(())
-    }
-
-    /// Hashes rows of `width` elements as Plonky3's `SerializingHasher` does.
-    ///
-    /// Each element is little-endian: Goldilocks and Mersenne31 canonical, but **KoalaBear and
-    /// BabyBear in Montgomery form**, `x * 2^32 mod p`, and the large fields as `x * 2^256 mod p`.
-    pub fn hash_rows<F: Field>(
-        &self,
-        backend: Backend,
-        rows: &[F],
-        width: usize,
-        digests: &mut [[u8; 32]],
-    ) -> Result<(), LengthError> {
-        LengthError::check("row elements", rows.len(), digests.len().saturating_mul(width))?;
-        self.hash_many(backend, cast::bytes(rows), width.saturating_mul(F::BYTES), digests)
     }
 
     /// Hashes the byte range `span` of each input as one subtree. If it covers several chunks,

@@ -1,6 +1,6 @@
 //! The named modes of each origin.
 
-use crate::mode::{Absorption, Codex, Construction, Domain};
+use crate::mode::{Absorption, Construction, Domain, codex};
 
 /// A way to hash field elements.
 #[derive(Clone, Copy, Debug)]
@@ -226,26 +226,26 @@ mod sets {
     };
 
     macro_rules! codex {
-        ($generation:expr) => {
+        ($element_domain:expr, $byte_domain:expr) => {
             Modes {
                 bytes: &[
-                    bytes("hash_bytes", Packing::Codex, $generation.for_chunks(false), "Codex's sponge for bytes"),
-                    bytes("hash_bytes_rate1", Packing::Codex, $generation.for_chunks(true), "the same at rate 1"),
-                    bytes("tree_bytes", Packing::Codex, Codex::TREE, "the root of Codex's keyed tree over the bytes"),
+                    bytes("hash_bytes", Packing::Codex, codex::sponge_in($byte_domain, 2), "Codex's sponge for bytes"),
+                    bytes("hash_bytes_rate1", Packing::Codex, codex::sponge_in($byte_domain, 1), "the same at rate 1"),
+                    bytes("tree_bytes", Packing::Codex, codex::TREE, "the root of Codex's keyed tree over the bytes"),
                     BYTE_SPONGE,
                 ],
                 node: mode("", C::TRUNCATED, "Codex's compression with the key 0"),
                 ..hashing(&[
-                    mode("hash", $generation.for_elements(false), "Codex's sponge"),
-                    mode("hash_rate1", $generation.for_elements(true), "Codex's sponge at rate 1"),
-                    mode("compress_keyed", Codex::COMPRESS, "Codex's compression, of two elements and a key"),
-                    mode("tree", Codex::TREE, "the root of Codex's keyed tree over the inputs"),
+                    mode("hash", codex::sponge_in($element_domain, 2), "Codex's sponge"),
+                    mode("hash_rate1", codex::sponge_in($element_domain, 1), "Codex's sponge at rate 1"),
+                    mode("compress_keyed", codex::COMPRESS, "Codex's compression, of two elements and a key"),
+                    mode("tree", codex::TREE, "the root of Codex's keyed tree over the inputs"),
                 ])
             }
         };
     }
 
-    pub const CODEX: Modes = codex!(Codex::Original);
-    pub const LOGOS: Modes = codex!(Codex::Logos2026);
-    pub const LOGOS_NEW: Modes = codex!(Codex::Logos2026New);
+    pub const CODEX: Modes = codex!(0, 0);
+    /// Since April 2026, the sponges over elements and over bytes have a domain each.
+    pub const LOGOS: Modes = codex!(0x01fe, 0x1108);
 }

@@ -13,7 +13,8 @@ use crate::uint::U256;
 
 /// Plonky3's `SerializingChallenger32` or `SerializingChallenger64` over its `HashChallenger`.
 ///
-/// Elements are observed as [`Blake3::hash_rows`] serialises them, but sampled as canonical values.
+/// Elements are observed as their [`stored_bytes`](crate::field::stored_bytes), but sampled as
+/// canonical values.
 #[derive(Clone)]
 pub struct ByteChallenger<F> {
     /// The last digest, and all that has been observed since.

@@ -3,21 +3,20 @@
 use super::{Digest, Error};
 use crate::batch::{Backend, decode_le, encode_le};
 use crate::blake3::Blake3;
-use crate::field::Field;
+use crate::field::{Field, stored_bytes};
 use crate::mode::{ByteSponge, Domain, Mode};
 
 /// A hash that can verify a file's chunks: [`Modes`], or [`Blake3::PLAIN`].
-pub trait ChunkHash: Tree {}
-
-/// A hash that can also verify rows of `F`.
-pub trait RowHash<F>: ChunkHash + Rows<F> {}
-
-pub trait Tree {
+pub trait ChunkHash {
+    /// Compresses two digests into their parent.
     fn node(&self, children: &[Digest; 2], parent: &mut Digest) -> Result<(), Error>;
+    /// Hashes a chunk, or the input of a file's root.
     fn bytes(&self, domain: Domain, bytes: &[u8]) -> Result<Digest, Error>;
 }
 
-pub trait Rows<F> {
+/// A hash that can also verify rows of `F`.
+pub trait RowHash<F>: ChunkHash {
+    /// Hashes a row into a leaf.
     fn row(&self, row: &[F]) -> Result<Digest, Error>;
 }
 
@@ -41,7 +40,7 @@ fn digest<F: Field>(fill: impl FnOnce(&mut [F]) -> Option<()>) -> Result<Digest,
     encoded.map(|()| bytes).ok_or(Error::Shape)
 }
 
-impl<F: Field> Tree for Modes<'_, F> {
+impl<F: Field> ChunkHash for Modes<'_, F> {
     fn node(&self, children: &[Digest; 2], parent: &mut Digest) -> Result<(), Error> {
         let input = &mut [F::ZERO; 2 * MOST][..size_of_val(children) / F::BYTES];
         decode_le(Backend::PORTABLE, children.as_flattened(), input).map_err(|_| Error::Element)?;
@@ -61,13 +60,13 @@ impl<F: Field> Tree for Modes<'_, F> {
     }
 }
 
-impl<F: Field> Rows<F> for Modes<'_, F> {
+impl<F: Field> RowHash<F> for Modes<'_, F> {
     fn row(&self, row: &[F]) -> Result<Digest, Error> {
         digest(|output| self.leaf.hash(row, output).ok())
     }
 }
 
-impl Tree for Blake3 {
+impl ChunkHash for Blake3 {
     fn node(&self, children: &[Digest; 2], parent: &mut Digest) -> Result<(), Error> {
         let (children, parent) = (children.as_flattened(), core::slice::from_mut(parent));
         self.hash_many(Backend::PORTABLE, children, children.len(), parent)
@@ -79,15 +78,10 @@ impl Tree for Blake3 {
     }
 }
 
-impl<F: Field> Rows<F> for Blake3 {
+impl<F: Field> RowHash<F> for Blake3 {
     fn row(&self, row: &[F]) -> Result<Digest, Error> {
-        let mut digest = [Digest::default()];
-        self.hash_rows(Backend::PORTABLE, row, row.len(), &mut digest).map_err(|_| Error::Shape)?;
+        let (row, mut digest) = (stored_bytes(row), [Digest::default()]);
+        self.hash_many(Backend::PORTABLE, row, row.len(), &mut digest).map_err(|_| Error::Shape)?;
         Ok(digest[0])
     }
 }
-
-impl<F: Field> ChunkHash for Modes<'_, F> {}
-impl<F: Field> RowHash<F> for Modes<'_, F> {}
-impl ChunkHash for Blake3 {}
-impl<F: Field> RowHash<F> for Blake3 {}

@@ -6,10 +6,9 @@ pub(crate) mod permutation;
 
 pub use hasher::KeccakHasher;
 
-use crate::arch::{Bits, Longs, cast};
+use crate::arch::{Bits, Longs};
 use crate::batch::{Backend, GROUP, Kernel, Simd};
 use crate::error::LengthError;
-use crate::field::Field;
 
 const RATE: usize = 136;
 
@@ -65,18 +64,6 @@ impl Keccak {
         LengthError::check("input bytes", inputs.len(), digests.len().saturating_mul(len))?;
         backend.for_count(digests.len()).run(HashMany { hash: *self, inputs, len, digests });
         Ok(())
-    }
-
-    /// Hashes rows of `width` elements, serialised as for [`Blake3`](crate::Blake3::hash_rows).
-    pub fn hash_rows<F: Field>(
-        &self,
-        backend: Backend,
-        rows: &[F],
-        width: usize,
-        digests: &mut [[u8; 32]],
-    ) -> Result<(), LengthError> {
-        LengthError::check("row elements", rows.len(), digests.len().saturating_mul(width))?;
-        self.hash_many(backend, cast::bytes(rows), width.saturating_mul(F::BYTES), digests)
     }
 
     /// Absorbs `len <= RATE` bytes from each of `count` inputs, which start `stride` apart. A short

@@ -13,7 +13,7 @@
 mod absorb;
 mod absorber;
 mod absorption;
-mod codex;
+pub(crate) mod codex;
 mod constructions;
 mod packing;
 #[cfg(all(feature = "circom", not(test)))]
@@ -23,7 +23,6 @@ mod sponge;
 use core::ops::RangeInclusive;
 
 pub use self::absorption::{Absorption, LengthTag, Padding, SpongeParameters};
-pub use self::codex::Codex;
 pub(crate) use self::constructions::Construction;
 pub use self::packing::{pack_bytes, packed_len};
 pub use self::sponge::{ByteSponge, Domain, Sponge, Squeezer};

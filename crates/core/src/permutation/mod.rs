@@ -112,16 +112,6 @@ impl<F: Field> Permutation<'_, F> {
         self.info.digest_len
     }
 
-    /// The number of rounds whose non-linear layer covers the whole state.
-    pub const fn full_rounds(&self) -> usize {
-        self.info.full_rounds
-    }
-
-    /// The number of rounds whose non-linear layer covers one element.
-    pub const fn partial_rounds(&self) -> usize {
-        self.info.partial_rounds
-    }
-
     /// Permutes one state, which must have [`width`](Self::width) elements.
     pub fn permute(&self, state: &mut [F]) -> Result<(), LengthError> {
         LengthError::check("state elements", state.len(), self.width())?;

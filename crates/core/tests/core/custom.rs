@@ -67,7 +67,7 @@ fn the_bounds_are_the_rounds_of_plonky3_and_horizenlabs() {
             for &(width, least) in deployed {
                 let case = format!("{} at width {width}", F::NAME);
                 let permutation = make(width, 8, least).expect(&case);
-                assert_eq!(permutation.permutation().partial_rounds(), least, "{case}");
+                assert_eq!(permutation.permutation().info().partial_rounds, least, "{case}");
                 let refusal = |full, partial| make(width, full, partial).expect_err(&case);
                 assert_eq!(
                     refusal(8, least - 1),

@@ -1,4 +1,4 @@
-use seastack_core::field::{Field, Goldilocks};
+use seastack_core::field::{Field, Goldilocks, stored_bytes};
 use seastack_core::{Backend, Keccak, KeccakHasher};
 use seastack_reference::{Sampler, model};
 use sha3::{Digest, Keccak256, Sha3_256};
@@ -59,9 +59,8 @@ fn the_sponge_without_padding_matches_the_reference() {
         for backend in Backend::available() {
             for count in 0..=BATCH {
                 let mut digests = vec![[1; 32]; count];
-                Keccak::PADDING_FREE
-                    .hash_rows(backend, &rows[..count * width], width, &mut digests)
-                    .unwrap();
+                let bytes = stored_bytes(&rows[..count * width]);
+                Keccak::PADDING_FREE.hash_many(backend, bytes, 8 * width, &mut digests).unwrap();
                 assert_eq!(
                     digests.concat(),
                     expected[..count].concat(),

@@ -27,10 +27,8 @@ fn a_slice_of_the_wrong_length_is_an_error() {
         (encode_le(on, &zeros(2), &mut [0; 9]), "bytes: got 9, expected 8"),
         (Blake3::PLAIN.hash_many(on, &[0; 7], 3, &mut two()), "input bytes: got 7, expected 6"),
         (Blake3::PLAIN.hash_many(on, &[], usize::MAX / 2 + 1, &mut two()), "input bytes: got 0"),
-        (Blake3::PLAIN.hash_rows(on, &zeros(5), 3, &mut two()), "row elements: got 5, expected 6"),
         (Keccak::SHA3_256.hash_many(on, &[0; 7], 3, &mut two()), "input bytes: got 7, expected 6"),
         (Keccak::SHA3_256.hash_many(on, &[], usize::MAX / 2 + 1, &mut two()), "input bytes: got 0"),
-        (Keccak::SHA3_256.hash_rows(on, &zeros(5), 3, &mut two()), "row elements: got 5, expected 6"),
     ];
     for (result, complaint) in cases {
         let error = result.expect_err(complaint).to_string();

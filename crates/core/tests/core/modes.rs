@@ -1,8 +1,8 @@
 //! The library's tests compare each mode with the reference. These tie batches to single inputs.
 
 use seastack_core::field::{Bn254, Field};
-use seastack_core::mode::{Codex, Domain};
-use seastack_core::{Backend, Mode, Permutation, hazmat};
+use seastack_core::mode::Domain;
+use seastack_core::{Backend, Mode, Permutation, catalogue, hazmat};
 use seastack_reference::{Model, Sampler};
 
 use crate::{BATCH, big, elements};
@@ -57,14 +57,17 @@ fn every_mode_hashes_a_batch_as_it_hashes_each_row() {
 #[test]
 fn so_do_the_modes_of_particular_permutations() {
     check_batches::<Bn254>("solana", Mode::solana(), 5);
-    for codex in [Codex::Original, Codex::Logos2026, Codex::Logos2026New] {
+    for name in ["codex", "poseidon2-bn254-t3-logos2026", "poseidon2-bn254-t3-logos2026-new"] {
+        let hash = catalogue::find(name).unwrap().algebraic::<Bn254>().unwrap();
+        let named = |name| hash.mode(hash.modes().position(|it| it.name == name)?);
+        let chunks = hash.byte_modes().iter().position(|it| it.name == "hash_bytes_rate1");
         for (label, mode) in [
-            ("sponge", codex.sponge(false)),
-            ("half-rate chunk sponge", codex.chunk_sponge(true)),
-            ("compress", codex.compress()),
-            ("tree", codex.tree()),
+            ("sponge", named("hash")),
+            ("half-rate chunk sponge", hash.byte_mode(chunks.unwrap())),
+            ("compress", named("compress_keyed")),
+            ("tree", named("tree")),
         ] {
-            check_batches(&format!("{label} of {codex:?}"), mode, 2);
+            check_batches(&format!("{label} of {name}"), mode.unwrap(), 2);
         }
     }
 }

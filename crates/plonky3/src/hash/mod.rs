@@ -46,7 +46,7 @@ pub struct Hash<F: SmallField, D: Output<F> = <F as SmallField>::Digest> {
 }
 
 impl<F: SmallField, D: Output<F>> Hash<F, D> {
-    pub(crate) const fn define(name: &'static str, function: D::Function) -> Self {
+    const fn define(name: &'static str, function: D::Function) -> Self {
         Self {
             name,
             function,
@@ -113,23 +113,24 @@ where
     }
 }
 
-/// The catalogue has each byte-oriented hash that this crate uses over every small field.
-const fn name_over<F: SmallField>(hash: ByteHash) -> &'static str {
-    catalogue::name_over::<F::Core>(hash).expect("the catalogue has it")
+impl<F: SmallField, D: Output<F, Function = ByteHash>> Hash<F, D> {
+    /// The catalogue has each byte-oriented hash that this crate uses over every small field.
+    pub(crate) const fn of_bytes(hash: ByteHash) -> Self {
+        Self::define(catalogue::name_over::<F::Core>(hash).expect("the catalogue has it"), hash)
+    }
 }
 
 impl<F: SmallField> Hash<F, [u8; 32]> {
     /// Plonky3's `SerializingHasher<Blake3>`, and BLAKE3 of two digests.
-    pub const BLAKE3: Self = Self::define(name_over::<F>(ByteHash::Blake3), ByteHash::Blake3);
+    pub const BLAKE3: Self = Self::of_bytes(ByteHash::Blake3);
 
     /// Plonky3's `SerializingHasher<Keccak256Hash>`, and Keccak-256 of two digests.
-    pub const KECCAK256: Self =
-        Self::define(name_over::<F>(ByteHash::Keccak256), ByteHash::Keccak256);
+    pub const KECCAK256: Self = Self::of_bytes(ByteHash::Keccak256);
 }
 
 impl<F: SmallField> Hash<F, [u64; 4]> {
     /// Plonky3's `PaddingFreeSponge<KeccakF, 25, 17, 4>`, of a serialised row or of two digests.
-    pub const KECCAKF: Self = Self::define(name_over::<F>(ByteHash::KeccakF), ());
+    pub const KECCAKF: Self = Self::of_bytes(ByteHash::KeccakF);
 }
 
 impl<F: SmallField, D: Output<F>> fmt::Display for Hash<F, D> {

@@ -112,9 +112,7 @@ impl<F: SmallField, D: Digest<F>> Mmcs<F, D> {
     ) -> Result<(MerkleCap<F, D>, Tree<F, D, M>), Error> {
         let shape = self.shape_of(&matrices)?;
         shape.check_binding()?;
-        let mut tree = Tree::bare(matrices, Vec::new(), shape);
-        self.fill(&mut tree, Err)?;
-        Ok((tree.cap(), tree))
+        self.build(matrices, Vec::new(), shape, Err).map(|tree| (tree.cap(), tree))
     }
 
     fn shape_of(&self, matrices: &[impl Matrix<F>]) -> Result<Shape, Error> {
@@ -127,8 +125,7 @@ impl<F: SmallField, D: Digest<F>> Mmcs<F, D> {
         salts: Vec<RowMajorMatrix<F>>,
     ) -> (MerkleCap<F, D>, Tree<F, D, M>) {
         let shape = self.shape_of(&matrices).unwrap_or_else(|error| panic!("{error}"));
-        let mut tree = Tree::bare(matrices, salts, shape);
-        let Ok(()) = self.fill::<_, Infallible>(&mut tree, |error| {
+        let Ok(tree) = self.build::<_, Infallible>(matrices, salts, shape, |error| {
             tracing::warn!("the CPU builds a tree instead: {error}");
             Ok(())
         });
@@ -136,25 +133,30 @@ impl<F: SmallField, D: Digest<F>> Mmcs<F, D> {
     }
 
     /// Computes the levels. If the GPU fails, `_failed` returns the error, or `Ok` to fall back to the CPU.
-    fn fill<M: Matrix<F>, E>(
+    fn build<M: Matrix<F>, E>(
         &self,
-        tree: &mut Tree<F, D, M>,
+        matrices: Vec<M>,
+        salts: Vec<RowMajorMatrix<F>>,
+        shape: Shape,
         _failed: impl FnOnce(Error) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let _span =
-            tracing::debug_span!("build merkle tree", leaves = tree.shape.leaves()).entered();
-        let builder = Builder::new(self, tree);
+    ) -> Result<Tree<F, D, M>, E> {
+        let _span = tracing::debug_span!("build merkle tree", leaves = shape.leaves()).entered();
+        let tree = Tree {
+            matrices,
+            salts,
+            shape,
+            digests: Vec::new(),
+            #[cfg(feature = "cuda")]
+            on_card: None,
+        };
+        let builder = Builder::new(self, &tree);
         #[cfg(feature = "cuda")]
         match builder.build_on_card() {
-            Ok(Some(built)) => {
-                (tree.digests, tree.on_card) = built;
-                return Ok(());
-            }
+            Ok(Some((digests, on_card))) => return Ok(Tree { digests, on_card, ..tree }),
             Ok(None) => {}
             Err(error) => _failed(error.into())?,
         }
-        tree.digests = builder.build();
-        Ok(())
+        Ok(Tree { digests: builder.build(), ..tree })
     }
 }
 

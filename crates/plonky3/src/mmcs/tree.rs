@@ -27,18 +27,6 @@ pub struct Tree<F, D, M> {
 }
 
 impl<F: SmallField, D: Digest<F>, M: Matrix<F>> Tree<F, D, M> {
-    /// A tree whose digests are not yet computed.
-    pub(super) fn bare(matrices: Vec<M>, salts: Vec<RowMajorMatrix<F>>, shape: Shape) -> Self {
-        Self {
-            matrices,
-            salts,
-            shape,
-            digests: Vec::new(),
-            #[cfg(feature = "cuda")]
-            on_card: None,
-        }
-    }
-
     pub(super) fn cap(&self) -> MerkleCap<F, D> {
         let nodes = self.shape.nodes(self.shape.cap_level());
         let mut cap = self.digests[self.digests.len() - nodes..].to_vec();
