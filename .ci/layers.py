@@ -13,6 +13,7 @@ LAYERS = {
         arch
         field
         batch
+        sha256
         blake3 keccak merkle
         permutation
         challenger mode

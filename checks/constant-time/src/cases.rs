@@ -9,7 +9,7 @@ use seastack_core::field::{
 };
 use seastack_core::mode::{ByteSponge, Domain, Sponge};
 use seastack_core::permutation::{self, Custom};
-use seastack_core::{Backend, Blake3, Blake3Hasher, Keccak, Mode, Permutation, encode_le};
+use seastack_core::{Backend, Blake3, Blake3Hasher, Keccak, Mode, Permutation, Sha256, encode_le};
 
 use crate::watch::{Watch, elements};
 
@@ -163,6 +163,10 @@ fn byte_hashes(watch: &mut Watch) {
             let (inputs, mut digests) = (vec![7; count * len], vec![[0; 32]; count]);
             watch.run(case("BLAKE3"), &inputs, |inputs| {
                 Blake3::PLAIN.hash_many(backend, inputs, len, &mut digests).unwrap();
+                digests.clone()
+            });
+            watch.run(case("SHA-256"), &inputs, |inputs| {
+                Sha256.hash_many(backend, inputs, len, &mut digests).unwrap();
                 digests.clone()
             });
             watch.run(case("keyed Blake3Hasher"), &inputs, |input| {

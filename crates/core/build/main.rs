@@ -29,6 +29,11 @@ mod blake3 {
     pub mod compress;
 }
 
+#[path = "../src/sha256"]
+mod sha256 {
+    pub mod compress;
+}
+
 #[path = "../src/keccak"]
 mod keccak {
     pub mod permutation;

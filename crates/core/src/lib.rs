@@ -2,8 +2,8 @@
 //!
 //! This crate needs no standard library, no allocator and no other crate. It holds the
 //! [fields](field), the [permutations](permutation), the [modes](mode) that make hashes of them,
-//! [`Blake3`], [`Keccak`], the algorithms of [Merkle trees](merkle), and the [catalogue] of them all.
-//! Threads, files and trees that own their memory are in the `seastack` crate.
+//! [`Blake3`], [`Keccak`], [`Sha256`], the algorithms of [Merkle trees](merkle), and the [catalogue] of them
+//! all. Threads, files and trees that own their memory are in the `seastack` crate.
 //!
 //! # Features
 //!
@@ -38,6 +38,8 @@ pub mod field;
 
 mod batch;
 
+mod sha256;
+
 mod blake3;
 mod keccak;
 pub mod merkle;
@@ -60,4 +62,5 @@ pub use keccak::{Keccak, KeccakHasher};
 pub use mode::Mode;
 pub use permutation::Permutation;
 pub use permutation::grain::Grain;
+pub use sha256::Sha256;
 pub use uint::{ParseUintError, U256};

@@ -149,7 +149,9 @@ impl Words for Ymm {
 
     intrinsics! {
         fn splat(_simd: Avx2, word: u32) { _mm256_set1_epi32(word.cast_signed()) }
+        fn opaque(self) { opaque(self.0) }
         fn add(self, other: Self) { _mm256_add_epi32(self.0, other.0) }
+        fn shift_right(self, bits: u32) { _mm256_srlv_epi32(self.0, self.constant(bits).0) }
         fn rotate_right(self, bits: u32) {
             if bits.is_multiple_of(8) {
                 // The mask is opaque, or the compiler moves the shuffle across xors and emits it twice.
@@ -207,11 +209,9 @@ impl Register for Ymm {
     }
 
     intrinsics! {
-        fn opaque(self) { opaque(self.0) }
         fn sub(self, other: Self) { _mm256_sub_epi32(self.0, other.0) }
         fn min(self, other: Self) { _mm256_min_epu32(self.0, other.0) }
         fn shift_left(self, bits: u32) { _mm256_sllv_epi32(self.0, self.constant(bits).0) }
-        fn shift_right(self, bits: u32) { _mm256_srlv_epi32(self.0, self.constant(bits).0) }
 
         fn sub64(self, other: Self) { _mm256_sub_epi64(self.0, other.0) }
         fn mul64(self, other: Self) { _mm256_mul_epu32(self.0, other.0) }

@@ -239,7 +239,9 @@ impl Words for Zmm {
     }
 
     intrinsics! {
+        fn opaque(self) { opaque(self.0) }
         fn add(self, other: Self) { _mm512_add_epi32(self.0, other.0) }
+        fn shift_right(self, bits: u32) { _mm512_srlv_epi32(self.0, self.constant(bits).0) }
         fn rotate_right(self, bits: u32) { _mm512_rorv_epi32(self.0, self.constant(bits).0) }
     }
 }
@@ -302,11 +304,9 @@ impl Register for Zmm {
     }
 
     intrinsics! {
-        fn opaque(self) { opaque(self.0) }
         fn sub(self, other: Self) { _mm512_sub_epi32(self.0, other.0) }
         fn min(self, other: Self) { _mm512_min_epu32(self.0, other.0) }
         fn shift_left(self, bits: u32) { _mm512_sllv_epi32(self.0, self.constant(bits).0) }
-        fn shift_right(self, bits: u32) { _mm512_srlv_epi32(self.0, self.constant(bits).0) }
 
         fn sub64(self, other: Self) { _mm512_sub_epi64(self.0, other.0) }
         fn mul64(self, other: Self) { _mm512_mul_epu32(self.0, other.0) }

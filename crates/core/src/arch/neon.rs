@@ -129,9 +129,19 @@ impl Words for Qreg {
         register128::store_columns(columns, bytes, stride);
     }
 
+    #[inline(always)]
+    fn opaque(mut self) -> Self {
+        // SAFETY: there are no instructions.
+        unsafe {
+            core::arch::asm!("/* {:v} */", inout(vreg) self.0, options(pure, nomem, nostack, preserves_flags))
+        };
+        self
+    }
+
     intrinsics! {
         fn splat(_simd: Neon, word: u32) { vdupq_n_u32(word) }
         fn add(self, other: Self) { vaddq_u32(self.0, other.0) }
+        fn shift_right(self, bits: u32) { vshlq_u32(self.0, vdupq_n_s32(-bits.cast_signed())) }
         fn rotate_right(self, bits: u32) {
             match bits {
                 16 => Self::from(vrev32q_u16(self.shorts())),
@@ -153,20 +163,10 @@ impl Register for Qreg {
         self
     }
 
-    #[inline(always)]
-    fn opaque(mut self) -> Self {
-        // SAFETY: there are no instructions.
-        unsafe {
-            core::arch::asm!("/* {:v} */", inout(vreg) self.0, options(pure, nomem, nostack, preserves_flags))
-        };
-        self
-    }
-
     intrinsics! {
         fn sub(self, other: Self) { vsubq_u32(self.0, other.0) }
         fn min(self, other: Self) { vminq_u32(self.0, other.0) }
         fn shift_left(self, bits: u32) { vshlq_u32(self.0, vdupq_n_s32(bits.cast_signed())) }
-        fn shift_right(self, bits: u32) { vshlq_u32(self.0, vdupq_n_s32(-bits.cast_signed())) }
 
         fn sub64(self, other: Self) { vsubq_u64(self.longs(), other.longs()) }
         fn mul64(self, other: Self) { vmull_u32(vmovn_u64(self.longs()), vmovn_u64(other.longs())) }

@@ -78,8 +78,9 @@ impl<R: Words> Words for Pair<R> {
         R::store_columns(second, &mut bytes[R::COUNT * stride..], stride);
     }
 
+    on_both!(unary: opaque);
     on_both!(binary: add);
-    on_both!(shifts: rotate_right);
+    on_both!(shifts: shift_right, rotate_right);
 }
 
 impl<R: Longs> Longs for Pair<R> {
@@ -106,8 +107,8 @@ impl<R: Register> Register for Pair<R> {
         Self(self.0.mul_add_f64(other.0, addend.0), self.1.mul_add_f64(other.1, addend.1))
     }
 
-    on_both!(unary: opaque, high64, low64);
+    on_both!(unary: high64, low64);
     on_both!(binary: sub, min, sub64, mul64, mul_signed64, greater_signed64, blend64);
     on_both!(binary: add_f64, sub_f64, mul_f64, greater_flipped64);
-    on_both!(shifts: shift_left, shift_right);
+    on_both!(shifts: shift_left);
 }

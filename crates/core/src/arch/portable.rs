@@ -64,8 +64,18 @@ impl Words for u32 {
     }
 
     #[inline(always)]
+    fn opaque(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
         self.wrapping_add(other)
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: u32) -> Self {
+        self >> bits
     }
 
     #[inline(always)]

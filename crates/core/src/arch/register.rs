@@ -11,14 +11,10 @@ pub(crate) trait Register: Words + Longs {
     /// The index must be below `BYTES / Part::BYTES`.
     fn part(&mut self, index: usize) -> &mut Self::Part;
 
-    /// Returns `self` through an optimisation barrier, to stop the compiler from pessimising its uses.
-    fn opaque(self) -> Self;
-
     fn sub(self, other: Self) -> Self;
     /// The unsigned minimum.
     fn min(self, other: Self) -> Self;
     fn shift_left(self, bits: u32) -> Self;
-    fn shift_right(self, bits: u32) -> Self;
 
     fn sub64(self, other: Self) -> Self;
     /// The product of the low words.

@@ -17,7 +17,7 @@ pub(crate) trait Bits: Copy {
     fn not_and(self, other: Self) -> Self;
 }
 
-/// A vector of `u32`, with what BLAKE3 and transposition need.
+/// A vector of `u32`, with what BLAKE3, SHA-256 and transposition need.
 pub(crate) trait Words: Bits {
     const COUNT: usize = Self::BYTES / 4;
 
@@ -30,7 +30,11 @@ pub(crate) trait Words: Bits {
     /// The reverse of `load_columns`.
     fn store_columns(columns: [Self; 8], bytes: &mut [u8], stride: usize);
 
+    /// Returns `self` through an optimisation barrier, to stop the compiler from pessimising its uses.
+    fn opaque(self) -> Self;
+
     fn add(self, other: Self) -> Self;
+    fn shift_right(self, bits: u32) -> Self;
     fn rotate_right(self, bits: u32) -> Self;
 }
 

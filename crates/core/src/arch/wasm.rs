@@ -78,7 +78,10 @@ impl Words for V128 {
 
     intrinsics! {
         fn splat(_simd: Simd128, word: u32) { u32x4_splat(word) }
+        // Stable Rust has no inline assembly for this target.
+        fn opaque(self) { self.0 }
         fn add(self, other: Self) { u32x4_add(self.0, other.0) }
+        fn shift_right(self, bits: u32) { u32x4_shr(self.0, bits) }
         fn rotate_right(self, bits: u32) {
             match bits {
                 16 => u16x8_shuffle::<1, 0, 3, 2, 5, 4, 7, 6>(self.0, self.0),
@@ -97,12 +100,9 @@ impl Register for V128 {
     }
 
     intrinsics! {
-        // Stable Rust has no inline assembly for this target.
-        fn opaque(self) { self.0 }
         fn sub(self, other: Self) { u32x4_sub(self.0, other.0) }
         fn min(self, other: Self) { u32x4_min(self.0, other.0) }
         fn shift_left(self, bits: u32) { u32x4_shl(self.0, bits) }
-        fn shift_right(self, bits: u32) { u32x4_shr(self.0, bits) }
 
         fn sub64(self, other: Self) { u64x2_sub(self.0, other.0) }
         fn mul64(self, other: Self) { self.low_words(self).mul_first(other.low_words(other)).0 }

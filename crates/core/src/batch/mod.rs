@@ -1,6 +1,7 @@
 //! Runs a kernel on many states: back-end dispatch, transposition, and groups that are not full.
 
 mod backend;
+pub(crate) mod blocks;
 mod columns;
 mod encoding;
 mod multiplier;

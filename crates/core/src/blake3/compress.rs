@@ -1,10 +1,8 @@
 //! The compression function.
 
 use crate::arch::Words;
-
-pub(crate) const IV: [u32; 8] = [
-    0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
-];
+// BLAKE3 starts from SHA-256's initial state.
+pub(crate) use crate::sha256::compress::IV;
 
 pub(crate) const CHUNK_START: u32 = 1;
 pub(crate) const CHUNK_END: u32 = 2;

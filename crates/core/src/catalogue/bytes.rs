@@ -11,7 +11,7 @@ pub enum ByteHash {
     Keccak256,
     /// [`Keccak::SHA3_256`].
     Sha3,
-    /// SHA-256, which the `seastack` crate computes.
+    /// [`Sha256`](crate::Sha256).
     Sha256,
     /// Plonky3's [`Keccak::PADDING_FREE`] for rows and nodes. It has no padding, so byte strings
     /// and transcripts use Keccak-256 instead.
@@ -47,6 +47,6 @@ impl ByteHash {
 
     /// A rough hashing speed, used to size parallel tasks.
     pub const fn bytes_per_microsecond(self) -> usize {
-        if matches!(self, Self::Blake3) { 4096 } else { 1024 }
+        if matches!(self, Self::Blake3 | Self::Sha256) { 4096 } else { 1024 }
     }
 }

@@ -1,7 +1,7 @@
 use seastack_core::field::{Field, KoalaBear};
 use seastack_core::mode::pack_bytes;
 use seastack_core::permutation::POSEIDON2_KOALABEAR_T16_PLONKY3;
-use seastack_core::{Backend, Blake3, DecodeError, Keccak, Mode, decode_le, encode_le};
+use seastack_core::{Backend, Blake3, DecodeError, Keccak, Mode, Sha256, decode_le, encode_le};
 
 #[test]
 fn a_slice_of_the_wrong_length_is_an_error() {
@@ -29,6 +29,8 @@ fn a_slice_of_the_wrong_length_is_an_error() {
         (Blake3::PLAIN.hash_many(on, &[], usize::MAX / 2 + 1, &mut two()), "input bytes: got 0"),
         (Keccak::SHA3_256.hash_many(on, &[0; 7], 3, &mut two()), "input bytes: got 7, expected 6"),
         (Keccak::SHA3_256.hash_many(on, &[], usize::MAX / 2 + 1, &mut two()), "input bytes: got 0"),
+        (Sha256.hash_many(on, &[0; 7], 3, &mut two()), "input bytes: got 7, expected 6"),
+        (Sha256.hash_many(on, &[], usize::MAX / 2 + 1, &mut two()), "input bytes: got 0"),
     ];
     for (result, complaint) in cases {
         let error = result.expect_err(complaint).to_string();

@@ -1,4 +1,4 @@
-//! The core against big integers, the reference model and the `blake3` and `sha3` crates.
+//! The core against big integers, the reference model and the `blake3`, `sha2` and `sha3` crates.
 
 #[macro_use]
 #[path = "../common/mod.rs"]
@@ -45,6 +45,7 @@ mod modes;
 mod permutations;
 mod phases;
 mod rounding;
+mod sha256;
 mod sponges;
 mod uint;
 

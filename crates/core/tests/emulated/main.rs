@@ -13,8 +13,9 @@ mod record;
 mod replay;
 mod tape;
 
-/// Lengths on both sides of BLAKE3's blocks and chunks, and of Keccak's blocks.
-const LENGTHS: [usize; 12] = [0, 1, 32, 63, 64, 65, 135, 136, 137, 1024, 1025, 2049];
+/// Lengths on both sides of BLAKE3's blocks and chunks, of Keccak's blocks, and of SHA-256's room for
+/// its padding.
+const LENGTHS: [usize; 14] = [0, 1, 32, 55, 56, 63, 64, 65, 135, 136, 137, 1024, 1025, 2049];
 
 /// Enough chunks to fill the widest group of lanes twice, and leave some.
 const LONG: usize = 37 * 1024 + 1;

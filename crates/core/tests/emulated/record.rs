@@ -3,6 +3,7 @@
 use seastack_core::Permutation;
 use seastack_core::field::Field;
 use seastack_reference::{BigUint, Model, Sampler};
+use sha2::Sha256;
 use sha3::{Digest, Keccak256};
 
 use crate::common::{BATCH, states, uint};
@@ -24,6 +25,7 @@ pub fn everything() -> Vec<u8> {
         let inputs = || (0..BATCH).map(|i| &bytes[i * len..][..len]);
         put(&mut tape, &Vec::from_iter(inputs().flat_map(|input| *blake3::hash(input).as_bytes())));
         put(&mut tape, &Vec::from_iter(inputs().flat_map(Keccak256::digest)));
+        put(&mut tape, &Vec::from_iter(inputs().flat_map(Sha256::digest)));
     }
     put(&mut tape, blake3::hash(&bytes[..LONG]).as_bytes());
     tape

@@ -1,7 +1,7 @@
 //! Runs each kernel on the tape's inputs.
 
 use seastack_core::field::Field;
-use seastack_core::{Backend, Blake3, Blake3Hasher, Keccak, Permutation, decode_le};
+use seastack_core::{Backend, Blake3, Blake3Hasher, Keccak, Permutation, Sha256, decode_le};
 
 use crate::common::BATCH;
 use crate::tape::take;
@@ -58,7 +58,7 @@ fn permutation<F: Field>(
 fn byte_hashes(backend: Backend, tape: &mut &[u8]) {
     let bytes = take(tape);
     for len in LENGTHS {
-        let (blake3, keccak) = (take(tape), take(tape));
+        let (blake3, keccak, sha256) = (take(tape), take(tape), take(tape));
         for count in counts() {
             let (inputs, mut digests) = (&bytes[..count * len], vec![[1; 32]; count]);
             let case = format!("{count} x {len} bytes on {backend}");
@@ -66,6 +66,8 @@ fn byte_hashes(backend: Backend, tape: &mut &[u8]) {
             assert!(digests.as_flattened() == &blake3[..32 * count], "BLAKE3 of {case}");
             Keccak::KECCAK_256.hash_many(backend, inputs, len, &mut digests).unwrap();
             assert!(digests.as_flattened() == &keccak[..32 * count], "Keccak of {case}");
+            Sha256.hash_many(backend, inputs, len, &mut digests).unwrap();
+            assert!(digests.as_flattened() == &sha256[..32 * count], "SHA-256 of {case}");
         }
     }
     let mut hasher = Blake3Hasher::new(Blake3::PLAIN, backend);

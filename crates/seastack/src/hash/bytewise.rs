@@ -12,6 +12,7 @@ use super::info::{ByteModeInfo, ModeInfo};
 #[cfg(feature = "cuda")]
 use super::offload::{Kernel, Role};
 use super::operations::{Absorber, Input, Operations};
+use super::sha256;
 use super::transcript::Transcript;
 use crate::error::error;
 use crate::matrix::{batch_rows, decode, for_each_batch};
@@ -52,11 +53,7 @@ fn hash_many(
         None if hash == ByteHash::Blake3 => {
             Blake3::PLAIN.hash_many(backend, inputs, len, digests)?
         }
-        None => {
-            for (index, digest) in digests.iter_mut().enumerate() {
-                *digest = Sha256::digest(&inputs[index * len..][..len]).into();
-            }
-        }
+        None => sha256::hash_many(backend, inputs, len, digests)?,
     }
     Ok(())
 }

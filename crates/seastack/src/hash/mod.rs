@@ -13,6 +13,7 @@ pub(crate) mod offload;
 mod operations;
 mod packing;
 mod right_to_left;
+mod sha256;
 mod transcript;
 
 use std::fmt;

@@ -10,7 +10,7 @@ use core::slice;
 use super::{Fp256, Prime256, halved, limbs};
 #[cfg(x86_vectors)]
 use crate::arch::{Avx512, Ifma, Zmm};
-use crate::arch::{Bits, GROUP, InstructionSet, Longs, Register, cast, unroll};
+use crate::arch::{Bits, GROUP, InstructionSet, Longs, Register, Words, cast, unroll};
 use crate::field::Field;
 use crate::field::lanes::{Lanes, Load, Multiplicand, max_weight};
 
