@@ -3,19 +3,10 @@ import { execFileSync } from "node:child_process";
 import { createInterface } from "node:readline";
 
 import { load } from "./libraries.js";
+import { values } from "./values.js";
 
 const HASHES = 512;
 const library = await load(process.argv.includes("peer"));
-
-/** Integers of four limbs of 61 bits, from SplitMix64. */
-function values(count) {
-  const mix = (x, shift, factor) => BigInt.asUintN(64, (x ^ (x >> shift)) * factor);
-  const limb = (index) => {
-    const x = BigInt.asUintN(64, BigInt(index + 1) * 0x9e3779b97f4a7c15n);
-    return BigInt.asUintN(61, mix(mix(mix(x, 30n, 0xbf58476d1ce4e5b9n), 27n, 0x94d049bb133111ebn), 31n, 1n));
-  };
-  return Array.from({ length: count }, (_, at) => [3, 2, 1, 0].reduce((sum, it) => (sum << 64n) | limb(4 * at + it), 0n));
-}
 
 /** The seconds that a task takes, and its result. */
 function run(task) {

@@ -1,36 +1,24 @@
 """Either side of a comparison in Python. It answers as those in Rust do; see harness/src/lib.rs."""
 
-import json
 import sys
-import time
-from collections.abc import Callable
 from typing import Any
 
 import light_poseidon_python
 import numpy
+from harness import Job, serve, values
 
 import seastack
 
 HASHES = 512
-LEAST_SECONDS = 0.02
 
 
-def values(count: int, modulus: int) -> Any:
-    """SplitMix64."""
-    x = numpy.arange(1, count + 1, dtype=numpy.uint64) * 0x9E3779B97F4A7C15
-    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9
-    x = (x ^ x >> 27) * 0x94D049BB133111EB
-    return (x ^ x >> 31) % modulus
-
-
-def prepare(case: dict[str, Any], is_peer: bool) -> tuple[Callable[[], Any], Callable[[Any], bytes]]:
-    """The work, and what makes the output of its result."""
+def prepare(case: dict[str, Any]) -> Job:
     name = case["hash"]
     match case["work"]["python"]:
         case "hash":
             # The peer's fastest call: a prepared hasher, on words, that gives bytes.
             pairs = values(2 * HASHES, 1 << 63).reshape(-1, 2).tolist()
-            if is_peer:
+            if "peer" in sys.argv:
                 theirs = light_poseidon_python.Hasher(2).hash_raw
                 return lambda: [theirs(pair) for pair in pairs], lambda digests: digests[-1][::-1]
             ours = seastack.hash
@@ -56,15 +44,5 @@ def little_endian(value: int) -> bytes:
     return value.to_bytes(32, "little")
 
 
-def main() -> None:
-    job = None
-    for line in sys.stdin:
-        work, output = job = job or prepare(json.loads(line), "peer" in sys.argv)
-        start, runs = time.perf_counter(), 0
-        while (elapsed := time.perf_counter() - start) < LEAST_SECONDS or runs == 0:
-            result, runs = work(), runs + 1
-        print(json.dumps({"seconds": elapsed / runs, "output": list(output(result))}), flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    serve(prepare)

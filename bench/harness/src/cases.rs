@@ -90,6 +90,11 @@ pub fn all(log_rows: &[u32], widths: &[usize], threads: &[usize]) -> Vec<Case> {
         }
     }
     cases.extend(PERMUTATIONS.map(|(hash, work, peer)| case(hash, work, peer, 1)));
+    cases.push(case("sha256", Work::Batch, "sha2", 1));
+    for &log_rows in log_rows {
+        let work = Work::Tree { log_leaves: log_rows.max(1) };
+        cases.extend(threads.iter().map(|&threads| case("sha256", work, "sha2", threads)));
+    }
     let most_threads = threads.iter().copied().max().unwrap_or(1);
     for (native, hashes) in [(true, &PROOFS[..]), (false, &PROOFS[..4])] {
         for &log_count in log_rows {
@@ -120,6 +125,7 @@ pub fn all(log_rows: &[u32], widths: &[usize], threads: &[usize]) -> Vec<Case> {
 pub fn describe(work: Work) -> String {
     match work {
         Work::Commit { log_rows, width } => format!("commit 2^{log_rows} x {width}"),
+        Work::Tree { log_leaves } => format!("tree 2^{log_leaves}"),
         Work::Calls { log_count } => format!("AIR of 2^{log_count} calls"),
         Work::Chain => "one state".to_owned(),
         Work::Batch => "batched".to_owned(),

@@ -11,9 +11,9 @@ const LABELS: f64 = 370.0;
 const BARS: f64 = 300.0;
 
 pub fn svg(comparisons: &[Comparison]) -> Result<String, std::fmt::Error> {
-    let hashing = comparisons
-        .iter()
-        .filter(|it| matches!(it.case.work, Work::Commit { .. } | Work::Chain | Work::Batch));
+    let hashing = comparisons.iter().filter(|it| {
+        matches!(it.case.work, Work::Commit { .. } | Work::Tree { .. } | Work::Chain | Work::Batch)
+    });
     let shown: Vec<_> = hashing.filter(|it| it.case.threads == 1 && it.case.peer != SHA3).collect();
     let scale = BARS / shown.iter().map(|it| it.ratio).fold(1.0, f64::max);
     let (width, height) = (LABELS + BARS + 150.0, ROW * (shown.len() + 2));

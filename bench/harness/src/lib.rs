@@ -3,12 +3,18 @@
 //! Each side is a process that answers one line of JSON with another, so that the driver can make
 //! them take turns although they are built with different flags.
 
+mod wide_case;
+
+use std::fmt::Debug;
 use std::hint::black_box;
 use std::io::{self, BufRead};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+pub use crate::wide_case::{CATALOGUE, GRINDS, Hashes, WideCase};
 
 /// One piece of work.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,9 +30,11 @@ pub struct Case {
 pub enum Work {
     /// Build the whole tree of one matrix, keeping it for openings.
     Commit { log_rows: u32, width: usize },
+    /// Build a LeanIMT of digests, keeping every level.
+    Tree { log_leaves: u32 },
     /// Permute one state again and again.
     Chain,
-    /// Permute independent states.
+    /// Permute independent states, or hash independent pairs of digests.
     Batch,
     /// Make a trace of Poseidon2 permutations and prove it, with both sides built for this CPU or
     /// both with default flags.
@@ -107,20 +115,32 @@ pub fn values(count: usize, modulus: u64) -> impl Iterator<Item = u64> {
     })
 }
 
+/// The same bytes on both sides.
+pub fn bytes(count: usize) -> Vec<u8> {
+    values(count, 256).map(|value| value as u8).collect()
+}
+
+pub fn has_argument(word: &str) -> bool {
+    std::env::args().any(|argument| argument == word)
+}
+
 /// A run is repeated until it has taken this long, so that short ones can be timed.
 const LEAST_SECONDS: f64 = 0.02;
 
-/// Times each case on standard input. `prepare` makes its data, outside the timing.
-pub fn serve(prepare: fn(&Case) -> Option<Job>) -> Result<()> {
-    let mut current: Option<(Case, Job, rayon::ThreadPool)> = None;
+/// Times each case on standard input. `prepare` makes its data, outside the timing. The driver
+/// sets the number of threads through `RAYON_NUM_THREADS`.
+pub fn serve<C: Debug + DeserializeOwned + PartialEq>(
+    prepare: fn(&C) -> Option<Job>,
+) -> Result<()> {
+    let mut current: Option<(C, Job, rayon::ThreadPool)> = None;
     for line in io::stdin().lock().lines() {
-        let case: Case = serde_json::from_str(&line?)?;
+        let case: C = serde_json::from_str(&line?)?;
         let (case, mut job, pool) = match current.take().filter(|(known, ..)| *known == case) {
             Some(prepared) => prepared,
             None => {
                 let job =
                     prepare(&case).with_context(|| format!("this side cannot run {case:?}"))?;
-                let pool = rayon::ThreadPoolBuilder::new().num_threads(case.threads).build()?;
+                let pool = rayon::ThreadPoolBuilder::new().build()?;
                 (case, job, pool)
             }
         };

@@ -3,8 +3,8 @@
 mod cases;
 mod chart;
 mod sides;
+mod wide;
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -21,6 +21,11 @@ struct Options {
     /// Run only the cases whose hash or work contains one of these
     filters: Vec<String>,
 
+    /// Time every feature through every interface, beside its peer or its hashes alone. Filters also match
+    /// the input and the interface
+    #[arg(long, conflicts_with_all = ["log_rows", "width", "chart"])]
+    wide: bool,
+
     /// Heights of the matrices and traces, as powers of two
     #[arg(long, value_delimiter = ',', default_value = "18", value_parser = clap::value_parser!(u32).range(0..=30))]
     log_rows: Vec<u32>,
@@ -29,7 +34,7 @@ struct Options {
     #[arg(long, value_delimiter = ',')]
     width: Vec<usize>,
 
-    /// Numbers of threads. Proofs take only the greatest
+    /// Numbers of threads. Proofs take only the greatest, and --wide only the first
     #[arg(long, value_delimiter = ',', default_value = "1,2")]
     threads: Vec<usize>,
 
@@ -44,6 +49,12 @@ struct Options {
     /// Also draw the ratios as SVG in this file, relative to `bench/`
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
+}
+
+impl Options {
+    fn selects(&self, label: &str) -> bool {
+        self.filters.is_empty() || self.filters.iter().any(|filter| label.contains(filter))
+    }
 }
 
 #[derive(Serialize)]
@@ -63,14 +74,13 @@ struct Comparison {
 
 fn main() -> Result<()> {
     let options = Options::parse();
+    if options.wide {
+        return wide::run(&options);
+    }
     let mut cases = cases::all(&options.log_rows, &options.width, &options.threads);
-    cases.retain(|case| {
-        let label = format!("{} {}", case.hash, cases::describe(case.work));
-        options.filters.is_empty() || options.filters.iter().any(|filter| label.contains(filter))
-    });
+    cases.retain(|case| options.selects(&format!("{} {}", case.hash, cases::describe(case.work))));
     ensure!(!cases.is_empty(), "no case matches");
-    let needed = cases.iter().flat_map(|case| programs(case.work)).map(|program| program.build);
-    needed.collect::<BTreeSet<_>>().into_iter().try_for_each(sides::build)?;
+    sides::build(cases.iter().flat_map(|case| programs(case.work)))?;
 
     if !options.json {
         print_row(["hash", "work", "threads", "peer", "its time", "ours", "ratio", ""]);
@@ -117,14 +127,12 @@ fn compare(options: &Options, case: Case) -> Result<Comparison> {
     let start = |program| Side::start(program, case.threads);
     let mut sides = programs(case.work).into_iter().map(start).collect::<Result<Vec<_>>>()?;
     let is_proof = case.work.is_proof();
-    let (mut seconds, mut peak_kib) = (vec![f64::INFINITY; sides.len()], None);
-    for _ in 0..if is_proof { options.turns.div_ceil(3) } else { options.turns } {
-        let answers = sides.iter_mut().map(|side| side.ask(&case)).collect::<Result<Vec<_>>>()?;
-        let agree = answers.iter().all(|answer| answer.output == answers[0].output);
-        ensure!(agree || case.peer == SHA3, "the sides disagree on {case:?}");
-        seconds.iter_mut().zip(&answers).for_each(|(least, it)| *least = least.min(it.seconds));
-        peak_kib = answers[0].peak_kib.zip(answers[1].peak_kib).filter(|_| is_proof);
-    }
+    let turns = if is_proof { options.turns.div_ceil(3) } else { options.turns };
+    let answers = sides::take_turns(&mut sides, &case, turns)?;
+    let agree = answers.iter().all(|answer| answer.output == answers[0].output);
+    ensure!(agree || case.peer == SHA3, "the sides disagree on {case:?}");
+    let mut seconds: Vec<_> = answers.iter().map(|answer| answer.seconds).collect();
+    let peak_kib = answers[0].peak_kib.zip(answers[1].peak_kib).filter(|_| is_proof);
     if case.work.is_repeated() {
         seconds.iter_mut().for_each(|seconds| *seconds /= PERMUTATIONS as f64);
     }

@@ -1,15 +1,17 @@
 //! The processes that take turns.
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use bench_harness::{Answer, Case, Task, Work};
+use bench_harness::{Answer, Task, Work};
+use serde::Serialize;
 
 /// A command line, relative to `bench/`, and the argument of `bench/build` that makes it.
 #[derive(Clone, Copy)]
 pub struct Program {
-    pub build: &'static str,
+    build: &'static str,
     command: &'static str,
     argument: &'static str,
 }
@@ -24,6 +26,7 @@ const AIRS: Program = program("native-provers", "target/native/release/bench-air
 const NATIVE_PROVERS: Program = program("native-provers", "target/native/release/bench-provers");
 const PROVERS: Program = program("provers", "target/default/release/bench-provers");
 const PYTHON: Program = program("python", "target/python/bin/python python/side.py");
+const COMMAND: Program = Program { build: "command", argument: "wide command", ..OURS };
 const JAVASCRIPT: Program = program("js", "node js/side.js");
 
 /// The peer's program, Seastack's, and any variant.
@@ -31,7 +34,7 @@ pub fn programs(work: Work) -> Vec<Program> {
     let both = |program, argument| vec![Program { argument, ..program }, program];
     match work {
         Work::Commit { .. } => vec![PEERS, OURS, Program { argument: "mmcs", ..OURS }],
-        Work::Chain | Work::Batch => vec![PEERS, OURS],
+        Work::Tree { .. } | Work::Chain | Work::Batch => vec![PEERS, OURS],
         Work::Calls { .. } => both(AIRS, "stock"),
         Work::Prove { native: true, .. } => both(NATIVE_PROVERS, "stock"),
         Work::Prove { native: false, .. } => both(PROVERS, "stock"),
@@ -41,16 +44,65 @@ pub fn programs(work: Work) -> Vec<Program> {
     }
 }
 
-pub fn build(name: &str) -> Result<()> {
-    ensure!(Command::new("./build").arg(name).status()?.success(), "cannot build {name}");
+/// A way to call Seastack. `Traits` are Plonky3's.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub enum Interface {
+    Rust,
+    Command,
+    Traits,
+    Python,
+    JavaScript,
+}
+
+impl Interface {
+    pub const ALL: [Self; 5] =
+        [Self::Rust, Self::Command, Self::Traits, Self::Python, Self::JavaScript];
+}
+
+/// For `--wide`: the floor's program, Seastack's, and for the command one that only starts it.
+pub fn wide_programs(interface: Interface, peer: Option<&str>) -> Vec<Program> {
+    let with = |program, argument| Program { argument, ..program };
+    let floor = if peer.is_some() { with(PEERS, "wide") } else { with(OURS, "wide floor") };
+    let javascript = program("js", "node js/wide.js");
+    match interface {
+        Interface::Rust => vec![floor, with(OURS, "wide")],
+        Interface::Command => vec![floor, COMMAND, with(OURS, "wide start")],
+        Interface::Traits => vec![floor, with(OURS, "wide traits")],
+        Interface::Python => {
+            vec![floor, program("python", "target/python/bin/python python/wide.py")]
+        }
+        // The command makes the openings that JavaScript verifies.
+        Interface::JavaScript => {
+            vec![with(javascript, "floor"), Program { build: "command", ..javascript }]
+        }
+    }
+}
+
+pub fn build(programs: impl Iterator<Item = Program>) -> Result<()> {
+    for name in programs.map(|program| program.build).collect::<BTreeSet<_>>() {
+        ensure!(Command::new("./build").arg(name).status()?.success(), "cannot build {name}");
+    }
     Ok(())
+}
+
+/// Each side's last answer, with the time of its fastest turn.
+pub fn take_turns(sides: &mut [Side], case: &impl Serialize, turns: u32) -> Result<Vec<Answer>> {
+    let mut best = sides.iter_mut().map(|side| side.ask(case)).collect::<Result<Vec<_>>>()?;
+    for _ in 1..turns {
+        for (side, best) in sides.iter_mut().zip(&mut best) {
+            let answer = side.ask(case)?;
+            ensure!(answer.output == best.output, "a side's output changed between turns");
+            *best = Answer { seconds: best.seconds.min(answer.seconds), ..answer };
+        }
+    }
+    Ok(best)
 }
 
 pub struct Side(Child);
 
 impl Side {
     pub fn start(program: Program, threads: usize) -> Result<Self> {
-        let mut words = program.command.split(' ').chain([program.argument]);
+        let mut words = program.command.split(' ').chain(program.argument.split(' '));
         let child = Command::new(words.next().unwrap_or_default())
             .args(words)
             .env("RAYON_NUM_THREADS", threads.to_string())
@@ -60,7 +112,7 @@ impl Side {
         child.map(Self).with_context(|| format!("cannot start {}", program.command))
     }
 
-    pub fn ask(&mut self, case: &Case) -> Result<Answer> {
+    fn ask(&mut self, case: &impl Serialize) -> Result<Answer> {
         let pipes = self.0.stdin.as_mut().zip(self.0.stdout.as_mut());
         let (requests, answers) = pipes.context("the side has stopped")?;
         writeln!(requests, "{}", serde_json::to_string(case)?)?;

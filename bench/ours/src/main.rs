@@ -2,21 +2,29 @@
 
 mod bulk;
 mod mmcs;
+mod sha256;
+mod wide;
 
-use bench_harness::{Case, Job, PERMUTATIONS, Work, job, serve, values};
+use bench_harness::{Case, Job, PERMUTATIONS, Work, has_argument, job, serve, values};
 use seastack::field::{BabyBear, Field, Goldilocks, KoalaBear, Mersenne31};
 use seastack::mode::Mode;
 use seastack::permutation::*;
 use seastack::{Backend, Hash, Matrix, Tree, Value};
 
 fn main() -> anyhow::Result<()> {
-    serve(if std::env::args().any(|argument| argument == "mmcs") { mmcs::prepare } else { prepare })
+    if has_argument("wide") {
+        return serve(wide::prepare);
+    }
+    serve(if has_argument("mmcs") { mmcs::prepare } else { prepare })
 }
 
 fn prepare(case: &Case) -> Option<Job> {
     let hash = Hash::named(&case.hash).ok()?;
     if let Work::Python(task) = case.work {
         return bulk::prepare(hash, task);
+    }
+    if case.hash == "sha256" {
+        return sha256::prepare(hash, case.work);
     }
     let Work::Commit { log_rows, width } = case.work else { return permutations(case) };
     let commit = match hash.info().field?.name {

@@ -2,13 +2,20 @@
 
 mod others;
 mod plonky3;
+mod sha256;
+mod wide;
 
-use bench_harness::{Job, PERMUTATIONS, Work, job, serve};
+use bench_harness::{Case, Job, PERMUTATIONS, Work, has_argument, job, serve};
 
 fn main() -> anyhow::Result<()> {
-    serve(
-        |case| if case.peer == "Plonky3" { plonky3::prepare(case) } else { others::prepare(case) },
-    )
+    if has_argument("wide") {
+        return serve(wide::prepare);
+    }
+    serve(|case: &Case| match case.peer.as_str() {
+        "Plonky3" => plonky3::prepare(case),
+        "sha2" => sha256::prepare(case.work),
+        _ => others::prepare(case),
+    })
 }
 
 /// A chain or a batch, for a peer that permutes one state at a time.

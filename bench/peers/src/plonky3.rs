@@ -13,33 +13,47 @@ use p3_koala_bear::{
     default_koalabear_poseidon2_24,
 };
 use p3_matrix::dense::RowMajorMatrixView;
-use p3_merkle_tree::MerkleTreeMmcs;
 use p3_mersenne_31::{Mersenne31, default_mersenne31_poseidon2_16};
 use p3_monolith::{
     MonolithBarsGoldilocks, MonolithBarsM31, MonolithGoldilocks8, MonolithMdsMatrixGoldilocks,
     MonolithMdsMatrixMersenne31, MonolithMersenne31,
 };
-use p3_symmetric::{
-    CompressionFunctionFromHasher, PaddingFreeSponge, Permutation, SerializingHasher,
-    TruncatedPermutation,
-};
+use p3_symmetric::Permutation;
 
 use crate::{array, permutations};
 
-/// A permutation, or a tree of its sponge and its truncation, over the lanes that it has code for.
+/// A tree of a permutation's sponge and its truncation.
+macro_rules! sponge_mmcs {
+    ($field:ty, $width:literal, $permutation:ident, $lanes:ty) => {{
+        use p3_symmetric::{PaddingFreeSponge, TruncatedPermutation};
+        const DIGEST: usize = 32 / size_of::<$field>();
+        let leaf =
+            PaddingFreeSponge::<_, $width, { $width - DIGEST }, DIGEST>::new($permutation.clone());
+        let node = TruncatedPermutation::<_, 2, DIGEST, $width>::new($permutation);
+        p3_merkle_tree::MerkleTreeMmcs::<$lanes, $lanes, _, _, 2, DIGEST>::new(leaf, node, 0)
+    }};
+}
+
+/// A tree of a byte hash over serialised rows.
+macro_rules! byte_mmcs {
+    ($field:ty, $hash:expr) => {{
+        let leaf = p3_symmetric::SerializingHasher::new($hash);
+        let node = p3_symmetric::CompressionFunctionFromHasher::<_, 2, 32>::new($hash);
+        p3_merkle_tree::MerkleTreeMmcs::<$field, u8, _, _, 2, 32>::new(leaf, node, 0)
+    }};
+}
+
+pub(crate) use {byte_mmcs, sponge_mmcs};
+
+/// A permutation, or a commitment with it, over the lanes that it has code for.
 macro_rules! algebraic {
     ($work:expr, $field:ty, $width:literal, $permutation:expr) => {
         algebraic!($work, $field, $width, $permutation, <$field as Field>::Packing)
     };
     ($work:expr, $field:ty, $width:literal, $permutation:expr, $lanes:ty) => {{
-        const DIGEST: usize = 32 / size_of::<$field>();
         let permutation = $permutation;
         if let Work::Commit { log_rows, width } = $work {
-            let leaf = PaddingFreeSponge::<_, $width, { $width - DIGEST }, DIGEST>::new(
-                permutation.clone(),
-            );
-            let node = TruncatedPermutation::<_, 2, DIGEST, $width>::new(permutation);
-            let mmcs = MerkleTreeMmcs::<$lanes, $lanes, _, _, 2, DIGEST>::new(leaf, node, 0);
+            let mmcs = sponge_mmcs!($field, $width, permutation, $lanes);
             commit::<$field, _>(log_rows, width, mmcs, |cap| canonical(cap[0].to_vec()))
         } else {
             let permute =
@@ -49,13 +63,11 @@ macro_rules! algebraic {
     }};
 }
 
-/// A tree of a byte hash over serialised rows.
+/// A commitment with a byte hash.
 macro_rules! bytewise {
     ($work:expr, $field:ty, $hash:expr) => {{
         let Work::Commit { log_rows, width } = $work else { return None };
-        let node = CompressionFunctionFromHasher::<_, 2, 32>::new($hash);
-        let mmcs =
-            MerkleTreeMmcs::<$field, u8, _, _, 2, 32>::new(SerializingHasher::new($hash), node, 0);
+        let mmcs = byte_mmcs!($field, $hash);
         commit::<$field, _>(log_rows, width, mmcs, |cap| cap[0].to_vec())
     }};
 }
