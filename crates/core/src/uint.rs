@@ -9,6 +9,7 @@ use core::str::FromStr;
 /// This is a type for input and output: parsing, printing and ordering take time that depends on
 /// the value.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[repr(transparent)]
 pub struct U256([u64; 4]);
 
 impl U256 {
@@ -59,9 +60,8 @@ impl U256 {
 
     /// Reads 32 bytes, most significant first.
     #[inline]
-    pub fn from_be_bytes(mut bytes: [u8; 32]) -> Self {
-        bytes.reverse();
-        Self::from_le_bytes(bytes)
+    pub fn from_be_bytes(bytes: [u8; 32]) -> Self {
+        Self::from_le_bytes(bytes).swap_bytes()
     }
 
     /// The bytes, least significant first.
@@ -77,12 +77,17 @@ impl U256 {
     /// The bytes, most significant first.
     #[inline]
     pub fn to_be_bytes(self) -> [u8; 32] {
-        let mut bytes = self.to_le_bytes();
-        bytes.reverse();
-        bytes
+        self.swap_bytes().to_le_bytes()
+    }
+
+    #[inline]
+    fn swap_bytes(self) -> Self {
+        let [a, b, c, d] = self.0;
+        Self([d.swap_bytes(), c.swap_bytes(), b.swap_bytes(), a.swap_bytes()])
     }
 
     /// The position of the highest set bit, counted from 1; zero for zero.
+    #[inline]
     pub const fn bits(self) -> u32 {
         let mut top = 3;
         while top > 0 && self.0[top] == 0 {

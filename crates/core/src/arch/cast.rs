@@ -2,6 +2,8 @@
 
 use core::slice;
 
+use crate::uint::U256;
+
 /// A type made only of unsigned integers, with no padding.
 ///
 /// # Safety
@@ -15,6 +17,8 @@ unsafe impl Plain for u32 {}
 unsafe impl Plain for u64 {}
 // SAFETY: an array has no padding between its items.
 unsafe impl<T: Plain, const N: usize> Plain for [T; N] {}
+// SAFETY: it is a transparent wrapper of `[u64; 4]`, and any limbs make an integer.
+unsafe impl Plain for U256 {}
 
 /// Declares a [`Plain`] newtype over integers. Its type parameter, if any, is a phantom marker.
 macro_rules! plain_struct {

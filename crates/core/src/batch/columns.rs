@@ -119,6 +119,9 @@ impl<'a, F: Field> Columns<'a, F> {
     /// Adds one row to each state's elements from `first` on.
     pub fn add(&mut self, first: usize, rows: Rows<'_, F>) {
         let count = self.count;
+        if const { F::BYTES <= 8 } && self.stride > 1 {
+            return self.backend.run(Add { columns: self, first, rows });
+        }
         for column in 0..rows.width {
             for (lane, element) in self.element(first + column)[..count].iter_mut().enumerate() {
                 *element += rows.values[lane * rows.stride + column];
@@ -143,13 +146,6 @@ impl<'a, F: Field> Columns<'a, F> {
         }
         self.backend.run(Write { columns: self, first, width, rows });
     }
-
-    /// How many of `width` columns can be moved with SIMD transposes of 32-bit words.
-    #[inline(always)]
-    fn vector_width<S: Simd>(&self, width: usize) -> usize {
-        let whole = F::BYTES == 4 && S::Words::COUNT > 1 && self.count == GROUP;
-        if whole { width / 8 * 8 } else { 0 }
-    }
 }
 
 struct Read<'a, 'b, F> {
@@ -164,45 +160,100 @@ impl<F: Field> Kernel for Read<'_, '_, F> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let Self { columns, first, rows } = self;
-        let (count, vector_width) = (columns.count, columns.vector_width::<S>(rows.width));
         let target = &mut columns.values.as_chunks_mut::<GROUP>().0[first..][..rows.width];
-        // Prefetch the same columns of the next group's rows.
-        let (bytes, row_bytes) = (cast::bytes(rows.values), rows.stride * F::BYTES);
-        for lane in GROUP..2 * GROUP {
-            simd.prefetch(bytes, lane * row_bytes);
-        }
-        let (by_vector, singly) = target.split_at_mut(vector_width);
-        for (index, target) in by_vector.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-            for lane in (0..GROUP).step_by(S::Words::COUNT) {
-                let source = cast::bytes(&rows.values[lane * rows.stride + 8 * index..]);
-                let vectors = S::Words::load_columns(simd, source, 4 * rows.stride);
-                for j in 0..8 {
-                    vectors[j].store(cast::bytes_mut(&mut target[j][lane..]));
-                }
+        transpose(simd, rows, columns.count, target);
+    }
+}
+
+struct Add<'a, 'b, F> {
+    columns: &'a mut Columns<'b, F>,
+    first: usize,
+    rows: Rows<'a, F>,
+}
+
+impl<F: Field> Kernel for Add<'_, '_, F> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let Self { columns, first, mut rows } = self;
+        let target = &mut columns.values.as_chunks_mut::<GROUP>().0[first..][..rows.width];
+        let mut addends = [[F::ZERO; GROUP]; 8];
+        for target in target.chunks_mut(8) {
+            let block;
+            (block, rows) = rows.split(8);
+            transpose(simd, block, columns.count, &mut addends[..target.len()]);
+            // The compiler vectorises this loop.
+            for (element, &addend) in
+                target.as_flattened_mut().iter_mut().zip(addends.as_flattened())
+            {
+                *element += addend;
             }
         }
-        for (index, target) in singly.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-            if F::BYTES == 8 && S::Longs::BYTES > 16 && count == GROUP {
-                for lane in (0..GROUP).step_by(S::Longs::BYTES / 8) {
-                    let source = cast::bytes(&rows.values[lane * rows.stride + 4 * index..]);
-                    let vectors = S::Longs::load_long_columns(simd, source, 8 * rows.stride);
-                    for j in 0..4 {
-                        vectors[j].store(cast::bytes_mut(&mut target[j][lane..]));
-                    }
-                }
-                continue;
-            }
-            for lane in 0..count.min(GROUP) {
-                let row = &rows.values[lane * rows.stride + vector_width + 4 * index..][..4];
-                for j in 0..4 {
-                    target[j][lane] = row[j];
-                }
+    }
+}
+
+/// Copies `count` rows into the lanes of `target`, which has one item for each of their columns.
+#[inline(always)]
+fn transpose<S: Simd, F: Field>(
+    simd: S,
+    rows: Rows<'_, F>,
+    count: usize,
+    target: &mut [[F; GROUP]],
+) {
+    let (bytes, row_bytes) = (cast::bytes(rows.values), rows.stride * F::BYTES);
+    // Prefetch the same columns of the next group's rows.
+    for lane in GROUP..2 * GROUP {
+        simd.prefetch(bytes, lane * row_bytes);
+    }
+    let lanes = match F::BYTES {
+        4 if S::Words::COUNT > 1 => S::Words::COUNT,
+        8 if S::Longs::BYTES > 16 => S::Longs::BYTES / 8,
+        _ => return copy_rows(rows, 0, 0..count, target),
+    };
+    // A vector transposition takes 32 bytes of each row. Beyond the wanted columns and rows it finds
+    // other valid elements, so only the end of the slice needs another way.
+    for (index, target) in target.chunks_mut(32 / F::BYTES).enumerate() {
+        for lane in (0..count).step_by(lanes) {
+            let source = &bytes[lane * row_bytes + 32 * index..];
+            if source.len() < (lanes - 1) * row_bytes + 32 {
+                copy_rows(rows, 32 / F::BYTES * index, lane..count, target);
+                break;
+            } else if F::BYTES == 4 {
+                store_first(S::Words::load_columns(simd, source, row_bytes), lane, target);
+            } else {
+                store_first(S::Longs::load_long_columns(simd, source, row_bytes), lane, target);
             }
         }
-        for column in rows.width / 4 * 4..rows.width {
-            for lane in 0..count.min(GROUP) {
-                target[column][lane] = rows.values[lane * rows.stride + column];
-            }
+    }
+}
+
+/// Stores as many vectors as `target` has items, each from `lane` on.
+#[inline(always)]
+fn store_first<V: Bits, F: Field, const N: usize>(
+    vectors: [V; N],
+    lane: usize,
+    target: &mut [[F; GROUP]],
+) {
+    for j in 0..N {
+        if let Some(target) = target.get_mut(j) {
+            vectors[j].store(cast::bytes_mut(&mut target[lane..]));
+        }
+    }
+}
+
+/// [`transpose`] an element at a time, for the rows in `lanes` and the columns from `column` on.
+#[inline(always)]
+fn copy_rows<F: Field>(
+    rows: Rows<'_, F>,
+    column: usize,
+    lanes: Range<usize>,
+    target: &mut [[F; GROUP]],
+) {
+    for lane in lanes.start..lanes.end.min(GROUP) {
+        for (target, &element) in target.iter_mut().zip(&rows.values[lane * rows.stride + column..])
+        {
+            target[lane] = element;
         }
     }
 }
@@ -220,11 +271,14 @@ impl<F: Field> Kernel for Write<'_, '_, F> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let Self { columns, first, width, rows } = self;
-        let (count, vector_width) = (columns.count, columns.vector_width::<S>(width));
+        let count = columns.count;
+        let has_vectors =
+            F::BYTES == 4 && S::Words::COUNT > 1 && count.is_multiple_of(S::Words::COUNT);
+        let vector_width = if has_vectors { width / 8 * 8 } else { 0 };
         let source = &columns.values.as_chunks::<GROUP>().0[first..][..width];
         let (by_vector, singly) = source.split_at(vector_width);
         for (index, source) in by_vector.as_chunks::<8>().0.iter().enumerate() {
-            for lane in (0..GROUP).step_by(S::Words::COUNT) {
+            for lane in (0..count.min(GROUP)).step_by(S::Words::COUNT) {
                 let mut vectors = [S::Words::splat(simd, 0); 8];
                 for j in 0..8 {
                     vectors[j] = Bits::load(simd, cast::bytes(&source[j][lane..]));

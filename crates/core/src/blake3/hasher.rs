@@ -5,6 +5,9 @@ use super::pieces::Pieces;
 use super::{Blake3, CHUNK_LEN};
 use crate::batch::{Backend, GROUP};
 
+/// How many chunks are hashed before their parents, so that the lower levels of those fill vectors too.
+const BATCH: usize = if GROUP == 1 { 1 } else { 64 };
+
 /// Incremental [`Blake3`].
 #[derive(Clone)]
 pub struct Blake3Hasher {
@@ -14,7 +17,7 @@ pub struct Blake3Hasher {
     chunk: [u8; CHUNK_LEN],
     chunk_len: usize,
     chunks_done: u64,
-    /// One complete subtree for each set bit of `chunks_done`, the largest first.
+    /// If bit `i` of `chunks_done` is set, item `i` is a complete subtree of `2^i` chunks.
     subtrees: [[u8; 32]; 54],
 }
 
@@ -34,52 +37,61 @@ impl Blake3Hasher {
     /// Appends bytes. The digest does not depend on how the input is split across calls.
     pub fn update(&mut self, bytes: &[u8]) {
         let (head, rest) = bytes.split_at(bytes.len().min(CHUNK_LEN - self.chunk_len));
-        self.chunk[self.chunk_len..][..head.len()].copy_from_slice(head);
-        self.chunk_len += head.len();
         if rest.is_empty() {
+            self.chunk[self.chunk_len..][..head.len()].copy_from_slice(head);
+            self.chunk_len += head.len();
             return;
         }
+        let rest = if self.chunk_len == 0 {
+            bytes
+        } else {
+            let mut waiting = self.chunk;
+            waiting[self.chunk_len..].copy_from_slice(head);
+            self.push_chunks(&waiting);
+            rest
+        };
         let (whole, tail) = rest.split_at((rest.len() - 1) / CHUNK_LEN * CHUNK_LEN);
-        let waiting = self.chunk;
-        self.push_chunks(&waiting);
-        whole.chunks(GROUP * CHUNK_LEN).for_each(|group| self.push_chunks(group));
+        whole.chunks(BATCH * CHUNK_LEN).for_each(|batch| self.push_chunks(batch));
         self.chunk[..tail.len()].copy_from_slice(tail);
         self.chunk_len = tail.len();
     }
 
     /// The digest of the input so far.
     pub fn finish(&self) -> [u8; 32] {
-        let subtrees = &self.subtrees[..self.chunks_done.count_ones() as usize];
-        let mut node = [[0; 32]];
-        let root = if subtrees.is_empty() { ROOT } else { 0 };
+        let root_if_none = |subtrees| if subtrees == 0 { ROOT } else { 0 };
+        let (mut node, mut subtrees) = ([[0; 32]], self.chunks_done);
         self.hash
-            .chunks(&self.chunk, 0, self.chunk_len, self.chunks_done, root)
+            .chunks(&self.chunk, 0, self.chunk_len, self.chunks_done, root_if_none(subtrees))
             .hash(self.backend, &mut node);
-        for (depth, &left) in subtrees.iter().enumerate().rev() {
-            node = [self.parent(left, node[0], if depth == 0 { ROOT } else { 0 })];
+        while subtrees != 0 {
+            let children = [self.subtrees[subtrees.trailing_zeros() as usize], node[0]];
+            subtrees &= subtrees - 1;
+            self.hash.parents(&children, root_if_none(subtrees)).hash(self.backend, &mut node);
         }
         node[0]
     }
 
+    /// Hashes up to [`BATCH`] chunks, and then their ancestors a level at a time.
     fn push_chunks(&mut self, chunks: &[u8]) {
-        let nodes = &mut [[0; 32]; GROUP][..chunks.len() / CHUNK_LEN];
-        let pieces = self.hash.chunks(chunks, CHUNK_LEN, CHUNK_LEN, self.chunks_done, 0);
-        Pieces { counter_step: 1, ..pieces }.hash(self.backend, nodes);
-        for &mut mut node in nodes {
-            let mut depth = self.chunks_done.count_ones() as usize;
-            for _ in 0..self.chunks_done.trailing_ones() {
-                depth -= 1;
-                node = self.parent(self.subtrees[depth], node, 0);
+        let (done, mut count) = (self.chunks_done, chunks.len() / CHUNK_LEN);
+        self.chunks_done += count as u64;
+        // The new nodes of a level start at 1, after room for the subtree that waits on that level.
+        let (mut nodes, mut parents) = ([[0; 32]; BATCH + 1], [[0; 32]; BATCH.div_ceil(2)]);
+        let pieces = self.hash.chunks(chunks, CHUNK_LEN, CHUNK_LEN, done, 0);
+        Pieces { counter_step: 1, ..pieces }.hash(self.backend, &mut nodes[1..=count]);
+        for (level, subtree) in self.subtrees.iter_mut().enumerate() {
+            nodes[0] = *subtree;
+            let children = &nodes[usize::from(done >> level & 1 == 0)..=count];
+            if children.len() % 2 == 1 {
+                *subtree = nodes[count];
             }
-            self.subtrees[depth] = node;
-            self.chunks_done += 1;
+            count = children.len() / 2;
+            if count == 0 {
+                return;
+            }
+            self.hash.parents(children, 0).hash(self.backend, &mut parents[..count]);
+            nodes[1..=count].copy_from_slice(&parents[..count]);
         }
-    }
-
-    fn parent(&self, left: [u8; 32], right: [u8; 32], root: u32) -> [u8; 32] {
-        let mut parent = [[0; 32]];
-        self.hash.parents(&[left, right], root).hash(self.backend, &mut parent);
-        parent[0]
     }
 }
 

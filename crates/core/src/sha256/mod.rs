@@ -3,10 +3,11 @@
 pub(crate) mod compress;
 
 use self::compress::{IV, SharedBlock, compress};
-use crate::arch::Words;
+use crate::arch::{Words, cast};
 use crate::batch::blocks::{BLOCK_LEN, load_block, prefetch_next_group, store_digests};
 use crate::batch::{Backend, Kernel, Simd};
 use crate::error::LengthError;
+use crate::uint::U256;
 
 /// SHA-256 in batches.
 ///
@@ -34,9 +35,57 @@ impl Sha256 {
         digests: &mut [[u8; 32]],
     ) -> Result<(), LengthError> {
         LengthError::check("input bytes", inputs.len(), digests.len().saturating_mul(len))?;
-        let padding = &Padding::new(len);
-        backend.for_count(digests.len()).run(HashMany { inputs, len, padding, digests });
+        hash(backend, Form::Bytes, inputs, len, digests);
         Ok(())
+    }
+
+    /// Hashes `digests.len()` consecutive groups of `group_len` integers. Each integer stands for its 32
+    /// big-endian bytes, as in Solidity, and so does each digest.
+    pub fn hash_integers(
+        &self,
+        backend: Backend,
+        inputs: &[U256],
+        group_len: usize,
+        digests: &mut [U256],
+    ) -> Result<(), LengthError> {
+        LengthError::check("integers", inputs.len(), digests.len().saturating_mul(group_len))?;
+        let (len, digests) =
+            (group_len.saturating_mul(32), cast::bytes_mut(digests).as_chunks_mut().0);
+        hash(backend, Form::Integers, cast::bytes(inputs), len, digests);
+        Ok(())
+    }
+}
+
+fn hash(backend: Backend, form: Form, inputs: &[u8], len: usize, digests: &mut [[u8; 32]]) {
+    let padding = &Padding::new(len);
+    backend.for_count(digests.len()).run(HashMany { form, inputs, len, padding, digests });
+}
+
+/// What the memory of inputs and digests holds.
+#[derive(Clone, Copy)]
+enum Form {
+    Bytes,
+    /// [`U256`]s, whose words lie least significant first.
+    Integers,
+}
+
+impl Form {
+    /// Converts between memory's little-endian words and SHA-256's big-endian ones, in either direction.
+    #[inline(always)]
+    fn convert<W: Words, const N: usize>(self, words: &mut [W; N]) {
+        let given = *words;
+        if let Self::Integers = self {
+            for i in 0..N {
+                words[i] = given[i ^ 7];
+            }
+            return;
+        }
+        // AVX-512F cannot shuffle bytes. The mask is opaque, or the compiler would shuffle in halves.
+        let odd_bytes = W::splat(given[0].simd(), 0xff00_ff00).opaque();
+        for i in 0..N {
+            let (odd, even) = (given[i].rotate_right(8), given[i].rotate_right(24));
+            words[i] = odd_bytes.and(odd).xor(odd_bytes.not_and(even));
+        }
     }
 }
 
@@ -61,6 +110,7 @@ impl Padding {
 }
 
 struct HashMany<'a> {
+    form: Form,
     inputs: &'a [u8],
     len: usize,
     padding: &'a Padding,
@@ -72,7 +122,7 @@ impl Kernel for HashMany<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let Self { inputs, len, padding, digests } = self;
+        let Self { form, inputs, len, padding, digests } = self;
         let lanes = S::Words::COUNT;
         for (group, digests) in digests.chunks_mut(lanes).enumerate() {
             let inputs = &inputs[group * lanes * len..];
@@ -85,7 +135,7 @@ impl Kernel for HashMany<'_> {
                 let start = index * BLOCK_LEN;
                 let present = (len - start).min(BLOCK_LEN);
                 let mut block = load_block(simd, &inputs[start..], len, present, digests.len());
-                swap_bytes(&mut block);
+                form.convert(&mut block);
                 if present < BLOCK_LEN {
                     for i in 0..16 {
                         block[i] = Words::add(block[i], Words::splat(simd, padding.after_input[i]));
@@ -96,18 +146,8 @@ impl Kernel for HashMany<'_> {
             if let Some(block) = &padding.own_block {
                 block.compress(&mut chain);
             }
-            swap_bytes(&mut chain);
+            form.convert(&mut chain);
             store_digests(chain, digests);
         }
-    }
-}
-
-/// Converts between memory's little-endian words and SHA-256's big-endian ones. It rotates, because
-/// AVX-512F cannot shuffle bytes, and hides its mask, or the compiler would shuffle in halves.
-#[inline(always)]
-fn swap_bytes<W: Words, const N: usize>(words: &mut [W; N]) {
-    let odd_bytes = W::splat(words[0].simd(), 0xff00_ff00).opaque();
-    for word in words {
-        *word = odd_bytes.and(word.rotate_right(8)).xor(odd_bytes.not_and(word.rotate_right(24)));
     }
 }

@@ -21,9 +21,11 @@ fn lengths(chunks: &[usize]) -> impl Iterator<Item = usize> {
 #[test]
 fn one_input_matches_the_blake3_crate_however_it_is_cut() {
     let mut sampler = Sampler::new(8);
-    let bytes = sampler.bytes(101 * 1024);
+    let bytes = sampler.bytes(131 * 1024);
     for (hash, oracle) in HASHES {
-        for len in lengths(&[1, 2, 3, 4, 5, 7, 8, 9, 16, 17, 18, 32, 33, 34, 64, 100]) {
+        for len in
+            lengths(&[1, 2, 3, 4, 5, 7, 8, 9, 16, 17, 18, 32, 33, 34, 64, 65, 66, 100, 129, 130])
+        {
             let input = &bytes[..len];
             assert_eq!(hash.hash(input), oracle(input), "{len} bytes");
             for backend in Backend::available() {

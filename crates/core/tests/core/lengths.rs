@@ -1,7 +1,9 @@
 use seastack_core::field::{Field, KoalaBear};
 use seastack_core::mode::pack_bytes;
 use seastack_core::permutation::POSEIDON2_KOALABEAR_T16_PLONKY3;
-use seastack_core::{Backend, Blake3, DecodeError, Keccak, Mode, Sha256, decode_le, encode_le};
+use seastack_core::{
+    Backend, Blake3, DecodeError, Keccak, Mode, Sha256, U256, decode_le, encode_le,
+};
 
 #[test]
 fn a_slice_of_the_wrong_length_is_an_error() {
@@ -31,6 +33,7 @@ fn a_slice_of_the_wrong_length_is_an_error() {
         (Keccak::SHA3_256.hash_many(on, &[], usize::MAX / 2 + 1, &mut two()), "input bytes: got 0"),
         (Sha256.hash_many(on, &[0; 7], 3, &mut two()), "input bytes: got 7, expected 6"),
         (Sha256.hash_many(on, &[], usize::MAX / 2 + 1, &mut two()), "input bytes: got 0"),
+        (Sha256.hash_integers(on, &[U256::ZERO; 3], 2, &mut [U256::ZERO]), "integers: got 3, expected 2"),
     ];
     for (result, complaint) in cases {
         let error = result.expect_err(complaint).to_string();

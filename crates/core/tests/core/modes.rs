@@ -2,7 +2,7 @@
 
 use seastack_core::field::{Bn254, Field};
 use seastack_core::mode::Domain;
-use seastack_core::{Backend, Mode, Permutation, catalogue, hazmat};
+use seastack_core::{Backend, Mode, Permutation, catalogue, hazmat, permutation};
 use seastack_reference::{Model, Sampler};
 
 use crate::{BATCH, big, elements};
@@ -90,4 +90,34 @@ fn a_chain_from_the_right_resumes_from_the_digest_of_any_suffix() {
         }
     }
     for_each_layout!(check);
+}
+
+/// Vector transpositions read beyond a short block, and stop short of the end of the slice.
+#[test]
+fn rows_of_every_width_and_count_are_read_and_added() {
+    fn check<F: Field>(permutation: Permutation<'_, F>) {
+        let mut values: Vec<F> = elements(&Sampler::new(7).elements(&big(F::MODULUS), BATCH * 25));
+        values.iter_mut().step_by(3).for_each(|value| *value = -F::ONE);
+        for mode in [Mode::padding_free(permutation), hazmat::mmo(permutation)] {
+            for width in 1..=25 {
+                let mut expected = vec![F::ZERO; BATCH * mode.digest_len()];
+                for (row, digest) in
+                    values.chunks(width).zip(expected.chunks_mut(mode.digest_len()))
+                {
+                    mode.hash(row, digest).unwrap();
+                }
+                for backend in Backend::available() {
+                    for count in 2..=BATCH {
+                        let mut found = vec![F::ONE; count * mode.digest_len()];
+                        mode.hash_rows(backend, &values[..count * width], width, &mut found)
+                            .unwrap();
+                        assert_eq!(found, expected[..found.len()], "{count} x {width}, {backend}");
+                    }
+                }
+            }
+        }
+    }
+    check(permutation::POSEIDON2_BABYBEAR_T24_PLONKY3);
+    check(permutation::POSEIDON2_MERSENNE31_T16_PLONKY3);
+    check(permutation::POSEIDON2_GOLDILOCKS_T12_PLONKY3);
 }

@@ -1,4 +1,4 @@
-use seastack_core::{Backend, Sha256};
+use seastack_core::{Backend, Sha256, U256};
 use seastack_reference::Sampler;
 use sha2::Digest;
 
@@ -18,6 +18,27 @@ fn every_batch_matches_the_sha2_crate() {
                     Sha256.hash_many(backend, &bytes[..count * len], len, &mut digests).unwrap();
                     assert_eq!(digests, expected[..count], "{count} x {len} bytes on {backend}");
                 }
+            }
+        }
+    }
+}
+
+#[test]
+fn integers_are_hashed_as_their_big_endian_bytes() {
+    let mut bytes = Sampler::new(11).bytes(BATCH * 16 * 32);
+    bytes[..32].fill(0);
+    bytes[32..64].fill(0xff);
+    let integers: Vec<_> = bytes.as_chunks().0.iter().copied().map(U256::from_be_bytes).collect();
+    for len in 0..=16 {
+        let oracle = |i| {
+            U256::from_be_bytes(sha2::Sha256::digest(&bytes[32 * i * len..][..32 * len]).into())
+        };
+        let expected: Vec<_> = (0..BATCH).map(oracle).collect();
+        for backend in Backend::available() {
+            for count in 0..=BATCH {
+                let mut digests = vec![U256::ZERO; count];
+                Sha256.hash_integers(backend, &integers[..count * len], len, &mut digests).unwrap();
+                assert_eq!(digests, expected[..count], "{count} x {len} integers on {backend}");
             }
         }
     }

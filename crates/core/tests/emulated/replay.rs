@@ -1,7 +1,7 @@
 //! Runs each kernel on the tape's inputs.
 
 use seastack_core::field::Field;
-use seastack_core::{Backend, Blake3, Blake3Hasher, Keccak, Permutation, Sha256, decode_le};
+use seastack_core::{Backend, Blake3, Blake3Hasher, Keccak, Permutation, Sha256, U256, decode_le};
 
 use crate::common::BATCH;
 use crate::tape::take;
@@ -55,6 +55,10 @@ fn permutation<F: Field>(
     }
 }
 
+fn integers(bytes: &[u8]) -> Vec<U256> {
+    bytes.as_chunks().0.iter().copied().map(U256::from_be_bytes).collect()
+}
+
 fn byte_hashes(backend: Backend, tape: &mut &[u8]) {
     let bytes = take(tape);
     for len in LENGTHS {
@@ -68,6 +72,14 @@ fn byte_hashes(backend: Backend, tape: &mut &[u8]) {
             assert!(digests.as_flattened() == &keccak[..32 * count], "Keccak of {case}");
             Sha256.hash_many(backend, inputs, len, &mut digests).unwrap();
             assert!(digests.as_flattened() == &sha256[..32 * count], "SHA-256 of {case}");
+            if len.is_multiple_of(32) {
+                let mut digests = vec![U256::ZERO; count];
+                Sha256.hash_integers(backend, &integers(inputs), len / 32, &mut digests).unwrap();
+                assert!(
+                    digests == integers(&sha256[..32 * count]),
+                    "SHA-256 of {case}, as integers"
+                );
+            }
         }
     }
     let mut hasher = Blake3Hasher::new(Blake3::PLAIN, backend);
