@@ -1,6 +1,6 @@
 //! The operations of a hash that is built on a permutation of field elements.
 
-use seastack_core::catalogue::{Algebraic, ByteMode, NamedMode, Packing};
+use seastack_core::catalogue::{Algebraic, ByteMode, Packing};
 use seastack_core::challenger::DuplexChallenger;
 use seastack_core::field::Field;
 use seastack_core::mode::{Absorption, ByteSponge, Domain, Sponge, pack_bytes, packed_len};
@@ -44,19 +44,16 @@ pub(super) fn digest<F: Field>(
 }
 
 impl<F: Element> Operations for Algebraic<F> {
-    fn modes(&self) -> Vec<ModeInfo> {
-        let info = |(index, named): (usize, &NamedMode)| {
-            let mode = self.mode(index).expect(FOUND);
-            ModeInfo {
-                name: named.name,
-                description: named.description,
-                inputs: mode.inputs(),
-                input_step: mode.input_step(),
-                digest_bytes: mode.digest_len() * F::BYTES,
-                weak: named.is_weak,
-            }
-        };
-        self.modes().enumerate().map(info).collect()
+    fn mode_info(&self, index: usize) -> Option<ModeInfo> {
+        let (named, mode) = (self.modes().nth(index)?, self.mode(index)?);
+        Some(ModeInfo {
+            name: named.name,
+            description: named.description,
+            inputs: mode.inputs(),
+            input_step: mode.input_step(),
+            digest_bytes: mode.digest_len() * F::BYTES,
+            weak: named.is_weak,
+        })
     }
 
     fn byte_modes(&self) -> Vec<ByteModeInfo> {

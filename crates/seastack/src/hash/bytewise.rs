@@ -59,7 +59,7 @@ fn hash_many(
 }
 
 impl Operations for Entry {
-    fn modes(&self) -> Vec<ModeInfo> {
+    fn mode_info(&self, index: usize) -> Option<ModeInfo> {
         let mode = ModeInfo {
             name: "hash",
             description: SERIALIZING,
@@ -68,7 +68,7 @@ impl Operations for Entry {
             digest_bytes: 32,
             weak: false,
         };
-        self.field.and(Some(mode)).into_iter().collect()
+        (self.field.is_some() && index == 0).then_some(mode)
     }
 
     fn byte_modes(&self) -> Vec<ByteModeInfo> {

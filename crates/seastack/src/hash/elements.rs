@@ -29,15 +29,18 @@ impl Hash {
             count.is_multiple_of(width),
             "whole states of {self} have a multiple of {width} elements, not {count}"
         );
-        let (mut bytes, state_bytes) = (self.encode(states)?, width * self.field()?.element_bytes);
+        let size = self.field()?.element_bytes;
+        let (mut bytes, state_bytes) = (self.encode(states)?, width * size);
+        let elements =
+            |bytes: Vec<u8>| Digest::new(bytes, Some(size)).elements().unwrap_or_default();
         #[cfg(feature = "cuda")]
         if let Some(bytes) = self.permute_on_card(&bytes, count / width)? {
-            return Ok(self.digest(&bytes).elements().unwrap_or_default());
+            return Ok(elements(bytes));
         }
         in_batches(&mut bytes, batch_rows(state_bytes) * state_bytes, &|_, states| {
             self.operations.permute(self.backend, states)
         })?;
-        Ok(self.digest(&bytes).elements().unwrap_or_default())
+        Ok(elements(bytes))
     }
 
     /// Hashes field elements as the upstream implementation does. If that has no such hash, the error lists
@@ -91,9 +94,12 @@ impl Hash {
 
     pub(crate) fn mode(&self, name: &str) -> Result<(usize, ModeInfo)> {
         self.field()?;
-        let mut modes = self.operations.modes();
-        let index = self.find_mode(Input::Elements, name, modes.iter().map(|mode| mode.name))?;
-        Ok((index, modes.swap_remove(index)))
+        let index = self.find_mode(Input::Elements, name, self.modes().map(|mode| mode.name))?;
+        Ok((index, self.operations.mode_info(index).expect("it was found")))
+    }
+
+    pub(crate) fn modes(&self) -> impl Iterator<Item = ModeInfo> + Clone {
+        (0..).map_while(|index| self.operations.mode_info(index))
     }
 
     /// The hash and the mode that take `count` inputs.

@@ -13,7 +13,7 @@ pub(crate) mod offload;
 mod operations;
 mod packing;
 mod right_to_left;
-mod sha256;
+pub(crate) mod sha256;
 mod transcript;
 
 use std::fmt;
@@ -33,7 +33,7 @@ use self::custom::CustomName;
 use self::names::SPONGE;
 use self::operations::Operations;
 use crate::error::{counted, error, require};
-use crate::matrix::encode_elements;
+use crate::matrix::{check_encoded, encode_elements};
 use crate::{Digest, Error, FieldInfo, Result};
 
 /// The name that selects a width of circomlib's Poseidon by the number of inputs.
@@ -149,7 +149,7 @@ impl Hash {
                 (entry.field.and(Some(bytewise::SERIALIZING)), hash.descriptions().1)
             }
         };
-        let (modes, byte_modes) = (self.operations.modes(), self.operations.byte_modes());
+        let (modes, byte_modes) = (Vec::from_iter(self.modes()), self.operations.byte_modes());
         HashInfo {
             name: self.name(),
             aliases: entry.aliases.to_vec(),
@@ -218,8 +218,12 @@ impl Hash {
     pub fn digest_from_le_bytes(&self, bytes: &[u8]) -> Result<Digest> {
         let (expected, found) = (self.entry().digest_bytes(), bytes.len());
         require!(found == expected, "a digest of {self} has {expected} bytes, not {found}");
-        let digest = self.digest(bytes);
-        digest.elements().map_or(Ok(digest), |elements| self.digest_from_elements(&elements))
+        self.check_digests(bytes).map(|()| self.digest(bytes))
+    }
+
+    /// Checks that any elements in these digests are below the modulus.
+    pub(crate) fn check_digests(&self, bytes: &[u8]) -> Result<()> {
+        self.entry().digest_field().map_or(Ok(()), |field| check_encoded(field, bytes))
     }
 
     /// Hashes strings of `len` bytes, one for each digest.

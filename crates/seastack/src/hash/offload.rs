@@ -37,7 +37,7 @@ impl Hash {
             .chain(self.entry().permutation().is_none().then_some(Domain::Node));
         let roles =
             [Role::Leaves, Role::Nodes, Role::States].into_iter().chain(strings.map(Role::Strings));
-        let roles = roles.chain((0..self.operations.modes().len()).map(Role::Mode));
+        let roles = roles.chain((0..self.modes().count()).map(Role::Mode));
         let search = self.operations.transcript(self.backend()).map(|it| it.kernel(self));
         roles.map(|role| self.kernel(role)).chain(search).collect()
     }
@@ -46,7 +46,10 @@ impl Hash {
         let name = match role {
             Role::Leaves => format!("the leaves of {self}"),
             Role::Mode(index) => {
-                format!("the mode {} of {self}", self.operations.modes()[index].name)
+                format!(
+                    "the mode {} of {self}",
+                    self.operations.mode_info(index).expect("the caller found the mode").name
+                )
             }
             Role::Nodes => format!("the nodes of {self}"),
             Role::Strings(Domain::FileLeaf) => format!("the chunks of a file with {self}"),

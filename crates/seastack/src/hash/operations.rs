@@ -23,7 +23,8 @@ pub(super) fn of(entry: &'static Entry) -> &'static dyn Operations {
 /// Elements and digests cross this boundary as canonical little-endian bytes, so trees, files and
 /// proofs are the same code for every hash. Callers check lengths and ranges first.
 pub(crate) trait Operations: Sync {
-    fn modes(&self) -> Vec<ModeInfo>;
+    /// The mode with this index, if there are so many.
+    fn mode_info(&self, index: usize) -> Option<ModeInfo>;
 
     fn byte_modes(&self) -> Vec<ByteModeInfo>;
 

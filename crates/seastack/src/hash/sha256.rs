@@ -1,8 +1,11 @@
 //! Chooses between the core's SHA-256 in vector lanes and the `sha2` crate, which hashes one input
 //! at a time with the CPU's SHA instructions if it has them.
 
-use seastack_core::{Backend, LengthError};
+use seastack_core::catalogue::{ByteHash, Function};
+use seastack_core::{Backend, LengthError, U256};
 use sha2::Digest as _;
+
+use crate::{Hash, Result};
 
 /// Hashes inputs of `len` bytes, one for each digest.
 pub(super) fn hash_many(
@@ -18,6 +21,22 @@ pub(super) fn hash_many(
         *digest = sha2::Sha256::digest(&inputs[index * len..][..len]).into();
     }
     Ok(())
+}
+
+/// Hashes a membership tree's groups of children without turning them into bytes. Returns false, having
+/// done nothing, unless the hash is SHA-256 and the lanes are faster.
+pub(crate) fn hash_integers(
+    hash: Hash,
+    arity: usize,
+    children: &[U256],
+    parents: &mut [U256],
+) -> Result<bool> {
+    let applies = matches!(hash.entry().function, Function::Bytes(ByteHash::Sha256))
+        && lanes_are_faster(hash.backend(), parents.len());
+    if applies {
+        seastack_core::Sha256.hash_integers(hash.backend(), children, arity, parents)?;
+    }
+    Ok(applies)
 }
 
 /// Against the SHA instructions, only AVX-512 wins clearly, and only with six or more lanes in use.

@@ -8,7 +8,8 @@ use seastack_core::challenger::{ByteChallenger, Challenge, DuplexChallenger};
 use seastack_core::field::Field;
 
 use crate::error::{error, require};
-use crate::{Digest, Hash, Result, U256};
+use crate::matrix::decode;
+use crate::{Backend, Digest, Hash, Result, U256};
 #[cfg(feature = "cuda")]
 use crate::{cuda::Device, hash::offload::Kernel};
 
@@ -47,9 +48,7 @@ impl Challenger {
 
     /// Observes elements. If one is not below p, it fails and observes none.
     pub fn observe<T: Copy + Into<U256>>(&mut self, elements: &[T]) -> Result<()> {
-        self.hash.encode(elements)?;
-        elements.iter().for_each(|&element| self.transcript.observe(element.into()));
-        Ok(())
+        self.transcript.observe(&self.hash.encode(elements)?)
     }
 
     /// Appends one of the hash's digests, such as a root.
@@ -129,7 +128,8 @@ impl fmt::Debug for Challenger {
 
 /// [`Challenge`] with its field type erased. Callers check that values are below p.
 pub(crate) trait Transcript: Send + Sync {
-    fn observe(&mut self, element: U256);
+    /// Takes the elements' canonical bytes.
+    fn observe(&mut self, elements: &[u8]) -> Result<()>;
     /// Returns false if this challenger does not accept bytes.
     fn observe_bytes(&mut self, bytes: &[u8]) -> bool;
     fn sample(&mut self) -> U256;
@@ -146,8 +146,9 @@ pub(crate) trait Transcript: Send + Sync {
 macro_rules! transcript {
     ($challenger:ty, $observe_bytes:expr, $kernel:ident) => {
         impl<F: Field> Transcript for $challenger {
-            fn observe(&mut self, element: U256) {
-                Challenge::observe(self, &[F::reduce(element)]);
+            fn observe(&mut self, elements: &[u8]) -> Result<()> {
+                Challenge::observe(self, decode(Backend::PORTABLE, elements, &mut Vec::new())?);
+                Ok(())
             }
 
             fn observe_bytes(&mut self, bytes: &[u8]) -> bool {

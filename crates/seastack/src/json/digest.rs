@@ -1,25 +1,28 @@
 //! Digests as JSON: a list of elements, or one string of bytes.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::element::ParsedElement;
 use super::list::{Gather, List};
 use super::{parse_bytes, parse_elements};
+use crate::digest::{FixedHex, read_value};
 use crate::error::{At, error};
-use crate::merkle::{PackedRows, Row};
+use crate::merkle::{PackedRow, PackedRows, Row};
 use crate::{Digest, Hash, Result, U256};
 
 /// Far more elements than any digest has.
 const MAX_ELEMENTS: usize = 256;
 
-/// A digest whose hash is not yet known.
+/// A digest whose hash is not yet known. `Element` is the form of one element's text.
 #[derive(Serialize)]
 #[serde(untagged)]
-pub enum DigestText {
+pub enum DigestText<Element = String> {
     /// A digest of field elements.
-    Elements(Vec<String>),
+    Elements(Vec<Element>),
     /// A digest of bytes, as one `0x` string.
     Bytes(String),
 }
@@ -43,6 +46,18 @@ impl DigestText {
     }
 }
 
+impl DigestText<FixedHex> {
+    /// The text of the bytes of one of this hash's digests, for writing only.
+    pub(super) fn of_bytes(hash: Hash, bytes: &[u8]) -> Self {
+        let Some(size) = hash.entry().digest_field().map(|field| field.element_bytes) else {
+            return Self::Bytes(hash.digest(bytes).to_string());
+        };
+        Self::Elements(
+            bytes.chunks(size).map(|it| FixedHex { value: read_value(it), size }).collect(),
+        )
+    }
+}
+
 fn digest_of_bytes(hash: Hash, bytes: &[u8]) -> Result<Digest> {
     match hash.entry().digest_field() {
         None => hash.digest_from_le_bytes(bytes),
@@ -51,27 +66,27 @@ fn digest_of_bytes(hash: Hash, bytes: &[u8]) -> Result<Digest> {
 }
 
 /// Not derived: for an untagged enum, serde first buffers the whole value, at 32 bytes per item.
-impl<'de> Deserialize<'de> for DigestText {
+impl<'de, Element: Deserialize<'de>> Deserialize<'de> for DigestText<Element> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(DigestVisitor)
+        deserializer.deserialize_any(DigestVisitor(PhantomData))
     }
 }
 
-struct DigestVisitor;
+struct DigestVisitor<Element>(PhantomData<Element>);
 
-impl<'de> Visitor<'de> for DigestVisitor {
-    type Value = DigestText;
+impl<'de, Element: Deserialize<'de>> Visitor<'de> for DigestVisitor<Element> {
+    type Value = DigestText<Element>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a digest, which is a 0x string or a list of them")
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<DigestText, E> {
+    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
         Ok(DigestText::Bytes(text.to_owned()))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<DigestText, A::Error> {
-        let mut texts = Vec::new();
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+        let mut texts = Vec::with_capacity(8);
         while let Some(text) = items.next_element()? {
             if texts.len() == MAX_ELEMENTS {
                 return Err(A::Error::custom(format!("a digest has over {MAX_ELEMENTS} elements")));
@@ -91,17 +106,21 @@ pub(super) struct PendingDigests {
 }
 
 impl Gather for PendingDigests {
-    type Item = DigestText;
+    type Item = DigestText<ParsedElement>;
 
-    fn push(&mut self, digest: DigestText) -> Result<()> {
-        let row = match &digest {
-            DigestText::Elements(texts) => parse_elements(texts)?.into_iter().collect(),
-            DigestText::Bytes(text) => {
-                parse_bytes(text)?.into_iter().map(|byte| U256::from_u64(byte.into())).collect()
+    fn push(&mut self, digest: Self::Item) -> Result<()> {
+        let is_bytes = matches!(digest, DigestText::Bytes(_));
+        let mut row = PackedRow::default();
+        match digest {
+            DigestText::Elements(elements) => {
+                elements.into_iter().try_for_each(|element| element.0.map(|it| row.push(it)))?
             }
-        };
+            DigestText::Bytes(text) => {
+                parse_bytes(&text)?.into_iter().for_each(|byte| row.push(byte.into()))
+            }
+        }
         self.rows.push_row(&row);
-        self.is_bytes.push(matches!(digest, DigestText::Bytes(_)));
+        self.is_bytes.push(is_bytes);
         Ok(())
     }
 }

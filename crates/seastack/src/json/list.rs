@@ -1,12 +1,21 @@
-//! Lists that are converted item by item as they are read, so that their text is never held.
+//! Lists that are converted item by item as they are read or written, so that their text is never held.
 
 use std::fmt;
 use std::marker::PhantomData;
 
 use serde::de::{DeserializeOwned, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Error, Result};
+
+/// The items of an iterator, written as a list.
+pub(super) struct Items<I>(pub I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Items<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
 
 /// A collection that converts and stores a JSON list's items one at a time.
 pub(crate) trait Gather: Default {

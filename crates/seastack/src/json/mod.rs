@@ -4,6 +4,7 @@
 
 mod commitment;
 mod digest;
+mod element;
 mod list;
 mod number;
 mod part;
@@ -20,7 +21,7 @@ pub use self::digest::DigestText;
 pub(crate) use self::list::{Gather, List};
 pub(crate) use self::number::Number;
 use self::screen::Screened;
-use crate::digest::fixed_hex;
+use crate::digest::FixedHex;
 use crate::error::{At, error, quoted};
 use crate::{Error, Result, U256};
 
@@ -115,9 +116,9 @@ impl<'de, const LATEST: u32> Deserialize<'de> for Version<LATEST> {
     }
 }
 
-/// Each element as `0x` and two digits for each of `size` bytes.
+/// Each element as `0x` and two digits for each of `size` bytes, which is at most 32.
 pub fn print_elements(elements: &[U256], size: usize) -> Vec<String> {
-    elements.iter().map(|&element| fixed_hex(element, size)).collect()
+    elements.iter().map(|&value| FixedHex { value, size }.with_text(str::to_owned)).collect()
 }
 
 /// Reads integers in decimal or hex. They are not compared with any modulus.

@@ -6,14 +6,17 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::digest::PendingDigests;
-use super::{DigestText, Gather, List, Version, parse_bytes, parse_element, print_elements};
+use super::element::ParsedElement;
+use super::list::Items;
+use super::{DigestText, Gather, List, Version, parse_bytes};
+use crate::digest::FixedHex;
 use crate::error::{bail, ensure};
-use crate::merkle::{Data, PackedRow, PackedRows, Rows};
+use crate::merkle::{Data, Digests, PackedRow, PackedRows, Rows};
 use crate::{Error, Hash, Opening, Proof, Result};
 
 const FORMAT: &str = "seastack-proof";
 
-/// Generic over its lists, which are serialised from strings but deserialised straight into packed forms.
+/// Generic over its lists, which are serialised from iterators but deserialised straight into packed forms.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a JSON object")]
 struct Document<Openings, Siblings> {
@@ -42,20 +45,25 @@ fn format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error
 impl Proof {
     /// One JSON object on one line.
     pub fn to_json(&self) -> String {
-        let size = self.siblings.hash.entry().field.map_or(0, |field| field.element_bytes);
+        let Digests { hash, ref bytes, .. } = self.siblings;
+        let size = hash.entry().field.map_or(0, |field| field.element_bytes);
         let openings = self.openings.iter().map(|opening| OpeningText {
             index: opening.index,
-            rows: opening
-                .rows()
-                .map(|rows| rows.iter().map(|row| print_elements(row, size)).collect::<Vec<_>>()),
+            rows: match &opening.data {
+                Data::Rows(rows) => Some(Items(rows.packed.iter().map(move |row| {
+                    Items(row.values().map(move |value| FixedHex { value, size }))
+                }))),
+                Data::Chunk(_) => None,
+            },
             chunk: opening.chunk().map(|chunk| format!("0x{}", hex::encode(chunk))),
         });
+        let siblings = bytes.chunks(hash.entry().digest_bytes());
         super::print(&Document {
             format: FORMAT.to_owned(),
             version: Version,
             hash: self.hash_name.clone(),
-            openings: openings.collect::<Vec<_>>(),
-            siblings: self.siblings().iter().map(DigestText::new).collect::<Vec<_>>(),
+            openings: Items(openings),
+            siblings: Items(siblings.map(|bytes| DigestText::of_bytes(hash, bytes))),
         })
     }
 
@@ -107,10 +115,10 @@ impl Gather for PackedRows {
 }
 
 impl Gather for PackedRow {
-    type Item = String;
+    type Item = ParsedElement;
 
-    fn push(&mut self, text: String) -> Result<()> {
-        PackedRow::push(self, parse_element(&text)?);
+    fn push(&mut self, element: ParsedElement) -> Result<()> {
+        PackedRow::push(self, element.0?);
         Ok(())
     }
 }

@@ -69,7 +69,7 @@ impl OnCard<'_> {
     ) -> Result<Vec<Vec<U256>>> {
         let (format, bytes) = self.download(field.name, width, indices.iter().copied())?;
         let rows = bytes.chunks(width * format.size).zip(indices);
-        rows.map(|(row, &index)| format.values(row, field, index, width).collect()).collect()
+        rows.map(|(row, &index)| format.values(row, field, index, width)).collect()
     }
 }
 

@@ -6,8 +6,9 @@ use seastack_core::field::{Bn254, Field};
 use seastack_core::{Backend, U256, decode_le};
 
 use super::{Dimensions, Storage};
-use crate::error::{error, require};
-use crate::{FieldInfo, Result};
+use crate::digest::read_value;
+use crate::error::error;
+use crate::{Error, FieldInfo, Result};
 
 pub struct Integers<'a> {
     pub(crate) storage: Storage<'a>,
@@ -37,11 +38,23 @@ impl Integers<'_> {
             let first = column as u64 * dimensions.height as u64 + rows.start as u64;
             let offset = self.offset + first * size as u64;
             let values = self.storage.read(offset, rows.len() * size, &mut scratch)?;
-            for (row, value) in buffer.chunks_exact_mut(row_bytes).zip(values.chunks_exact(size)) {
-                row[column * size..][..size].copy_from_slice(value);
+            let target = buffer.get_mut(column * size..).unwrap_or_default();
+            // Copies of a constant size compile to plain stores.
+            match size {
+                4 => scatter(values, 4, target, row_bytes),
+                8 => scatter(values, 8, target, row_bytes),
+                _ => scatter(values, size, target, row_bytes),
             }
         }
         Ok(buffer)
+    }
+}
+
+/// Copies values of `size` bytes to places that are `stride` bytes apart.
+#[inline(always)]
+fn scatter(values: &[u8], size: usize, target: &mut [u8], stride: usize) {
+    for (place, value) in target.chunks_mut(stride).zip(values.chunks_exact(size)) {
+        place[..size].copy_from_slice(value);
     }
 }
 
@@ -60,15 +73,22 @@ pub(crate) const WORD: FieldInfo = {
     word
 };
 
-#[inline]
+#[inline(always)]
 pub(crate) fn is_element(field: &FieldInfo, value: U256) -> bool {
-    value < field.modulus || *field == WORD
+    match field.modulus.to_u64() {
+        Some(modulus) => value.to_u64().is_some_and(|value| value < modulus),
+        None => value < field.modulus || *field == WORD,
+    }
 }
 
+#[inline]
 pub(crate) fn check_element(field: FieldInfo, value: U256) -> Result<()> {
-    let FieldInfo { name, modulus, .. } = field;
-    require!(is_element(&field, value), "{value} is not below the {name} modulus {modulus}");
-    Ok(())
+    if is_element(&field, value) { Ok(()) } else { Err(not_an_element(field, value)) }
+}
+
+#[cold]
+fn not_an_element(FieldInfo { name, modulus, .. }: FieldInfo, value: U256) -> Error {
+    error!(InvalidInput, "{value} is not below the {name} modulus {modulus}")
 }
 
 /// Checks each value, and appends its canonical bytes.
@@ -77,12 +97,32 @@ pub(crate) fn encode_elements(
     values: impl IntoIterator<Item = U256>,
     bytes: &mut Vec<u8>,
 ) -> Result<()> {
+    let values = values.into_iter();
+    bytes.reserve(values.size_hint().0 * field.element_bytes);
+    match field.element_bytes {
+        4 => for_each_element(field, values, |value| push_value(bytes, value, 4)),
+        8 => for_each_element(field, values, |value| push_value(bytes, value, 8)),
+        _ => for_each_element(field, values, |value| push_value(bytes, value, 32)),
+    }
+}
+
+/// Checks that these are the canonical bytes of elements.
+pub(crate) fn check_encoded(field: FieldInfo, bytes: &[u8]) -> Result<()> {
+    for_each_element(field, bytes.chunks_exact(field.element_bytes).map(read_value), |_| {})
+}
+
+/// Passes each value to `take`, up to the first that is not an element.
+#[inline(always)]
+fn for_each_element(
+    field: FieldInfo,
+    values: impl Iterator<Item = U256>,
+    mut take: impl FnMut(U256),
+) -> Result<()> {
     for (position, value) in (1..).zip(values) {
         if !is_element(&field, value) {
-            return check_element(field, value)
-                .map_err(|it| it.at(format_args!("value {position}")));
+            return Err(not_an_element(field, value).at(format_args!("value {position}")));
         }
-        push_value(bytes, value, field.element_bytes);
+        take(value);
     }
     Ok(())
 }
@@ -117,8 +157,7 @@ impl IntegerFormat {
         if valid {
             Ok(())
         } else {
-            self.values(bytes, FieldInfo::of::<F>(), first, width)
-                .try_for_each(|value| value.map(drop))
+            self.values(bytes, FieldInfo::of::<F>(), first, width).map(drop)
         }
     }
 
@@ -132,39 +171,45 @@ impl IntegerFormat {
     /// `None` for a negative value.
     #[inline(always)]
     pub(super) fn value(self, bytes: &[u8]) -> Option<U256> {
-        let mut little = [0; 32];
-        little[..bytes.len()].copy_from_slice(bytes);
-        if self.big_endian {
-            little[..bytes.len()].reverse();
+        let top = if self.big_endian { bytes[0] } else { bytes[bytes.len() - 1] };
+        if self.signed && top >> 7 == 1 {
+            return None;
         }
-        let negative = self.signed && little[bytes.len() - 1] >> 7 == 1;
-        (!negative).then_some(U256::from_le_bytes(little))
+        if !self.big_endian {
+            return Some(read_value(bytes));
+        }
+        let mut padded = [0; 32];
+        padded[32 - bytes.len()..].copy_from_slice(bytes);
+        Some(U256::from_be_bytes(padded))
     }
 
-    /// Each value, or an error with its row and column if it is not a field element.
+    /// The values, or an error with the row and column of the first that is not a field element.
     pub(super) fn values(
         self,
         bytes: &[u8],
         field: FieldInfo,
         first: usize,
         width: usize,
-    ) -> impl Iterator<Item = Result<U256>> {
-        let check = move |bytes| {
-            let value =
-                self.value(bytes).ok_or_else(|| error!(InvalidInput, "the value is negative"))?;
-            check_element(field, value).map(|()| value)
-        };
-        bytes.chunks_exact(self.size).enumerate().map(move |(position, bytes)| {
-            let (row, column) = (first + position / width + 1, position % width + 1);
-            check(bytes).map_err(|error| {
-                error.at(format_args!("row {row}, column {column} (counting from 1)"))
-            })
-        })
+    ) -> Result<Vec<U256>> {
+        let mut values = Vec::with_capacity(bytes.len() / self.size);
+        for bytes in bytes.chunks_exact(self.size) {
+            let error = match self.value(bytes) {
+                Some(value) if is_element(&field, value) => {
+                    values.push(value);
+                    continue;
+                }
+                Some(value) => not_an_element(field, value),
+                None => error!(InvalidInput, "the value is negative"),
+            };
+            let (row, column) = (first + values.len() / width + 1, values.len() % width + 1);
+            return Err(error.at(format_args!("row {row}, column {column} (counting from 1)")));
+        }
+        Ok(values)
     }
 }
 
 /// Appends a value that fits in `size` little-endian bytes, where that is 4, 8 or 32.
-#[inline]
+#[inline(always)]
 pub(crate) fn push_value(bytes: &mut Vec<u8>, value: U256, size: usize) {
     // Copies of a constant size compile to plain stores.
     let value = value.to_le_bytes();

@@ -15,7 +15,8 @@ use seastack_core::{Backend, U256};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::integers::{
-    IntegerFormat, Integers, WORD, check_element, encode_elements, is_element, push_value,
+    IntegerFormat, Integers, WORD, check_element, check_encoded, encode_elements, is_element,
+    push_value,
 };
 pub(crate) use self::rows::{batch_rows, decode, for_each_batch};
 pub(crate) use self::storage::{Storage, read_up_to};
@@ -135,29 +136,34 @@ impl<'a> Matrix<'a> {
         if let Values::Card(values) = &self.values {
             return values.pick_rows(field, self.dimensions.width, indices);
         }
-        let rows = indices.iter().map(|&index| self.row(field, index)).collect::<Result<_>>()?;
+        let rows = indices
+            .iter()
+            .map(|&index| self.canonical(field, index..index + 1))
+            .collect::<Result<_>>()?;
         self.check_unchanged().map(|()| rows)
     }
 
-    /// The canonical values of one row.
-    pub(crate) fn row(&self, field: FieldInfo, index: usize) -> Result<Vec<U256>> {
+    /// The canonical values of consecutive rows, one row after another.
+    pub(crate) fn canonical(&self, field: FieldInfo, rows: Range<usize>) -> Result<Vec<U256>> {
         let width = self.dimensions.width;
         match &self.values {
             Values::Elements(elements) if elements.field_name() != field.name => {
                 Err(wrong_field(elements.field_name(), field.name))
             }
             Values::Elements(elements) => {
-                Ok(elements.canonical(index * width..(index + 1) * width))
+                Ok(elements.canonical(rows.start * width..rows.end * width))
             }
             Values::Integers(integers) => {
                 let mut bytes = Vec::new();
-                let row = integers.read(self.dimensions, index..index + 1, &mut bytes);
+                let read = integers.read(self.dimensions, rows.clone(), &mut bytes);
                 let values =
-                    row.and_then(|row| integers.format.values(row, field, index, width).collect());
+                    read.and_then(|bytes| integers.format.values(bytes, field, rows.start, width));
                 values.map_err(|error| self.locate(error))
             }
             #[cfg(feature = "cuda")]
-            Values::Card(values) => Ok(values.pick_rows(field, width, &[index])?.concat()),
+            Values::Card(values) => {
+                Ok(values.pick_rows(field, width, &Vec::from_iter(rows))?.concat())
+            }
         }
     }
 

@@ -92,7 +92,7 @@ impl Value for U256 {}
 
 impl Erase for U256 {
     fn erase(values: &[Self]) -> Values<'_> {
-        let bytes: Vec<u8> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+        let bytes = Vec::from_iter(values.iter().map(|value| value.to_le_bytes())).into_flattened();
         Values::in_memory(IntegerFormat::unsigned(32), bytes)
     }
 }

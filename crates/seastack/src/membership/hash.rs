@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use seastack_core::mode::Domain;
 
 use crate::error::{At, check_stop, error, quoted, require};
+use crate::hash::sha256;
 use crate::matrix::check_element;
 use crate::{Backend, Digest, Dimensions, FieldInfo, Hash, Matrix, Result, U256};
 
@@ -142,10 +143,12 @@ impl NodeHash {
         self.check(node).map(|()| node)
     }
 
+    #[inline]
     fn encode(&self, node: U256) -> [u8; NODE_BYTES] {
         if self.field.is_some() { node.to_le_bytes() } else { node.to_be_bytes() }
     }
 
+    #[inline]
     fn decode(&self, bytes: &[u8]) -> U256 {
         let bytes = bytes.as_chunks().0[0];
         if self.field.is_some() { U256::from_le_bytes(bytes) } else { U256::from_be_bytes(bytes) }
@@ -154,7 +157,7 @@ impl NodeHash {
     /// The hash for `arity` children and, unless it hashes bytes, the mode's index and number of inputs.
     fn function(&self, arity: usize, is_keyed: bool) -> Result<(Hash, Option<(usize, usize)>)> {
         let Some(field) = self.field else { return Ok((self.hash, None)) };
-        let has_keyed = || self.hash.operations.modes().iter().any(|mode| mode.name == KEYED);
+        let has_keyed = || self.hash.modes().any(|mode| mode.name == KEYED);
         let name =
             self.mode.unwrap_or_else(|| if is_keyed && has_keyed() { KEYED } else { "hash" });
         let inputs = arity * NODE_BYTES / field.element_bytes;
@@ -188,6 +191,9 @@ impl NodeHash {
         );
         let task = |(children, parents): (&[U256], &mut [U256])| {
             check_stop(&self.stop)?;
+            if sha256::hash_integers(hash, arity, children, parents)? {
+                return Ok(());
+            }
             let bytes: Vec<[u8; NODE_BYTES]> = children.iter().map(|&it| self.encode(it)).collect();
             let (bytes, mut digests) = (bytes.as_flattened(), vec![0; NODE_BYTES * parents.len()]);
             match mode {
@@ -219,7 +225,7 @@ impl NodeHash {
             }
         }
         // Size each task to fill whole SIMD vectors and take some hundreds of microseconds.
-        let groups = (8 * hash.entry().bytes_per_microsecond()).min(1024);
+        let groups = (8 * hash.entry().bytes_per_microsecond()).min(512);
         match parents.len() {
             0 => Ok(()),
             count if count <= groups => task((children, parents)),
@@ -232,11 +238,12 @@ impl NodeHash {
 }
 
 impl TreeHash for NodeHash {
+    #[inline]
     fn check(&self, node: U256) -> Result<()> {
         match self.field {
             None => Ok(()),
             Some(field) if field.element_bytes == NODE_BYTES => check_element(field, node),
-            Some(_) => self.hash.digest_from_le_bytes(&node.to_le_bytes()).map(drop),
+            Some(_) => self.hash.check_digests(&node.to_le_bytes()),
         }
     }
 

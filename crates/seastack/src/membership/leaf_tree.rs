@@ -131,7 +131,7 @@ impl<H: TreeHash> LeafTree<H> {
             self.layout.arity()
         );
         check_all(&self.hash, "the leaf", leaves.iter().copied())?;
-        self.apply(size, (self.len()..).zip(leaves.iter().copied()).collect())
+        if leaves.is_empty() { Ok(()) } else { self.append(leaves) }
     }
 
     /// Replaces a leaf.
@@ -150,7 +150,7 @@ impl<H: TreeHash> LeafTree<H> {
         if let Some(pair) = changes.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             bail!(InvalidInput, "index {} is given twice", pair[0].0);
         }
-        self.apply(self.len(), changes)
+        self.replace(changes)
     }
 
     /// Replaces a leaf with 0, or with the layout's zero value. Its place is not used again.
@@ -200,48 +200,94 @@ impl<H: TreeHash> LeafTree<H> {
         self.zeroes.get(level).copied().unwrap_or(U256::ZERO)
     }
 
-    /// Applies the changes and grows the tree to `size` leaves. If hashing fails, the tree is unchanged.
-    fn apply(&mut self, size: usize, mut changes: Changes) -> Result<()> {
-        let (mut staged, mut width) = (Vec::new(), size);
-        for level in 0..self.layout.depth(size as u64) {
-            let parents = self.parents(level, width, &changes)?;
-            staged.push(mem::replace(&mut changes, parents));
-            width = width.div_ceil(self.layout.arity());
+    /// Rebuilds each level from the first family that changes, where a family is the children of one
+    /// node. If hashing fails, the tree is unchanged.
+    fn append(&mut self, leaves: &[U256]) -> Result<()> {
+        let (arity, depth) =
+            (self.layout.arity(), self.layout.depth((self.len() + leaves.len()) as u64));
+        // The new end of each level, after the number of nodes that stay before it.
+        let mut ends: Vec<(usize, Vec<U256>)> = Vec::with_capacity(depth + 1);
+        let (mut first_changed, mut count) = (self.len(), leaves.len());
+        for level in 0..=depth {
+            let kept = first_changed - first_changed % arity;
+            let mut end = Vec::with_capacity(count + 2 * arity);
+            end.extend(self.levels.get(level).map_or(&[][..], |nodes| &nodes[kept..first_changed]));
+            match ends.last_mut() {
+                None => end.extend_from_slice(leaves),
+                Some((_, children)) => self.hash_families(level - 1, children, &mut end)?,
+            }
+            (first_changed, count) = (kept / arity, end.len().div_ceil(arity));
+            ends.push((kept, end));
         }
-        staged.push(changes);
 
-        self.levels.resize(staged.len(), Vec::new());
-        for (nodes, changes) in self.levels.iter_mut().zip(staged) {
-            let (old, new) = changes.split_at(changes.partition_point(|it| it.0 < nodes.len()));
-            old.iter().for_each(|&(index, node)| nodes[index] = node);
-            nodes.extend(new.iter().map(|&(_, node)| node));
+        self.levels.resize(depth + 1, Vec::new());
+        for (nodes, (kept, end)) in self.levels.iter_mut().zip(ends) {
+            if kept == 0 {
+                *nodes = end;
+            } else {
+                nodes.truncate(kept);
+                nodes.extend(end);
+            }
         }
         Ok(())
     }
 
-    /// The changes to the next level up, given those to `level`, which will then have `width` nodes.
-    fn parents(&self, level: usize, width: usize, changes: &Changes) -> Result<Changes> {
-        let (arity, stored) =
-            (self.layout.arity(), self.levels.get(level).map_or(&[][..], Vec::as_slice));
-        let (mut indices, mut groups, mut moved_up) = (Vec::new(), Vec::new(), None);
-        for family in changes.chunk_by(|left, right| left.0 / arity == right.0 / arity) {
-            let (parent, start) = (family[0].0 / arity, groups.len());
-            let lacks_right = parent * arity + 1 == width;
-            if self.layout == Layout::Lean && lacks_right {
-                moved_up = Some((parent, family[0].1));
-                break;
+    /// Replaces leaves, and the nodes above them. If hashing fails, the tree is unchanged.
+    fn replace(&mut self, mut changes: Changes) -> Result<()> {
+        let (arity, mut staged) = (self.layout.arity(), Vec::with_capacity(self.levels.len()));
+        let (mut children, mut parents) = (Vec::new(), Vec::new());
+        for (level, stored) in self.levels[..self.depth()].iter().enumerate() {
+            let families = changes.chunk_by(|left, right| left.0 / arity == right.0 / arity);
+            children.clear();
+            for family in families.clone() {
+                let start = children.len();
+                children.extend(stored[family[0].0 / arity * arity..].iter().take(arity));
+                family.iter().for_each(|&(index, node)| children[start + index % arity] = node);
             }
-            groups.extend(stored.iter().skip(parent * arity).take(arity));
-            groups.resize(start + arity, self.absent(level));
-            family.iter().for_each(|&(index, node)| groups[start + index % arity] = node);
-            if self.layout == Layout::Codex {
-                groups.push(codex_key(level, lacks_right));
-            }
-            indices.push(parent);
+            self.hash_families(level, &mut children, &mut parents)?;
+            let above = families.map(|family| family[0].0 / arity).zip(parents.drain(..)).collect();
+            staged.push(mem::replace(&mut changes, above));
         }
-        let mut parents = vec![U256::ZERO; indices.len()];
-        self.layout.hash_groups(&self.hash, &groups, &mut parents)?;
-        Ok(indices.into_iter().zip(parents).chain(moved_up).collect())
+        staged.push(changes);
+
+        for (nodes, changes) in self.levels.iter_mut().zip(staged) {
+            changes.into_iter().for_each(|(index, node)| nodes[index] = node);
+        }
+        Ok(())
+    }
+
+    /// Appends the parent of each family in `children`, which are nodes of `level`. The last family is
+    /// short if the level ends in it.
+    fn hash_families(
+        &self,
+        level: usize,
+        children: &mut Vec<U256>,
+        parents: &mut Vec<U256>,
+    ) -> Result<()> {
+        let (arity, len, first) = (self.layout.arity(), children.len(), parents.len());
+        parents.resize(first + len.div_ceil(arity), U256::ZERO);
+        let parents = &mut parents[first..];
+        match self.layout {
+            Layout::Lean => {
+                let (parents, moved_up) = parents.split_at_mut(len / 2);
+                moved_up.copy_from_slice(&children[len / 2 * 2..]);
+                self.hash.hash_groups(2, &children[..len / 2 * 2], parents)
+            }
+            Layout::Fixed { .. } => {
+                children.resize(arity * parents.len(), self.absent(level));
+                let hashed = self.hash.hash_groups(arity, children, parents);
+                children.truncate(len);
+                hashed
+            }
+            Layout::Codex => {
+                let group = |family: &[U256]| match *family {
+                    [left, right] => [left, right, codex_key(level, false)],
+                    _ => [family[0], U256::ZERO, codex_key(level, true)],
+                };
+                let groups: Vec<_> = children.chunks(2).map(group).collect();
+                self.hash.hash_keyed(groups.as_flattened(), parents)
+            }
+        }
     }
 }
 

@@ -14,6 +14,9 @@ use crate::{Error, FieldInfo, Matrix, Result, SkippedLine, U256};
 /// The levels of a tree of 2^64 leaves.
 const MAX_LEVELS: usize = 65;
 
+/// How many rows are turned into nodes at a time.
+const BATCH_ROWS: usize = 128;
+
 /// What a file of leaves holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -131,9 +134,10 @@ impl<'a> LeafReader<'a> {
         }
         let (mut values, mut bytes) =
             (Vec::with_capacity(size.height * self.columns.len()), Vec::new());
-        for row in 0..size.height {
+        for first in (0..size.height).step_by(BATCH_ROWS) {
             bytes.clear();
-            encode_elements(field, matrix.row(field, row)?, &mut bytes)?;
+            let rows = first..size.height.min(first + BATCH_ROWS);
+            encode_elements(field, matrix.canonical(field, rows)?, &mut bytes)?;
             values.extend(bytes.as_chunks().0.iter().copied().map(U256::from_le_bytes));
         }
         matrix.check_unchanged()?;

@@ -21,7 +21,7 @@ fn put(bytes: &mut Vec<u8>, value: U256) {
 }
 
 /// Takes the value that [`put`] wrote off the front of `bytes`.
-#[inline]
+#[inline(always)]
 fn take(bytes: &mut &[u8]) -> U256 {
     let (length, rest) = (usize::from(bytes[0]), &bytes[1..]);
     *bytes = &rest[length..];
@@ -35,13 +35,20 @@ fn take(bytes: &mut &[u8]) -> U256 {
 }
 
 /// Integers, each in as few bytes as it needs. Equal rows have equal bytes.
-#[derive(Default)]
 pub(crate) struct PackedRow {
     bytes: Vec<u8>,
     width: usize,
 }
 
+impl Default for PackedRow {
+    /// Starts with room for a short row.
+    fn default() -> Self {
+        Self { bytes: Vec::with_capacity(256), width: 0 }
+    }
+}
+
 impl PackedRow {
+    #[inline]
     pub fn push(&mut self, value: U256) {
         put(&mut self.bytes, value);
         self.width += 1;
@@ -69,7 +76,7 @@ impl PackedRows {
         self.0.extend_from_slice(&row.bytes);
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Row<'_>> {
+    pub fn iter(&self) -> impl Iterator<Item = Row<'_>> + Clone {
         let mut rest = &self.0[..];
         std::iter::from_fn(move || {
             if rest.is_empty() {
@@ -90,7 +97,7 @@ pub(crate) struct Row<'a> {
 }
 
 impl Row<'_> {
-    pub fn values(self) -> impl ExactSizeIterator<Item = U256> {
+    pub fn values(self) -> impl ExactSizeIterator<Item = U256> + Clone {
         let mut rest = self.bytes;
         (0..self.width).map(move |_| take(&mut rest))
     }

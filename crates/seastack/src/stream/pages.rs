@@ -127,7 +127,12 @@ impl<'a> PageReader<'a> {
                     "the tree file is damaged or truncated: bytes {start} to {} fail their checksum; commit again to remake it",
                     start + len - 1,
                 );
-                Ok(slot.insert(content.to_vec()))
+                // A file's page is already in the buffer.
+                let len = content.len();
+                let mut page =
+                    if let Storage::File { .. } = self.storage { buffer } else { content.to_vec() };
+                page.truncate(len);
+                Ok(slot.insert(page))
             }
         }
     }

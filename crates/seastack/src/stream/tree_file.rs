@@ -141,7 +141,7 @@ impl TreeFile {
             }
             let offset = HEADER_BYTES + node_position(shape, level, index) * size as u64;
             let bytes = pages.read(offset, size as u64).at(&self.name)?;
-            hash.digest_from_le_bytes(&bytes).map(|_| bytes).map_err(|cause| self.damaged(&cause))
+            hash.check_digests(&bytes).map(|()| bytes).map_err(|cause| self.damaged(&cause))
         };
         let siblings = shape.siblings(indices).map(|it| node(it.level, it.index));
         let proof = Proof::new(hash, openings, siblings.collect::<Result<Vec<_>>>()?.concat());

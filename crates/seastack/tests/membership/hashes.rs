@@ -38,7 +38,8 @@ fn a_parent_is_the_reference_s_hash_of_its_children() {
 
 #[test]
 fn batches_equal_single_hashes_on_every_back_end() {
-    for (name, count) in [("circom", 300), ("noir", 130), ("sp1", 2100), ("keccak256", 2100)] {
+    let fast = ["sp1", "keccak256", "sha256"].map(|name| (name, 2100));
+    for (name, count) in [("circom", 300), ("noir", 130)].into_iter().chain(fast) {
         let children: Vec<U256> = (0..3 * count).map(uint).collect();
         let one_by_one = children.chunks(3).map(|group| {
             let mut parent = [U256::ZERO];

@@ -6,8 +6,8 @@ use super::cells::Separator;
 use super::excerpt::excerpt;
 use super::lines::Line;
 use super::{Options, heading, invalid, value};
-use crate::Result;
-use crate::matrix::push_value;
+use crate::matrix::{is_element, push_value};
+use crate::{FieldInfo, Result};
 
 /// The shape of a row.
 #[derive(Clone, Copy)]
@@ -43,6 +43,14 @@ impl<'a> Rows<'a> {
         let first = self.first;
         let row_bytes = first.width * self.options.field.element_bytes;
         self.values.try_reserve(row_bytes).map_err(io::Error::from)?;
+        let start = self.values.len();
+        if append_plain(line.text.as_bytes(), first, &self.options.field, &mut self.values)
+            .is_some()
+        {
+            self.height += 1;
+            return Ok(());
+        }
+        self.values.truncate(start);
         match append(line, first.separator, self.options, &mut self.values) {
             Ok(row) => check_shape(row, first, line.is_terminated)?,
             Err((column, reason)) => {
@@ -54,6 +62,29 @@ impl<'a> Rows<'a> {
         self.height += 1;
         Ok(())
     }
+}
+
+/// A shortcut for the usual row: exactly the first row's number of decimals below 2^64, without
+/// leading zeros, and one separator between each two. For any other it returns `None`, perhaps after
+/// appending some values, and [`append`] decides.
+fn append_plain(
+    mut text: &[u8],
+    first: Layout,
+    field: &FieldInfo,
+    values: &mut Vec<u8>,
+) -> Option<()> {
+    for column in 0..first.width {
+        if column > 0 {
+            text = text.strip_prefix(&[first.separator as u8])?;
+        }
+        let (value, digits) = value::leading_decimal(text)?;
+        if (text[0] == b'0' && digits > 1) || !is_element(field, value.into()) {
+            return None;
+        }
+        push_value(values, value.into(), field.element_bytes);
+        text = &text[digits..];
+    }
+    (text.is_empty() && !first.ends_in_separator).then_some(())
 }
 
 /// Appends a line's values, or returns the column and error message of the first bad cell.
@@ -133,4 +164,42 @@ fn diagnose_line(text: &str, first: Layout) -> Option<String> {
 
 fn is_integer_or_empty(cell: &str) -> bool {
     cell.is_empty() || heading::is_integer(cell)
+}
+
+/// Whatever the shortcut takes, [`append`] must take with the same values and shape.
+#[test]
+fn the_shortcut_agrees_with_the_full_rules() {
+    let mut cells = Vec::from(
+        ["", " ", "00", "007", "024", "0x1", "1.", "-1", "/", ":", "1é", "\"1\""].map(String::from),
+    );
+    let powers = (0..22).map(|digits| 10u128.pow(digits)).chain([1 << 64]);
+    let moduli = FieldInfo::ALL.iter().filter_map(|field| field.modulus.to_u64()).map(u128::from);
+    cells.extend(powers.chain(moduli).flat_map(|edge| [edge - 1, edge]).map(|it| it.to_string()));
+    let mut taken = 0;
+    for &field in FieldInfo::ALL.iter() {
+        let options = Options { field, max_width: 9, skip_lines: 0 };
+        for separator in [Separator::Comma, Separator::Semicolon, Separator::Tab, Separator::Spaces]
+        {
+            let first = Layout { line: 1, separator, width: 2, ends_in_separator: false };
+            let between = char::from(separator as u8);
+            let pairs = cells.iter().flat_map(|left| cells.iter().map(move |right| (left, right)));
+            for (left, right) in pairs {
+                for text in [format!("{left}{between}{right}"), format!("{left},{right}{between}")]
+                {
+                    let (mut short, mut full) = (Vec::new(), Vec::new());
+                    if append_plain(text.as_bytes(), first, &field, &mut short).is_some() {
+                        let line = Line { number: 2, text: &text, is_terminated: true };
+                        let row = append(&line, separator, &options, &mut full).expect(&text);
+                        assert!(check_shape(row, first, true).is_ok() && short == full, "{text}");
+                        let parsed = [left, right].map(|cell| cell.parse().expect(&text));
+                        let values =
+                            short.chunks(field.element_bytes).map(crate::digest::read_value);
+                        assert!(values.eq::<[crate::U256; 2]>(parsed), "{text}");
+                        taken += 1;
+                    }
+                }
+            }
+        }
+    }
+    assert!(taken > 10_000, "the shortcut took only {taken} rows");
 }

@@ -11,38 +11,47 @@ pub(super) const EMPTY: &str = "the cell is empty; write 0 if it is zero";
 
 #[inline]
 pub(super) fn parse(cell: &str, field: &FieldInfo) -> Option<U256> {
-    let value = short_decimal(cell).map(U256::from_u64).or_else(|| cell.parse().ok())?;
+    let value = match leading_decimal(cell.as_bytes()) {
+        Some((value, digits)) if digits == cell.len() => U256::from_u64(value),
+        _ => cell.parse().ok()?,
+    };
     is_element(field, value).then_some(value)
 }
 
-/// The common case, without wide arithmetic: 19 digits always fit in 64 bits.
-#[inline]
-fn short_decimal(cell: &str) -> Option<u64> {
-    if !(1..=19).contains(&cell.len()) {
-        return None;
+/// The decimal number that `text` starts with, if there is one and it fits in 64 bits, and how many
+/// digits it has. It reads eight bytes at once, as one integer.
+#[inline(always)]
+pub(super) fn leading_decimal(text: &[u8]) -> Option<(u64, usize)> {
+    const ONES: u64 = u64::MAX / 0xff;
+    const POWERS_OF_TEN: [u64; 8] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
+    let (mut value, mut len) = (0u64, 0);
+    loop {
+        let eight = match text[len..].first_chunk() {
+            Some(&eight) => u64::from_le_bytes(eight),
+            None => text[len..].iter().rev().fold(0, |rest, &byte| rest << 8 | u64::from(byte)),
+        };
+        let digits = eight ^ (ONES * u64::from(b'0'));
+        // A byte of 10 or more has its top bit set, or gets it by adding 118. A carry spoils only the
+        // bytes after such a one.
+        let others = (digits | digits.wrapping_add(ONES * 118)) & (ONES * 0x80);
+        if others == 0 {
+            value = value.checked_mul(100_000_000)?.checked_add(join_digits(digits))?;
+            len += 8;
+            continue;
+        }
+        let count = others.trailing_zeros() / 8;
+        let last = join_digits(digits.unbounded_shl(64 - 8 * count));
+        let value = value.checked_mul(POWERS_OF_TEN[count as usize])?.checked_add(last)?;
+        return Some((value, len + count as usize)).filter(|&(_, len)| len > 0);
     }
-    let (eights, rest) = cell.as_bytes().as_chunks();
-    let value = eights
-        .iter()
-        .try_fold(0, |value, &eight| Some(100_000_000 * value + eight_digits(eight)?))?;
-    rest.iter().try_fold(value, |value, byte| {
-        byte.is_ascii_digit().then(|| 10 * value + u64::from(byte - b'0'))
-    })
 }
 
-/// Reads eight decimal digits at once, in the bytes of one integer.
-#[inline]
-fn eight_digits(text: [u8; 8]) -> Option<u64> {
-    const ONES: u64 = u64::MAX / 0xff;
-    let digits = u64::from_le_bytes(text) ^ (ONES * u64::from(b'0'));
-    // A byte of 10 or more has its top bit set, or gets it by adding 118.
-    if (digits | digits.wrapping_add(ONES * 118)) & (ONES * 0x80) != 0 {
-        return None;
-    }
-    // Each step joins neighbours, of which the one in the lower bits is the more significant.
+/// The number whose eight digits are these bytes, the lowest byte being the most significant.
+#[inline(always)]
+fn join_digits(digits: u64) -> u64 {
     let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-    Some((fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff)
+    (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff
 }
 
 /// Explains why [`parse`] rejected a cell, and how to fix it.

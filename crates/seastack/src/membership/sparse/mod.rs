@@ -195,7 +195,7 @@ impl<H: TreeHash> SparseTree<H> {
 
     /// Checks a proof against this tree as it is now, and returns the value that it gives `key`.
     pub fn verify(&self, key: U256, proof: &SparseProof) -> Result<Option<U256>> {
-        proof.verify(&self.hash, self.root(), key)
+        proof.check_path(&self.hash, self.root(), key)
     }
 
     fn follow(&self, key: U256, mut visit_sibling: impl FnMut(U256)) -> Lookup {

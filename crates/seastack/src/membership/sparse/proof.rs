@@ -64,6 +64,16 @@ impl SparseProof {
     /// [`InvalidProof`](crate::ErrorKind::InvalidProof).
     pub fn verify(&self, hash: &impl TreeHash, root: U256, key: U256) -> Result<Option<U256>> {
         check_hash(hash)?;
+        self.check_path(hash, root, key)
+    }
+
+    /// [`verify`](Self::verify), with a hash that has passed `check_hash`.
+    pub(super) fn check_path(
+        &self,
+        hash: &impl TreeHash,
+        root: U256,
+        key: U256,
+    ) -> Result<Option<U256>> {
         hash.check(root).at("the root")?;
         hash.check(key).at("the key")?;
         self.check_shape(hash, key).map_err(Error::in_proof)?;
