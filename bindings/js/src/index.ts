@@ -1,7 +1,7 @@
 // The full entry point. circom's usual hashes stay on the small module, so that they start at once.
 import packed from "../generated/catalogue-module.js";
 import * as full from "../generated/catalogue.js";
-import { decode, decodeOne, encode, flatten, list } from "./integers.js";
+import { chunks, decode, encode, flatten, list } from "./integers.js";
 import type { Values } from "./integers.js";
 import { checkNames, checkOptions, circom, isSmall, lazily, provideCatalogue } from "./modules.js";
 import { nodeHash } from "./node-hash.js";
@@ -36,11 +36,12 @@ function modeOf(options: ModeOptions | undefined): string | undefined {
 }
 
 function digests(name: string, bytes: Uint8Array, count: number): Digest[] {
-  const [size, areBytes] = [bytes.length / count, catalogue().givesBytes(name)];
-  return Array.from({ length: count }, (_, index) => {
-    const own = bytes.slice(index * size, (index + 1) * size);
-    return areBytes ? own : size === 32 ? decodeOne(own) : decode(own);
-  });
+  const size = bytes.length / count;
+  if (catalogue().givesBytes(name)) {
+    return Array.from({ length: count }, (_, index) => bytes.slice(index * size, (index + 1) * size));
+  }
+  const elements = decode(bytes);
+  return size === 32 ? elements : count === 1 ? [elements] : chunks(elements, size / 32);
 }
 
 function hashEncoded(name: string, mode: string | undefined, rows: Uint8Array, count: number): Digest[] {

@@ -6,6 +6,7 @@ export type Values = Iterable<Value>;
 
 const BYTES = 32;
 const LIMIT = 1n << 256n;
+const WORD_LIMIT = 1n << 64n;
 const DIGITS = /^(?:[0-9]{1,100}|0[xX][0-9a-fA-F]{1,100})$/;
 
 /** More would not fit, with the tree above them, in WebAssembly's 4 GiB. */
@@ -16,6 +17,7 @@ export const MOST_SIBLINGS = 256 * 15;
 
 /** Nothing is rounded or reduced. `name` and `index` tell the place in a message. @internal */
 export function integer(value: unknown, name: string, index?: number): bigint {
+  if (typeof value === "bigint" && value >= 0n && value < LIMIT) return value;
   const isExact = Number.isSafeInteger(value) || (typeof value === "string" && DIGITS.test(value));
   const exact = isExact ? BigInt(value as Value) : value;
   if (typeof exact === "bigint" && exact >= 0n && exact < LIMIT) return exact;
@@ -48,8 +50,10 @@ export function encode(values: unknown, name: string): Uint8Array {
   if (items.length > MOST_VALUES) throw new RangeError(`${name} has more than ${MOST_VALUES} values`);
   const words = new BigUint64Array(4 * items.length);
   for (let index = 0; index < items.length; index++) {
-    // Storing keeps the low 64 bits.
-    for (let rest = integer(items[index], name, index), at = 4 * index; rest > 0n; rest >>= 64n) words[at++] = rest;
+    let [rest, at] = [integer(items[index], name, index), 4 * index];
+    // Storing keeps the low 64 bits. Each shift allocates, so a small value takes none.
+    for (; rest >= WORD_LIMIT; rest >>= 64n) words[at++] = rest;
+    words[at] = rest;
   }
   return new Uint8Array(words.buffer);
 }
@@ -72,16 +76,30 @@ export function flatten(rows: unknown[], name: string, width?: number): bigint[]
   return values;
 }
 
+function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+/** Each operation on a bigint allocates, so words of zeros at the top are passed over. */
+function read(view: DataView, index: number): bigint {
+  const start = BYTES * index;
+  let at = start + BYTES - 8;
+  while (at > start && (view.getUint32(at) | view.getUint32(at + 4)) === 0) at -= 8;
+  let value = view.getBigUint64(at, true);
+  while (at > start) value = (value << 64n) | view.getBigUint64((at -= 8), true);
+  return value;
+}
+
 /** @internal */
 export function decodeOne(bytes: Uint8Array, index = 0): bigint {
-  const view = new DataView(bytes.buffer, bytes.byteOffset + BYTES * index, BYTES);
-  const word = (at: number): bigint => view.getBigUint64(at, true);
-  return (((((word(24) << 64n) | word(16)) << 64n) | word(8)) << 64n) | word(0);
+  return read(viewOf(bytes), index);
 }
 
 /** @internal */
 export function decode(bytes: Uint8Array, skip = 0): bigint[] {
-  return Array.from({ length: bytes.length / BYTES - skip }, (_, index) => decodeOne(bytes, skip + index));
+  const [view, values] = [viewOf(bytes), [] as bigint[]];
+  for (let index = skip; index < bytes.length / BYTES; index++) values.push(read(view, index));
+  return values;
 }
 
 /** @internal */

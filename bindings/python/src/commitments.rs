@@ -63,7 +63,7 @@ impl Commitment {
 
     /// Like `verify`, but raises `InvalidProof` with the reason.
     fn check(&self, py: Python<'_>, proof: &Proof) -> PyResult<()> {
-        work::stoppable(py, &AtomicBool::new(false), || self.0.verify(&proof.0))
+        py.detach(|| self.0.verify(&proof.0)).or_raise()
     }
 
     /// What `seastack commit --json` prints.
@@ -170,12 +170,13 @@ impl Tree {
 
     fn open(&self, indices: &Bound<'_, PyAny>) -> PyResult<Proof> {
         let (py, indices) = (indices.py(), integers::indices(indices)?);
-        work::stoppable(py, &AtomicBool::new(false), || {
+        py.detach(|| {
             let proof = self.tree.open(&indices)?;
             let changed = |_| {
                 Error::new(ErrorKind::ChangedData, "an array has changed since it was committed to")
             };
             self.tree.commitment().verify(&proof).map_err(changed).map(|()| Proof(proof))
         })
+        .or_raise()
     }
 }

@@ -83,7 +83,7 @@ pub fn hash_bytes<'py>(
         let mut hasher = seastack::Hasher::new(hash);
         strings
             .iter()
-            .try_for_each(|string| sponges::absorb(py, &mut hasher, string.as_slice()))?;
+            .try_for_each(|string| sponges::absorb(py, hash, &mut hasher, string.as_slice()))?;
         return digest(py, &hasher.finish());
     }
     let strings: Vec<Vec<u8>> = strings.iter().map(|string| string.as_slice().to_vec()).collect();
@@ -182,7 +182,14 @@ pub fn permute_rows<'py>(
         let permuted =
             hash.for_width(table.width)?.permute_many(&table.rows(rows.clone())?).map_err(place)?;
         let mut bytes = Vec::with_capacity(permuted.len() * size);
-        permuted.iter().for_each(|value| bytes.extend_from_slice(&value.to_le_bytes()[..size]));
+        for value in permuted.iter().map(|value| value.to_le_bytes()) {
+            // Copies of a constant size compile to plain stores.
+            match size {
+                4 => bytes.extend_from_slice(&value[..4]),
+                8 => bytes.extend_from_slice(&value[..8]),
+                _ => bytes.extend_from_slice(&value),
+            }
+        }
         Ok(bytes)
     })
 }

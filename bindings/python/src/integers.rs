@@ -67,6 +67,7 @@ pub fn index(value: U256) -> PyResult<usize> {
 }
 
 fn read(value: &Bound<'_, PyAny>, place: &dyn Display) -> PyResult<U256> {
+    static WORD_LIMIT: PyOnceLock<Py<PyInt>> = PyOnceLock::new();
     static TO_BYTES: PyOnceLock<(Py<PyAny>, Py<PyInt>)> = PyOnceLock::new();
     let py = value.py();
     if !value.is_instance_of::<PyInt>() {
@@ -74,6 +75,14 @@ fn read(value: &Bound<'_, PyAny>, place: &dyn Display) -> PyResult<U256> {
             Ok(exact) if exact.is_instance_of::<PyInt>() => read(&exact, place),
             _ => Err(not_an_integer(value, place)?),
         };
+    }
+    // Comparing first is cheaper than the exception that a large value would raise.
+    let word_limit = WORD_LIMIT.get_or_init(py, || PyInt::new(py, u64::MAX).unbind());
+    if value.is_exact_instance_of::<PyInt>()
+        && value.le(word_limit)?
+        && let Ok(word) = value.extract::<u64>()
+    {
+        return Ok(word.into());
     }
     let find = || {
         PyResult::Ok((
@@ -159,7 +168,7 @@ fn from_bytes(bytes: &Bound<'_, PyAny>) -> PyResult<U256> {
 }
 
 pub fn integers(values: &Bound<'_, PyAny>) -> PyResult<Vec<U256>> {
-    let mut all = Vec::new();
+    let mut all = Vec::with_capacity(16);
     extend(&mut all, values, Order::Matters, &"").map(|()| all)
 }
 

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use seastack::Digest;
+use seastack::{Digest, Hash};
 
 use crate::errors::OrRaise;
 use crate::hashes::{FEW, named};
@@ -10,8 +10,14 @@ use crate::integers::{self, Index, digest, integers};
 use crate::table::Bytes;
 use crate::work;
 
-pub fn absorb(py: Python<'_>, hasher: &mut seastack::Hasher, bytes: &[u8]) -> PyResult<()> {
-    if bytes.len() <= 32 * FEW {
+pub fn absorb(
+    py: Python<'_>,
+    hash: Hash,
+    hasher: &mut seastack::Hasher,
+    bytes: &[u8],
+) -> PyResult<()> {
+    // So few take some milliseconds at most, so the call keeps the GIL.
+    if bytes.len() <= 256 * hash.entry().bytes_per_microsecond() {
         hasher.update(bytes);
         return Ok(());
     }
@@ -85,7 +91,7 @@ impl Sponge {
 
 /// An incremental hash of bytes: BLAKE3, Keccak or SHA itself, or the sponge over any permutation.
 #[pyclass(module = "seastack")]
-pub struct Hasher(seastack::Hasher);
+pub struct Hasher(seastack::Hasher, Hash);
 
 #[pymethods]
 impl Hasher {
@@ -97,12 +103,12 @@ impl Hasher {
             || Ok(seastack::Hasher::new(hash)),
             |it| seastack::Hasher::with_separator(hash, it),
         );
-        hasher.map(Self).or_raise()
+        hasher.map(|hasher| Self(hasher, hash)).or_raise()
     }
 
     /// Appends bytes. How the input is cut into pieces makes no difference.
     fn update(&mut self, py: Python<'_>, data: Bytes) -> PyResult<()> {
-        absorb(py, &mut self.0, data.as_slice())
+        absorb(py, self.1, &mut self.0, data.as_slice())
     }
 
     /// The digest of the input so far.
@@ -118,6 +124,6 @@ impl Hasher {
 
     /// A hasher that goes on from the same input.
     fn copy(&self) -> Self {
-        Self(self.0.clone())
+        Self(self.0.clone(), self.1)
     }
 }

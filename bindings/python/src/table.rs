@@ -123,19 +123,21 @@ impl Table {
             Values::Integers(ref values) => Ok(values[places].to_vec()),
             Values::Words { ref bytes, size, signed, column_major } => {
                 with_words!(bytes, size, signed, |words| {
-                    let value = |place: usize| {
-                        let (row, column) = (place / self.width, place % self.width);
-                        let word = i128::from(
-                            words[if column_major { column * self.height + row } else { place }],
-                        );
-                        let negative = |_| {
-                            invalid(format_args!(
-                                "the value at index [{row}, {column}] is negative"
-                            ))
-                        };
-                        u64::try_from(word).map(U256::from).map_err(negative)
-                    };
-                    places.map(value).collect()
+                    let (down, across) =
+                        if column_major { (1, self.height) } else { (self.width, 1) };
+                    let mut values = Vec::with_capacity(places.len());
+                    for row in rows {
+                        for column in 0..self.width {
+                            let word = i128::from(words[row * down + column * across]);
+                            let negative = |_| {
+                                invalid(format_args!(
+                                    "the value at index [{row}, {column}] is negative"
+                                ))
+                            };
+                            values.push(u64::try_from(word).map_err(negative)?.into());
+                        }
+                    }
+                    Ok(values)
                 })
             }
         }

@@ -22,7 +22,7 @@ pub fn names() -> Vec<String> {
 
 #[wasm_bindgen(js_name = givesBytes)]
 pub fn gives_bytes(name: &str) -> Result<bool> {
-    Ok(Hash::named(name)?.info().digest_elements.is_none())
+    Ok(Hash::named(name)?.entry().digest_field().is_none())
 }
 
 /// Hashes `count` rows of one length.
@@ -33,11 +33,8 @@ pub fn hash_rows(name: &str, mode: Option<String>, rows: &[u8], count: usize) ->
     if count <= 1 || rows.is_empty() {
         return Ok(encoded(&hash.hash_in_mode(mode, &rows)?).repeat(count));
     }
-    Ok(hash
-        .hash_rows(mode, &Matrix::new(&rows, rows.len() / count)?)?
-        .iter()
-        .flat_map(encoded)
-        .collect())
+    let digests = hash.hash_rows(mode, &Matrix::new(&rows, rows.len() / count)?)?;
+    Ok(Vec::from_iter(digests.iter().map(encoded)).concat())
 }
 
 /// Hashes strings that lie one after another, and have these lengths.
