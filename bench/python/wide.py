@@ -22,7 +22,9 @@ def prepare(case: Case) -> Job:
 def matrices(case: Case) -> dict[str, Work]:
     name, indices = case["hash"], case["indices"]
     modulus = min(seastack.info(name)["modulus"], 1 << 32)
-    arrays = [values(height * width, modulus).astype("u4").reshape(-1, width) for height, width in case["matrices"]]
+    arrays = [
+        values(height * width, modulus).astype("u4").reshape(-1, width) for height, width in case["matrices"]
+    ]
     first = arrays[0]
     longs, columns, rows = first.astype("i8"), numpy.asfortranarray(first), first[:2000].tolist()
     tree = seastack.commit(arrays, name)

@@ -76,7 +76,7 @@ pub fn of(case: &WideCase, hash: Function) -> Vec<Hashes> {
             let ends = [hash.strings(1, size % 1024), hash.strings(1, 40)];
             nodes.chain([hash.strings(size / 1024, 1024)]).chain(ends).collect()
         }
-        ("open" | "verify" | "verify JSON", _) => paths(case, hash, &case.indices),
+        ("open" | "open saved" | "verify" | "verify JSON", _) => paths(case, hash, &case.indices),
         ("verify each", _) => {
             paths(case, hash, &[0]).into_iter().map(|it| repeated(it, calls)).collect()
         }
@@ -94,12 +94,13 @@ pub fn of(case: &WideCase, hash: Function) -> Vec<Hashes> {
         }
         // Random keys make 1 / ln 2 branches each.
         ("build", "smt") => vec![hash.nodes(size, 3), hash.nodes(size * 1000 / 693, 2)],
-        ("build" | "prove saved", kind) => {
+        ("build", kind) => {
             // A tree of fixed depth also hashes its empty subtrees, and climbs on to its root.
             let more = if kind == "imt" { 2 * IMT_DEPTH - depth(size) } else { 0 };
             let nodes = levels(size).map(|count| hash.nodes(count, 2));
             nodes.chain([repeated(hash.nodes(1, 2), more)]).collect()
         }
+        ("prove saved", _) => vec![repeated(hash.nodes(1, 2), depth(size))],
         ("update" | "prove, verify", kind) => {
             let path = if kind == "imt" { IMT_DEPTH } else { depth(size) };
             let entries = if kind == "smt" { calls } else { 0 };

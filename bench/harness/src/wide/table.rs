@@ -32,7 +32,8 @@ const TABLE: &[(&str, Function, &str, [usize; 2], &str)] = &[
     ("commit bytes",   KOALABEAR,  "",         BYTES,        "RCP"),
     ("commit bytes",   BLAKE3,     "",         BYTES,        "RCP"),
     ("commit bytes",   SHA256,     "",         BYTES,        "RCP"),
-    ("open",           KOALABEAR,  "mixed",    ROWS,         "RCTP"),
+    ("open",           KOALABEAR,  "mixed",    ROWS,         "RTP"),
+    ("open saved",     KOALABEAR,  "mixed",    ROWS,         "RC"),
     ("verify",         KOALABEAR,  "mixed",    ROWS,         "RTP"),
     ("verify",         BLAKE3_31,  "mixed",    ROWS,         "RT"),
     ("verify JSON",    KOALABEAR,  "mixed",    ROWS,         "RCPJ"),
@@ -107,7 +108,8 @@ fn matrices(input: &str, height: usize) -> Vec<(usize, usize)> {
 
 /// Scattered and distinct: up to a thousand for one call, or up to 40 for a call each.
 fn indices(feature: &str, size: usize) -> Vec<usize> {
-    let most = if matches!(feature, "open" | "verify" | "verify JSON") { 1000 } else { 40 };
+    let most =
+        if matches!(feature, "open" | "open saved" | "verify" | "verify JSON") { 1000 } else { 40 };
     let mut indices: Vec<_> =
         values(most.min(size / 8), size as u64).map(|it| it as usize).collect();
     indices.sort_unstable();

@@ -41,14 +41,18 @@ pub fn prepare(case: &WideCase) -> Result<Job> {
                 _ => format!("hash --hash {hash} {mode} --file bytes"),
             }
         }
-        "open" | "verify JSON" => {
+        "open saved" | "verify JSON" => {
             let (matrices, indices) = (matrices(".bin")?, joined(&case.indices, " "));
             let open = format!("open --tree tree --index {indices} {matrices}");
             let commitment =
                 run(folder, &format!("commit --hash {hash} --tree tree --json {matrices}"))?;
             std::fs::write(folder.join("commitment"), commitment)?;
             std::fs::write(folder.join("proof"), run(folder, &open)?)?;
-            if feature == "open" { open } else { "verify proof --commitment commitment".into() }
+            if feature == "open saved" {
+                open
+            } else {
+                "verify proof --commitment commitment".into()
+            }
         }
         "build" | "prove saved" => {
             let (node_hash, copies) =

@@ -57,7 +57,10 @@ fn calls(entry: &'static Entry, len: usize) -> Calls {
         match (hash, hash.keccak()) {
             (_, Some(keccak)) => _ = keccak.hash_many(backend, inputs, len, digests),
             (ByteHash::Blake3, _) => _ = Blake3::PLAIN.hash_many(backend, inputs, len, digests),
-            _ if count == 1 => digests[0] = sha2::Sha256::digest(inputs).into(),
+            // For so few, the SHA instructions are faster than vectors.
+            _ if count < 6 => {
+                inputs.chunks(len).for_each(|it| _ = black_box(sha2::Sha256::digest(it)))
+            }
             _ => _ = Sha256.hash_many(backend, inputs, len, digests),
         }
         black_box(digests);

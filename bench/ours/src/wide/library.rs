@@ -1,5 +1,6 @@
 //! Each feature through the Rust library.
 
+use std::fs::File;
 use std::hint::black_box;
 
 use anyhow::{Result, bail};
@@ -7,7 +8,7 @@ use bench_harness::{GRINDS, Job, WideCase, bytes, job};
 use seastack::identify::{Input, explain};
 use seastack::membership::{Layout, LeafTree, NodeHash, SparseTree};
 use seastack::{Challenger, Committer, Hash, Hasher, Matrix, MatrixReader, Proof, Sponge, Tree};
-use seastack::{U256, Value, hazmat};
+use seastack::{TreeFile, U256, Value, hazmat};
 use seastack_xmss::Message;
 use seastack_xmss::hazmat::SecretKey;
 
@@ -25,7 +26,9 @@ pub fn prepare(case: &WideCase) -> Result<Job> {
             leaf_tree(case, NodeHash::new(hash)?, layout)
         }
         (feature, _) if feature.starts_with("XMSS") => xmss(case),
-        (feature, _) if feature.starts_with("commit .") => files(case, hash),
+        (feature, _) if feature.starts_with("commit .") || feature == "open saved" => {
+            files(case, hash)
+        }
         (_, "") => without_matrices(case, hash),
         (feature, _) if is_wide || feature == "commit int64" => matrices(case, hash, |it| it),
         _ => matrices(case, hash, |it| it as u32),
@@ -77,14 +80,21 @@ fn openings(feature: &str, tree: Tree<'static>, indices: Vec<usize>) -> Result<J
 }
 
 fn files(case: &WideCase, hash: Hash) -> Result<Job> {
-    let (folder, sizes) = (tempfile::tempdir()?, case.matrices.clone());
-    let paths = data::write_matrices(case, folder.path(), &case.feature["commit ".len()..])?;
-    timed(move || {
+    let (folder, sizes, indices) =
+        (tempfile::tempdir()?, case.matrices.clone(), case.indices.clone());
+    let extension = case.feature.strip_prefix("commit ").unwrap_or(".bin");
+    let (paths, tree) =
+        (data::write_matrices(case, folder.path(), extension)?, folder.path().join("tree"));
+    let matrices = move || {
         let _kept = &folder;
         let open = |(path, size): (_, &(_, _))| MatrixReader::new(hash).width(size.1).open(path);
-        let matrices = paths.iter().zip(&sizes).map(open).collect::<Result<Vec<_>, _>>()?;
-        Committer::new(hash).commit_matrices(&matrices)
-    })
+        paths.iter().zip(&sizes).map(open).collect::<Result<Vec<_>, _>>()
+    };
+    if case.feature != "open saved" {
+        return timed(move || Committer::new(hash).commit_matrices(&matrices()?));
+    }
+    Committer::new(hash).write_tree(&mut File::create(&tree)?).commit_matrices(&matrices()?)?;
+    timed(move || Ok(TreeFile::load(&tree)?.open_matrices(&matrices()?, &indices)?.to_json()))
 }
 
 fn without_matrices(case: &WideCase, hash: Hash) -> Result<Job> {
