@@ -6,8 +6,11 @@ use std::{env, fs};
 use crate::field::{Field, Representation};
 use crate::permutation::generate::Instance;
 
-/// Writes `OUT_DIR/name.rs`: a `PermutationInfo`, and a slice of slices of `Element`.
-pub fn write<F: Field>(name: &str, Instance { info, table, .. }: Instance<F>) {
+/// Writes `OUT_DIR/name.rs`: a `PermutationInfo`, a slice of slices of `Element`, and the same of `Prepared`.
+pub fn write<F: Field>(name: &str, instance: Instance<F>) {
+    let prepared = if crate::target::has_x86_vectors() { instance.prepared() } else { Vec::new() };
+    let prepared: String = prepared.iter().map(|list| format!("&{list:?},\n")).collect();
+    let Instance { info, table, .. } = instance;
     let r = (F::ONE + F::ONE).pow((8 * F::BYTES as u64).into());
     let literal = |&entry: &F| match F::REPRESENTATION {
         Representation::Montgomery256 => format!("{:?}", (entry * r).to_uint().to_limbs()),
@@ -20,6 +23,6 @@ pub fn write<F: Field>(name: &str, Instance { info, table, .. }: Instance<F>) {
     };
     let parts: String = table.iter().map(part).collect();
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    fs::write(folder.join(format!("{name}.rs")), format!("({info:?}, &[{parts}])"))
+    fs::write(folder.join(format!("{name}.rs")), format!("({info:?}, &[{parts}], &[{prepared}])"))
         .expect("OUT_DIR is writable");
 }

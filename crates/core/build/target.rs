@@ -4,14 +4,22 @@ fn setting(name: &str) -> String {
     std::env::var(name).unwrap_or_default()
 }
 
+fn has(arch: &str, feature: &str) -> bool {
+    setting("CARGO_CFG_TARGET_ARCH") == arch
+        && setting("CARGO_CFG_TARGET_FEATURE").split(',').any(|it| it == feature)
+}
+
+/// Operating systems and firmware are built without SSE, and do not save the SIMD registers.
+pub fn has_x86_vectors() -> bool {
+    has("x86_64", "sse2")
+}
+
 pub fn describe() {
-    let (arch, features) = (setting("CARGO_CFG_TARGET_ARCH"), setting("CARGO_CFG_TARGET_FEATURE"));
-    let has = |on: &str, feature: &str| arch == on && features.split(',').any(|it| it == feature);
+    let arch = setting("CARGO_CFG_TARGET_ARCH");
     let has_short_pointers = setting("CARGO_CFG_TARGET_POINTER_WIDTH") == "32";
     let tests_short_limbs = std::env::var_os("CARGO_CFG_SEASTACK_LIMB32").is_some();
 
-    // Operating systems and firmware are built without SSE, and do not save the SIMD registers.
-    let x86_vectors = has("x86_64", "sse2");
+    let x86_vectors = has_x86_vectors();
     let (neon, simd128) = (has("aarch64", "neon"), has("wasm32", "simd128"));
     let flags = [
         ("x86_vectors", x86_vectors),

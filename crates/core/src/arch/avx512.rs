@@ -1,4 +1,4 @@
-//! AVX-512F, with IFMA for the 256-bit fields and VBMI for byte lookup tables.
+//! AVX-512F, with IFMA for 52-bit products and VBMI for byte lookup tables.
 //!
 //! An [`Avx512`] comes only from [`Avx512::detect`], and a [`Zmm`] only from an `Avx512` or another
 //! `Zmm`, so holding either proves that the CPU has AVX-512F. Only [`Ifma`] needs more.
@@ -7,7 +7,7 @@ use core::arch::x86_64::*;
 
 use super::avx2::{Avx2, align_stack, rows_len};
 use super::cpuid::{self, Feature};
-use super::{Bits, InstructionSet, Longs, Pair, Register, Words};
+use super::{Bits, InstructionSet, Longs, Pair, Register, Register512, Words};
 
 /// The AVX-512F token. It contains an AVX2 token, for work too small to fill 512-bit registers.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,19 +69,6 @@ impl Ifma {
         unsafe { run_ifma(work) }
     }
 
-    /// Multiplies the low 52 bits of each 64-bit lane of `a` and `b`. Adds the product's lower 52
-    /// bits to `low`, and its upper 52 to `high`.
-    #[inline(always)]
-    pub fn multiply_add52(self, [low, high]: [Zmm; 2], a: Zmm, b: Zmm) -> [Zmm; 2] {
-        // SAFETY: `self` proves IFMA.
-        unsafe {
-            [
-                Zmm(_mm512_madd52lo_epu64(low.0, a.0, b.0), self.0),
-                Zmm(_mm512_madd52hi_epu64(high.0, a.0, b.0), self.0),
-            ]
-        }
-    }
-
     /// Replaces each byte `b` with `table[b]`. The whole table is read, whatever the bytes are.
     #[inline(always)]
     pub fn look_up(self, table: &[u8; 256], Zmm(bytes, simd): Zmm) -> Zmm {
@@ -97,6 +84,7 @@ impl Ifma {
 
 #[target_feature(enable = "avx512f,avx512bw,avx512ifma,avx512vbmi")]
 fn run_ifma<T>(work: impl FnOnce() -> T) -> T {
+    align_stack::<__m512i>();
     work()
 }
 
@@ -270,23 +258,34 @@ fn transpose_fours(mut rows: [Zmm; 8]) -> [Zmm; 8] {
     rows
 }
 
+impl Register512 for Zmm {
+    intrinsics! {
+        fn keep_order(self) { _mm512_castpd_si512(keep_order(self.doubles())) }
+        fn mul_add_nearest(self, other: Self, addend: Self) {
+            const NEAREST: i32 = _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC;
+            _mm512_castpd_si512(_mm512_fmadd_round_pd::<NEAREST>(self.doubles(), other.doubles(), addend.doubles()))
+        }
+        fn shift_right_signed64(self, bits: u32) { _mm512_srav_epi64(self.0, self.constant64(bits.into()).0) }
+        fn choose64(self, choices: &[u64; 2]) {
+            let choices = _mm512_broadcast_i32x4(_mm_set_epi64x(choices[1] as i64, choices[0] as i64));
+            _mm512_castpd_si512(_mm512_permutevar_pd(_mm512_castsi512_pd(choices), self.0))
+        }
+    }
+
+    #[inline(always)]
+    fn plus_low52(self, _: Ifma, a: Self, b: Self) -> Self {
+        // SAFETY: the token proves IFMA.
+        Self(unsafe { _mm512_madd52lo_epu64(self.0, a.0, b.0) }, self.1)
+    }
+
+    #[inline(always)]
+    fn plus_high52(self, _: Ifma, a: Self, b: Self) -> Self {
+        // SAFETY: the token proves IFMA.
+        Self(unsafe { _mm512_madd52hi_epu64(self.0, a.0, b.0) }, self.1)
+    }
+}
+
 impl Zmm {
-    /// Returns `self`, as a scheduling barrier: LLVM keeps these calls in program order.
-    #[inline(always)]
-    pub fn keep_order(self) -> Self {
-        // SAFETY: `self` proves AVX-512F.
-        Self(unsafe { _mm512_castpd_si512(keep_order(self.doubles())) }, self.1)
-    }
-
-    /// `self * other + addend` in doubles, rounded to nearest whatever the thread's rounding mode.
-    #[inline(always)]
-    pub fn mul_add_nearest(self, other: Self, addend: Self) -> Self {
-        const NEAREST: i32 = _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC;
-        let (a, b, c) = (self.doubles(), other.doubles(), addend.doubles());
-        // SAFETY: `self` proves AVX-512F.
-        Self(unsafe { _mm512_castpd_si512(_mm512_fmadd_round_pd::<NEAREST>(a, b, c)) }, self.1)
-    }
-
     #[inline(always)]
     fn doubles(self) -> __m512d {
         // SAFETY: `self` proves AVX-512F.

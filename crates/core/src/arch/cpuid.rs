@@ -40,6 +40,9 @@ fn ask() -> u8 {
     } else {
         ask_cpu()
     };
+    // Lets one machine test and time the kernels of older CPUs.
+    let (avx512, ifma) =
+        (avx512 && !cfg!(seastack_without = "avx512"), ifma && !cfg!(seastack_without = "ifma"));
     let found = [avx2, adx, avx2 && avx512, avx2 && avx512 && ifma];
     found.into_iter().rev().fold(0, |features, found| features << 1 | u8::from(found))
 }

@@ -22,6 +22,8 @@ mod portable;
 mod register;
 #[cfg(any(neon, simd128))]
 mod register128;
+#[cfg(x86_vectors)]
+mod register512;
 #[cfg(rv32im)]
 pub(crate) mod riscv;
 #[cfg(has_umaal)]
@@ -46,6 +48,7 @@ pub(crate) use self::wasm::{Simd128, V128};
 pub(crate) use self::{
     avx2::{Avx2, Ymm},
     avx512::{Avx512, Ifma, Zmm},
+    register512::Register512,
 };
 
 /// The most 32-bit lanes that any instruction set of this target has. Batches are cut into groups of

@@ -105,8 +105,14 @@ impl Backend {
 
     #[cfg(x86_vectors)]
     #[inline]
+    pub(crate) fn avx512(self) -> Option<Avx512> {
+        if let Kind::Avx512(avx512) = self.0 { Some(avx512) } else { None }
+    }
+
+    #[cfg(x86_vectors)]
+    #[inline]
     pub(crate) fn ifma(self) -> Option<Ifma> {
-        if let Kind::Avx512(avx512) = self.0 { avx512.ifma() } else { None }
+        self.avx512()?.ifma()
     }
 
     /// The instruction set of [`Vector256`], unless this is the portable back end.

@@ -11,11 +11,11 @@ mod single;
 pub use self::backend::{Backend, BackendError};
 pub(crate) use self::columns::{Columns, GroupBuffer, Phases, Rows};
 pub use self::encoding::{DecodeError, decode_le, encode_le};
-#[cfg(test)]
-pub(crate) use self::rounds::SCRATCH;
 #[cfg(cpu32)]
 pub(crate) use self::rounds::run_in_least_stack;
-pub(crate) use self::rounds::{AnyWidthRounds, FixedWidthRounds, RunRounds, run_fixed_width};
+pub(crate) use self::rounds::{
+    AnyWidthRounds, FixedWidthRounds, RunRounds, SCRATCH, run_fixed_width,
+};
 pub(crate) use self::single::{
     Four, SingleState31, SingleState64, load_state, narrow_fours, run_single64,
 };

@@ -4,6 +4,7 @@ use super::{Backend, Columns, GROUP, Kernel, MAX_WIDTH, Phases, Simd, SingleStat
 use crate::field::fp256::Prime256;
 use crate::field::lanes::{Lanes, Load, Multiplicand, WordLanes};
 use crate::field::monty31::Prime31;
+use crate::field::sbox_lanes::{Prepared, PreparedLanes, WordSboxLanes};
 use crate::field::simd::WordField;
 use crate::field::{Field, Fp256, Goldilocks, Mersenne31, Monty31};
 
@@ -29,6 +30,18 @@ pub(crate) trait AnyWidthRounds<F> {
     fn apply_single(&self, _: Backend, _: &mut [F]) -> bool {
         false
     }
+
+    /// Whether [`apply_prepared`](Self::apply_prepared) is implemented.
+    const HAS_PREPARED: bool = false;
+
+    /// As [`apply`](Self::apply), in the lanes that AVX-512 has for the small fields' S-boxes.
+    fn apply_prepared<L: WordSboxLanes<Field = F, Constant = Prepared>>(
+        &self,
+        _: &mut [L],
+        _: Phases,
+    ) {
+        unreachable!("these rounds have no prepared constants");
+    }
 }
 
 /// A permutation over a small field, compiled for the width `T` with its matrix as constants.
@@ -43,6 +56,18 @@ pub(crate) trait FixedWidthRounds<const T: usize> {
     /// As in [`AnyWidthRounds`].
     fn apply_single(&self, _: Backend, _: &mut [Self::Field]) -> bool {
         false
+    }
+
+    /// As in [`AnyWidthRounds`].
+    const HAS_PREPARED: bool = false;
+
+    /// As in [`AnyWidthRounds`].
+    fn apply_prepared<L: WordSboxLanes<Field = Self::Field, Constant = Prepared>>(
+        &self,
+        _: &mut [L; T],
+        _: Phases,
+    ) {
+        unreachable!("these rounds have no prepared constants");
     }
 
     /// Permutes with a kernel written for one instruction set. Returns false if there is none for this CPU.
@@ -67,7 +92,7 @@ macro_rules! word_fields {
         impl<$($generics)*> RunRounds for $field {
             fn run_any_width<R: AnyWidthRounds<Self>>(rounds: &R, states: &mut Columns<'_, Self>) {
                 if !states.one_by_one(|backend, state| rounds.apply_single(backend, state)) {
-                    states.backend.for_count(states.count).run(AnyWidthJob { rounds, states });
+                    run_job(states.backend.for_count(states.count), AnyWidthJob { rounds, states });
                 }
             }
 
@@ -100,7 +125,7 @@ pub(crate) fn run_fixed_width<R: FixedWidthRounds<T>, const T: usize>(
     if !rounds.apply_special_kernel(states)
         && !states.one_by_one(|backend, state| rounds.apply_single(backend, state))
     {
-        states.backend.for_count(states.count).run(FixedWidthJob::<R, T> { rounds, states });
+        run_job(states.backend.for_count(states.count), FixedWidthJob::<R, T> { rounds, states });
     }
 }
 
@@ -138,6 +163,35 @@ pub(super) fn permute_in<S: Copy, L: Load<S>>(
     }
 }
 
+/// Rounds over a small field, with the states to permute.
+trait Job: Kernel<Output = ()> + Sized {
+    type Field: WordField;
+    const HAS_PREPARED: bool;
+
+    /// Whether AVX-512F alone has the prepared lanes, so that no other 512-bit code is needed.
+    const IS_FUSED: bool = Self::HAS_PREPARED && Self::Field::BYTES == 8;
+
+    fn run_prepared<L: PreparedLanes<Field = Self::Field>>(self, token: L::Token);
+}
+
+#[inline(always)]
+fn run_job<J: Job>(backend: Backend, job: J) {
+    #[cfg(x86_vectors)]
+    if const { J::HAS_PREPARED }
+        && let Some(simd) = backend.avx512()
+    {
+        type L<J> = <<J as Job>::Field as WordField>::PreparedLanes;
+        if let Some(token) = L::<J>::token(simd) {
+            return L::<J>::enter(
+                token,
+                #[inline(always)]
+                move || job.run_prepared::<L<J>>(token),
+            );
+        }
+    }
+    backend.run(job);
+}
+
 struct AnyWidthJob<'a, 'b, F, R> {
     rounds: &'a R,
     states: &'a mut Columns<'b, F>,
@@ -145,10 +199,25 @@ struct AnyWidthJob<'a, 'b, F, R> {
 
 impl<F: WordField, R: AnyWidthRounds<F>> Kernel for AnyWidthJob<'_, '_, F, R> {
     type Output = ();
+    const WIDE: bool = !Self::IS_FUSED;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         permute_in::<S, F::Lanes<S>>(simd, self.rounds, self.states);
+    }
+}
+
+impl<F: WordField, R: AnyWidthRounds<F>> Job for AnyWidthJob<'_, '_, F, R> {
+    type Field = F;
+    const HAS_PREPARED: bool = R::HAS_PREPARED;
+
+    #[inline(always)]
+    fn run_prepared<L: PreparedLanes<Field = F>>(self, token: L::Token) {
+        let columns = self.states.values.as_chunks_mut().0;
+        let state = &mut [L::load(token, &columns[0]); MAX_WIDTH][..columns.len()];
+        load_group(token, columns, state);
+        self.rounds.apply_prepared(state, self.states.phases);
+        store_group(state, columns);
     }
 }
 
@@ -159,6 +228,7 @@ struct FixedWidthJob<'a, 'b, R: FixedWidthRounds<T>, const T: usize> {
 
 impl<R: FixedWidthRounds<T>, const T: usize> Kernel for FixedWidthJob<'_, '_, R, T> {
     type Output = ();
+    const WIDE: bool = !Self::IS_FUSED;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
@@ -170,6 +240,35 @@ impl<R: FixedWidthRounds<T>, const T: usize> Kernel for FixedWidthJob<'_, '_, R,
             rounds.apply(&mut state, states.phases);
             store(&state, states, lane);
         }
+    }
+}
+
+impl<R: FixedWidthRounds<T>, const T: usize> Job for FixedWidthJob<'_, '_, R, T> {
+    type Field = R::Field;
+    const HAS_PREPARED: bool = R::HAS_PREPARED;
+
+    #[inline(always)]
+    fn run_prepared<L: PreparedLanes<Field = R::Field>>(self, token: L::Token) {
+        let columns = &mut self.states.values.as_chunks_mut().0[..T];
+        let mut state = [L::load(token, &columns[0]); T];
+        load_group(token, columns, &mut state);
+        self.rounds.apply_prepared(&mut state, self.states.phases);
+        store_group(&state, columns);
+    }
+}
+
+/// The first element must be loaded already.
+#[inline(always)]
+fn load_group<L: PreparedLanes>(token: L::Token, columns: &[[L::Field; GROUP]], state: &mut [L]) {
+    for i in 1..state.len() {
+        state[i] = L::load(token, &columns[i]);
+    }
+}
+
+#[inline(always)]
+fn store_group<L: PreparedLanes>(state: &[L], columns: &mut [[L::Field; GROUP]]) {
+    for i in 0..state.len() {
+        state[i].store(&mut columns[i]);
     }
 }
 

@@ -88,6 +88,8 @@ mod info;
 pub(crate) mod lanes;
 pub(crate) mod mersenne31;
 pub(crate) mod monty31;
+pub(crate) mod prepared;
+pub(crate) mod sbox_lanes;
 pub(crate) mod simd;
 pub(crate) mod word31;
 

@@ -51,16 +51,24 @@ impl Simd for Set128 {
 /// A field whose elements fit a machine word.
 pub(crate) trait WordField: Field {
     type Lanes<S: Simd>: WordLanes<Field = Self> + Load<S>;
+    #[cfg(x86_vectors)]
+    type PreparedLanes: super::sbox_lanes::PreparedLanes<Field = Self>;
 }
 
 impl<P: Prime31> WordField for Monty31<P> {
     type Lanes<S: Simd> = S::Monty31<P>;
+    #[cfg(x86_vectors)]
+    type PreparedLanes = super::word31::ifma::Unreduced<arch::Pair<arch::Zmm>, Self>;
 }
 
 impl WordField for Mersenne31 {
     type Lanes<S: Simd> = S::Mersenne31;
+    #[cfg(x86_vectors)]
+    type PreparedLanes = super::word31::ifma::Unreduced<arch::Pair<arch::Zmm>, Self>;
 }
 
 impl WordField for Goldilocks {
     type Lanes<S: Simd> = S::Goldilocks;
+    #[cfg(x86_vectors)]
+    type PreparedLanes = goldilocks::fused::Fused<arch::Pair<arch::Zmm>>;
 }

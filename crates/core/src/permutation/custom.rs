@@ -10,6 +10,7 @@ use super::poseidon2::Poseidon2;
 use super::{Constants, ExternalMatrix, Permutation, PermutationInfo, Permute};
 use crate::batch::{Columns, RunRounds};
 use crate::field::Field;
+use crate::field::sbox_lanes::Prepared;
 
 /// Where a permutation's plain constants come from.
 #[derive(Clone, Copy)]
@@ -81,7 +82,7 @@ impl Custom<crate::field::Bn254> {
     /// Derives circomlib's permutation at run time, for a program too small to embed its constants.
     /// Returns `None` unless the width is from 2 to 17.
     pub fn circom(width: usize) -> Option<Self> {
-        let kernel = |table| Box::new(Owned::<_, false>(table)) as _;
+        let kernel = |instance: &_| Box::new(Owned::<_, false>::new(instance)) as _;
         (2..=17)
             .contains(&width)
             .then(|| Self::new(super::poseidon::constants::circom(width), kernel))
@@ -89,11 +90,8 @@ impl Custom<crate::field::Bn254> {
 }
 
 impl<F: Field> Custom<F> {
-    fn new(
-        Instance { info, constants, table }: Instance<F>,
-        kernel: fn(Vec<Vec<F>>) -> Box<dyn Permute<F> + Send>,
-    ) -> Self {
-        Self { rounds: kernel(table), constants, info }
+    fn new(instance: Instance<F>, kernel: fn(&Instance<F>) -> Box<dyn Permute<F> + Send>) -> Self {
+        Self { rounds: kernel(&instance), constants: instance.constants, info: instance.info }
     }
 
     /// The permutation. Its capacity has 32 bytes, and follows the rate in all but circomlib's instances.
@@ -113,12 +111,23 @@ impl<F: Field> fmt::Debug for Custom<F> {
 }
 
 /// A table on the heap.
-struct Owned<F, const IS_POSEIDON2: bool>(Vec<Vec<F>>);
+struct Owned<F, const IS_POSEIDON2: bool>(Vec<Vec<F>>, Vec<Vec<Prepared>>);
+
+impl<F: Field, const IS_POSEIDON2: bool> Owned<F, IS_POSEIDON2> {
+    fn new(instance: &Instance<F>) -> Self {
+        Self(instance.table.clone(), instance.prepared())
+    }
+}
+
+/// The lists as slices, and then empty ones.
+fn slices<T>(lists: &[Vec<T>]) -> [&[T]; 6] {
+    core::array::from_fn(|i| lists.get(i).map_or(&[][..], Vec::as_slice))
+}
 
 /// Instantiates the kernels in this crate, which already has most, instead of in every dependent crate.
 trait Compiled: RunRounds {
-    fn poseidon(table: Vec<Vec<Self>>) -> Box<dyn Permute<Self> + Send>;
-    fn poseidon2(table: Vec<Vec<Self>>) -> Box<dyn Permute<Self> + Send>;
+    fn poseidon(instance: &Instance<Self>) -> Box<dyn Permute<Self> + Send>;
+    fn poseidon2(instance: &Instance<Self>) -> Box<dyn Permute<Self> + Send>;
 }
 
 #[cfg(feature = "generate")]
@@ -126,13 +135,13 @@ macro_rules! compiled {
     ($($field:ident)*) => {$(
         impl Compiled for crate::field::$field {
             #[inline(never)]
-            fn poseidon(table: Vec<Vec<Self>>) -> Box<dyn Permute<Self> + Send> {
-                Box::new(Owned::<_, false>(table))
+            fn poseidon(instance: &Instance<Self>) -> Box<dyn Permute<Self> + Send> {
+                Box::new(Owned::<_, false>::new(instance))
             }
 
             #[inline(never)]
-            fn poseidon2(table: Vec<Vec<Self>>) -> Box<dyn Permute<Self> + Send> {
-                Box::new(Owned::<_, true>(table))
+            fn poseidon2(instance: &Instance<Self>) -> Box<dyn Permute<Self> + Send> {
+                Box::new(Owned::<_, true>::new(instance))
             }
         }
     )*};
@@ -142,11 +151,10 @@ crate::for_each_field!(compiled! {});
 
 impl<F: RunRounds, const IS_POSEIDON2: bool> Permute<F> for Owned<F, IS_POSEIDON2> {
     fn permute(&self, states: &mut Columns<'_, F>) {
-        let parts: [&[F]; 6] =
-            core::array::from_fn(|i| self.0.get(i).map_or(&[][..], Vec::as_slice));
-        let table = &parts[..self.0.len()];
+        let (table, prepared) =
+            (&slices(&self.0)[..self.0.len()], &slices(&self.1)[..self.1.len()]);
         if IS_POSEIDON2 {
-            F::run_any_width(&Poseidon2(table, ExternalMatrix::Paper), states);
+            F::run_any_width(&Poseidon2(table, ExternalMatrix::Paper, prepared), states);
         } else {
             F::run_any_width(&Poseidon(table), states);
         }

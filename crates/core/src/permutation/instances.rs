@@ -5,7 +5,9 @@
 
 use super::Design::*;
 use super::ExternalMatrix::*;
-use super::{AnyWidth, FixedWidth, Permutation, PermutationInfo, Permute, Table, circulants};
+use super::{
+    AnyWidth, FixedWidth, Permutation, PermutationInfo, Permute, PreparedTable, Table, circulants,
+};
 use super::{griffin, monolith, poseidon, poseidon2, reinforced_concrete, rescue, tip5};
 use crate::field;
 
@@ -16,16 +18,16 @@ macro_rules! kernel {
     ($_:tt poseidon::plonky2 $arguments:tt) => { kernel!(@circulant Plonky2, circulants::PLONKY2_CORNER) };
     (Goldilocks poseidon::plonky3(8)) => { kernel!(@circulant Plonky8, 0) };
     (Goldilocks poseidon::plonky3(12)) => { kernel!(@circulant Plonky12, 0) };
-    (KoalaBear poseidon::plonky3(16)) => { FixedWidth::<T, _>(poseidon::KoalaBear16(TABLE)) };
+    (KoalaBear poseidon::plonky3 $arguments:tt) => { FixedWidth::<T, _>(poseidon::KoalaBearCirculant(TABLE, GENERATED.2)) };
     ($_:tt poseidon::$any:ident $arguments:tt) => { AnyWidth(poseidon::Poseidon(TABLE)) };
     (@circulant $matrix:ident, $corner:expr) => {
         FixedWidth::<T, _>(poseidon::GoldilocksCirculant::<_, { T / 4 }, { $corner }>(TABLE, circulants::$matrix))
     };
 
-    ($_:tt poseidon2::plonky3 $arguments:tt) => { FixedWidth::<T, _>(poseidon2::Plonky3(TABLE)) };
+    ($_:tt poseidon2::plonky3 $arguments:tt) => { FixedWidth::<T, _>(poseidon2::Plonky3(TABLE, GENERATED.2)) };
     ($_:tt poseidon2::$any:ident $arguments:tt) => {{
         let Poseidon2(external) = INFO.design else { unreachable!() };
-        AnyWidth(poseidon2::Poseidon2(TABLE, external))
+        AnyWidth(poseidon2::Poseidon2(TABLE, external, GENERATED.2))
     }};
 
     ($_:tt monolith::zoo(8)) => { kernel!(@monolith Monolith8) };
@@ -36,8 +38,8 @@ macro_rules! kernel {
         FixedWidth::<T, _>(monolith::Monolith(TABLE, monolith::Small::<_, { T / 4 }>(circulants::$matrix)))
     };
 
-    ($_:tt tip5::tip5()) => { FixedWidth::<T, _>(tip5::Tip::<_, 4>(TABLE, circulants::Tip16)) };
-    ($_:tt tip5::tip4prime()) => { FixedWidth::<T, _>(tip5::Tip::<_, 3>(TABLE, circulants::Rpo12)) };
+    ($_:tt tip5::tip5()) => { FixedWidth::<T, _>(tip5::Tip::<_, 4>(TABLE, circulants::Tip16, GENERATED.2)) };
+    ($_:tt tip5::tip4prime()) => { FixedWidth::<T, _>(tip5::Tip::<_, 3>(TABLE, circulants::Rpo12, &[])) };
     (Goldilocks rescue::$any:ident()) => { FixedWidth::<T, _>(rescue::Rpo(TABLE)) };
     ($_:tt rescue::prime $arguments:tt) => { AnyWidth(rescue::RescuePrime(TABLE)) };
     ($_:tt griffin::zoo()) => { AnyWidth(griffin::Griffin(TABLE)) };
@@ -78,7 +80,7 @@ macro_rules! for_this_cpu {
 macro_rules! generated {
     ($name:ident: $field:ident) => {
         type Element = field::$field;
-        const GENERATED: (PermutationInfo, Table<'static, Element>) =
+        const GENERATED: (PermutationInfo, Table<'static, Element>, PreparedTable<'static>) =
             include!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".rs"));
         const INFO: PermutationInfo = GENERATED.0;
         const TABLE: Table<'static, Element> = GENERATED.1;

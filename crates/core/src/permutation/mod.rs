@@ -14,9 +14,12 @@ mod instances;
 mod monolith;
 mod poseidon;
 mod poseidon2;
+#[cfg(all(test, x86_vectors))]
+mod ranges;
 pub(crate) mod reinforced_concrete;
 mod rescue;
 mod sbox;
+mod sbox_lanes;
 mod tip5;
 #[cfg(test)]
 mod weights;
@@ -37,6 +40,7 @@ use crate::batch::{
 };
 use crate::error::LengthError;
 use crate::field::Field;
+use crate::field::sbox_lanes::Prepared;
 
 /// A permutation, with its origin's split of the state into rate and capacity.
 #[derive(Clone, Copy)]
@@ -50,6 +54,9 @@ pub struct Permutation<'a, F> {
 /// A generator's constants in the form that a kernel reads: some lists of elements. Kernels subtract
 /// their round constants, so those are negated.
 type Table<'a, F> = &'a [&'a [F]];
+
+/// The first lists of a [`Table`], for AVX-512's own lanes. It is empty on other targets and for large fields.
+type PreparedTable<'a> = &'a [&'a [Prepared]];
 
 // The three phases of Poseidon and Poseidon2. These also index each phase's round constants in a table.
 const OPENING: usize = 0;

@@ -9,7 +9,7 @@ use crate::field::lanes::{Lanes, Multiplicand};
 
 /// A partly computed S-box: two powers of the input. After `advance`, their product is the result.
 #[derive(Clone, Copy)]
-pub(super) struct Power<L: Lanes>(L::Multiplicand, L::Multiplicand);
+pub(crate) struct Power<L: Lanes>(L::Multiplicand, L::Multiplicand);
 
 impl<L: Lanes> Power<L> {
     /// Starts the S-box of `x - constant`.

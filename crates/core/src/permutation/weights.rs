@@ -3,6 +3,8 @@
 use core::marker::PhantomData;
 use core::ops::{Add, Sub};
 
+#[cfg(x86_vectors)]
+use super::ranges::Range;
 use super::reinforced_concrete::ReinforcedConcrete;
 use super::{AnyWidth, FixedWidth};
 use crate::batch::{AnyWidthRounds, FixedWidthRounds, MAX_WIDTH, Phases, SCRATCH};
@@ -93,12 +95,24 @@ pub(super) trait Weigh<F> {
 impl<F: Field, R: AnyWidthRounds<F>> Weigh<F> for AnyWidth<R> {
     fn weigh(&self, width: usize) {
         self.0.apply(&mut [weight(1); MAX_WIDTH][..width], &mut [(); SCRATCH], Phases::ALL);
+        #[cfg(x86_vectors)]
+        if R::HAS_PREPARED && F::BYTES <= 8 {
+            let state = &mut [Range::loaded(); MAX_WIDTH][..width];
+            self.0.apply_prepared(state, Phases::ALL);
+            state.iter().for_each(|element| element.store());
+        }
     }
 }
 
 impl<R: FixedWidthRounds<T>, const T: usize> Weigh<R::Field> for FixedWidth<T, R> {
     fn weigh(&self, _: usize) {
         self.0.apply(&mut [weight(1); T], Phases::ALL);
+        #[cfg(x86_vectors)]
+        if R::HAS_PREPARED {
+            let mut state = [Range::loaded(); T];
+            self.0.apply_prepared(&mut state, Phases::ALL);
+            state.into_iter().for_each(Range::store);
+        }
     }
 }
 

@@ -30,10 +30,11 @@ impl<R: Register> Double<R> {
         Self(self.0.mul_add_f64(other.0, addend.0))
     }
 
+    /// Converts the low words minus `offset`.
     #[inline(always)]
-    pub fn from_low_words(x: R) -> Self {
-        let magic = x.constant64(MAGIC.to_bits());
-        Self(x.blend64(magic)) - Self(magic)
+    pub fn from_low_words(x: R, offset: u32) -> Self {
+        let x = Self(x.blend64(x.constant64(MAGIC.to_bits())));
+        x - x.constant(MAGIC + f64::from(offset))
     }
 
     /// Converts `x - offset`, for signed 64-bit lanes below 2^51 in magnitude.
@@ -128,7 +129,7 @@ pub(in crate::field) fn circulant31<R: Register, const Q: usize>(
     for pass in 0..2 {
         let mut doubles = [[Double(state[0][0]); Q]; 4];
         for (double, &x) in doubles.as_flattened_mut().iter_mut().zip(state.as_flattened()) {
-            *double = Double::from_low_words(x);
+            *double = Double::from_low_words(x, 0);
         }
         let products = matrix.apply(doubles);
         for (x, product) in state.as_flattened_mut().iter_mut().zip(products.as_flattened()) {

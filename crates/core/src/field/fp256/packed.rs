@@ -103,7 +103,8 @@ impl VectorMultiplier for Ifma {
 
     #[inline(always)]
     fn accumulate(self, sum: [Zmm; 2], a: Zmm, b: Zmm) -> [Zmm; 2] {
-        self.multiply_add52(sum, a, b)
+        use crate::arch::Register512;
+        [sum[0].plus_low52(self, a, b), sum[1].plus_high52(self, a, b)]
     }
 }
 

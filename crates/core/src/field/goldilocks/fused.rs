@@ -14,56 +14,32 @@
 use core::hint::black_box;
 use core::ops::Mul;
 
-use super::P;
-use crate::arch::{Avx512, Bits, Pair, Register, Zmm};
+use super::{Goldilocks, PackedGoldilocks};
+use crate::arch::{Avx512, Bits, GROUP, InstructionSet, Pair, Register512, Zmm, cast, inlined};
 use crate::field::circulant::Circulant;
 use crate::field::circulant::doubles::{Double, MAGIC};
+use crate::field::lanes::Factor;
+use crate::field::sbox_lanes::{Prepared, PreparedLanes, SboxLanes, WordSboxLanes};
 
 const B: f64 = (1u64 << 32) as f64;
 
-/// Registers whose [`mul_add_f64`](Register::mul_add_f64) rounds once.
-pub(crate) trait Fusing: Register<Simd = Avx512> {
-    /// A scheduling barrier. It keeps independent dependency chains interleaved as the source has them.
-    fn keep_order(self) -> Self;
-
-    /// `self * other + addend`, rounded to nearest whatever the thread's rounding mode.
-    fn mul_add_nearest(self, other: Self, addend: Self) -> Self;
-}
-
-impl Fusing for Zmm {
-    #[inline(always)]
-    fn keep_order(self) -> Self {
-        Zmm::keep_order(self)
-    }
-
-    #[inline(always)]
-    fn mul_add_nearest(self, other: Self, addend: Self) -> Self {
-        Zmm::mul_add_nearest(self, other, addend)
-    }
-}
-
-impl Fusing for Pair<Zmm> {
-    #[inline(always)]
-    fn keep_order(self) -> Self {
-        Self(self.0.keep_order(), self.1.keep_order())
-    }
-
-    #[inline(always)]
-    fn mul_add_nearest(self, other: Self, addend: Self) -> Self {
-        Self(self.0.mul_add_nearest(other.0, addend.0), self.1.mul_add_nearest(other.1, addend.1))
-    }
-}
-
-/// For a result that is exact, or of which only the sign is used. Unlike [`mul_add_nearest`], this
+/// For a result that is exact. Unlike [`mul_add_nearest`], this
 /// instruction can take an operand from memory.
 #[inline(always)]
-fn mul_add<R: Fusing>(a: Double<R>, b: Double<R>, addend: Double<R>) -> Double<R> {
+fn mul_add<R: Register512>(a: Double<R>, b: Double<R>, addend: Double<R>) -> Double<R> {
     Double(a.mul_add(b, addend).0.keep_order())
 }
 
 #[inline(always)]
-fn mul_add_nearest<R: Fusing>(a: Double<R>, b: Double<R>, addend: Double<R>) -> Double<R> {
+fn mul_add_nearest<R: Register512>(a: Double<R>, b: Double<R>, addend: Double<R>) -> Double<R> {
     Double(a.0.mul_add_nearest(b.0, addend.0).keep_order())
+}
+
+/// The integer nearest to `x / 2^bits`, which must be below 2^51.
+#[inline(always)]
+fn shifted_right<R: Register512>(x: Double<R>, bits: u32) -> Double<R> {
+    let magic = x.constant(MAGIC);
+    mul_add_nearest(x, x.constant(1.0 / (1u64 << bits) as f64), magic) - magic
 }
 
 /// A product below 2^83, as a multiple of B and a remainder within `B / 2` of B.
@@ -78,7 +54,7 @@ struct Product<R> {
     remainder: Double<R>,
 }
 
-impl<R: Fusing> Product<R> {
+impl<R: Register512> Product<R> {
     #[inline(always)]
     fn of(a: Double<R>, b: Double<R>) -> Self {
         let rounded = mul_add_nearest(a, b, a.constant(MAGIC * B));
@@ -95,38 +71,61 @@ pub(crate) struct Fused<R> {
     high: Double<R>,
 }
 
-impl<R: Fusing> Fused<R> {
+impl<R: Register512> Fused<R> {
     /// From any 64-bit values.
     #[inline(always)]
     pub fn from_stored(x: R) -> Self {
-        Self { low: Double::from_low_words(x), high: Double::from_low_words(x.high64()) }
+        Self { low: Double::from_low_words(x, 0), high: Double::from_low_words(x.high64(), 0) }
     }
 
-    /// Converts to canonical 64-bit values. The limbs may be up to 2^52.
+    /// From any 64-bit values, minus `2^31 (B + 1)`, which leaves them light.
+    #[inline(always)]
+    pub fn centred(x: R) -> Self {
+        let centre = 1 << 31;
+        Self {
+            low: Double::from_low_words(x, centre),
+            high: Double::from_low_words(x.high64(), centre),
+        }
+    }
+
+    /// The limbs must be below 2^51.
+    #[inline(always)]
+    pub fn to_integers(self) -> PackedGoldilocks<R> {
+        PackedGoldilocks { low: self.low.to_integers(0), high: self.high.to_integers(0) }
+    }
+
+    /// Converts to canonical 64-bit values. The limbs must be below 2^51.
     #[inline(always)]
     pub fn to_stored(self) -> R {
-        let Self { low, high } = self.partially_reduce();
-        // The value is between -p and p, and rounding keeps its sign. When rounding is downwards, zero
-        // comes out as minus zero. Read as unsigned integers, only negative doubles are above that.
-        const { assert!(R::FLIP == 0, "the comparison must be unsigned") };
-        let sign = mul_add(high, high.constant(B), low).0;
-        let lift =
-            sign.greater_flipped64(sign.constant64((-0.0f64).to_bits())).and(sign.constant64(P));
-        low.to_integers(0).add64(high.to_integers(0).shift_left64(32)).add64(lift)
+        self.to_integers().canonical()
     }
 
-    /// Reduces limbs of up to 2^52, so that the value is light.
     #[inline(always)]
-    pub fn partially_reduce(self) -> Self {
-        let Self { low, high } = self;
-        let (magic, inverse) = (low.constant(MAGIC), low.constant(1.0 / B));
-        let second = mul_add_nearest(low, inverse, magic);
-        let third = mul_add_nearest(high, inverse, magic);
-        let (second, third) = (second - magic, third - magic);
-        Self {
-            low: mul_add(second, low.constant(-B), low) - third,
-            high: mul_add(third, low.constant(1.0 - B), high) + second,
+    pub fn constant(self, &[low, high]: &Prepared) -> Self {
+        Self { low: Double(self.low.0.constant64(low)), high: Double(self.low.0.constant64(high)) }
+    }
+
+    /// The S-box of each element minus its constant, made light if asked. There must be an even number.
+    ///
+    /// The inputs are reduced in a pass of their own, which leaves two S-boxes short enough for the CPU to overlap.
+    #[inline(always)]
+    pub fn powers<const LIGHT: bool>(state: &mut [Self], constants: &[Prepared]) {
+        for (x, constant) in state.iter_mut().zip(constants) {
+            *x = (*x - x.constant(constant)).partially_reduce();
         }
+        // Stops the compiler from merging the passes.
+        for [x, y] in black_box(state).as_chunks_mut().0 {
+            let (a, b) = ((x.square(), *x), (y.square(), *y));
+            let (a, b) = (Self::advance(a), Self::advance(b));
+            let (a, b) = (Self::finish(a), Self::finish(b));
+            (*x, *y) = if LIGHT { (a.partially_reduce(), b.partially_reduce()) } else { (a, b) };
+        }
+    }
+
+    /// One register of one limb.
+    #[inline(always)]
+    fn limb(&mut self, is_high: bool, index: usize) -> &mut Zmm {
+        if is_high { self.high.0.part(index) } else { self.low.0.part(index) }
     }
 
     /// Multiplies by `B^2 = 2^64`, which at most doubles the limbs.
@@ -145,35 +144,23 @@ impl<R: Fusing> Fused<R> {
     #[inline(always)]
     pub fn square(self) -> Self {
         let Self { low: a, high: b } = self;
-        let (first, second) = (Product::of(a - b, a + b), Product::of(a + b + a, b));
+        let (first, second) =
+            (Product::of(a - b, a + b), Product::of(mul_add(a, a.constant(2.0), b), b));
         Self {
             low: mul_add(second.opposite, a.constant(1.0 / B), first.remainder),
             high: mul_add(first.opposite + second.opposite, a.constant(-1.0 / B), second.remainder),
         }
     }
-
-    /// Takes light values to limbs below 2^50.4, if the matrix has no larger row sum than Tip5's.
-    #[inline(always)]
-    pub fn circulant(state: &mut [Self; 16], matrix: &Circulant<4>) {
-        let [mut lows, mut highs] = [[[state[0].low; 4]; 4]; 2];
-        for (i, element) in state.iter().enumerate() {
-            (lows[i / 4][i % 4], highs[i / 4][i % 4]) = (element.low, element.high);
-        }
-        (lows, highs) = (matrix.apply(lows), matrix.apply(highs));
-        for (i, element) in state.iter_mut().enumerate() {
-            *element = Self { low: lows[i / 4][i % 4], high: highs[i / 4][i % 4] };
-        }
-    }
 }
 
 operators! {
-    impl[R: Fusing] Fused<R> {
+    impl[R: Register512] Fused<R> {
         Add::add(self, other) { Self { low: self.low + other.low, high: self.high + other.high } }
         Sub::sub(self, other) { Self { low: self.low - other.low, high: self.high - other.high } }
     }
 }
 
-impl<R: Fusing> Mul for Fused<R> {
+impl<R: Register512> Mul for Fused<R> {
     type Output = Self;
 
     /// Karatsuba: the products of the lows, the highs and the sums have weights `1 - B = 1 / B`, -1 and B.
@@ -189,10 +176,99 @@ impl<R: Fusing> Mul for Fused<R> {
     }
 }
 
+/// In multiples of a light value, an S-box gives 2^13 and `rescale` gives 5. Both take any value. No
+/// value may exceed 2^20.99, or half of that when it is stored.
+impl<R: Register512> SboxLanes for Fused<R> {
+    type Field = Goldilocks;
+    type Constant = Prepared;
+    /// Two powers of the input, whose product is the result once they have advanced.
+    type Power = (Self, Self);
+    type Part = Self;
+
+    inlined! {
+        fn part(&mut self, _index: usize) -> Self { *self }
+        fn set_part(&mut self, _index: usize, part: Self) { *self = part }
+        fn sboxes(state: &mut [Self], constants: &[Prepared]) { Self::powers::<false>(state, constants) }
+        fn advance((square, x): (Self, Self)) -> (Self, Self) { (square.square(), square * x) }
+        fn finish((fourth, cube): (Self, Self)) -> Self { fourth * cube }
+        fn rescale(self, factor: &Prepared) -> Self { self.partially_reduce() * self.constant(factor) }
+    }
+
+    #[inline(always)]
+    fn start(self, constant: &Prepared) -> (Self, Self) {
+        let x = (self - self.constant(constant)).partially_reduce();
+        (x.square(), x)
+    }
+
+    /// Reduces limbs of up to 2^52, so that the value is light.
+    #[inline(always)]
+    fn partially_reduce(self) -> Self {
+        let Self { low, high } = self;
+        let (second, third) = (shifted_right(low, 32), shifted_right(high, 32));
+        Self {
+            low: mul_add(second, low.constant(-B), low) - third,
+            high: mul_add(third, low.constant(1.0 - B), high) + second,
+        }
+    }
+}
+
+impl<R: Register512> WordSboxLanes for Fused<R> {
+    /// Dividing by a power of two adds at most 2 to the weight.
+    #[inline(always)]
+    fn times(self, factor: Factor) -> Self {
+        let Self { low, high } = self;
+        match factor {
+            Factor::Small(1) => self,
+            Factor::Small(factor) => {
+                let factor = low.constant(factor.into());
+                Self { low: low * factor, high: high * factor }
+            }
+            Factor::TwoTo(exponent) => {
+                // The bits shifted out of a limb form a word whose weight is `1 / B = 1 - B` times the limb's.
+                let (bits, divisor) = (exponent.unsigned_abs(), (1u64 << -exponent) as f64);
+                let (new_low, new_high) = (shifted_right(low, bits), shifted_right(high, bits));
+                let below_low = mul_add(new_low, low.constant(-divisor), low);
+                let below_high = mul_add(new_high, low.constant(-divisor), high);
+                Self {
+                    low: mul_add(below_low + below_high, low.constant(B / divisor), new_low),
+                    high: mul_add(below_low, low.constant(-B / divisor), new_high),
+                }
+            }
+        }
+    }
+
+    /// The new limbs must be below 2^50.4. For light values, that allows Tip5's matrix.
+    #[inline(always)]
+    fn circulant<const Q: usize>(state: &mut [Self], matrix: &Circulant<Q>) {
+        for index in 0..R::BYTES / Zmm::BYTES {
+            for is_high in [false, true] {
+                let mut limbs = [[Double(*state[0].limb(is_high, index)); Q]; 4];
+                for (limb, element) in limbs.as_flattened_mut().iter_mut().zip(&mut *state) {
+                    limb.0 = *element.limb(is_high, index);
+                }
+                for (limb, element) in matrix.apply(limbs).as_flattened().iter().zip(&mut *state) {
+                    *element.limb(is_high, index) = limb.0;
+                }
+            }
+        }
+    }
+}
+
+impl PreparedLanes for Fused<Pair<Zmm>> {
+    type Token = Avx512;
+
+    inlined! {
+        fn token(simd: Avx512) -> Option<Avx512> { Some(simd) }
+        fn enter(simd: Avx512, work: impl FnOnce()) { simd.run(work) }
+        fn load(simd: Avx512, elements: &[Goldilocks; GROUP]) -> Self { Self::from_stored(Pair::load(simd, cast::bytes(elements))) }
+        fn store(self, elements: &mut [Goldilocks; GROUP]) { self.to_stored().store(cast::bytes_mut(elements)) }
+    }
+}
+
 /// For the sixteen elements of a single state.
 impl Fused<Pair<Zmm>> {
     #[inline(always)]
-    fn join(first: Fused<Zmm>, second: Fused<Zmm>) -> Self {
+    pub fn join(first: Fused<Zmm>, second: Fused<Zmm>) -> Self {
         Self {
             low: Double(Pair(first.low.0, second.low.0)),
             high: Double(Pair(first.high.0, second.high.0)),
@@ -264,7 +340,7 @@ impl Spilled {
     }
 
     #[inline(always)]
-    pub fn spread<R: Fusing>(&self, simd: Avx512, index: usize) -> Fused<R> {
+    pub fn spread<R: Register512>(&self, simd: Avx512, index: usize) -> Fused<R> {
         Fused {
             low: Double(R::splat64(simd, u64::from_le_bytes(self.0[0][index]))),
             high: Double(R::splat64(simd, u64::from_le_bytes(self.0[1][index]))),

@@ -99,6 +99,12 @@ impl<R: Register> PackedGoldilocks<R> {
         let low = self.low.add64(self.low.constant64(BIAS.0 - (constant & EPSILON)));
         Self { low, high: self.high.add64(low.constant64(BIAS.1 - (constant >> 32))) }
     }
+
+    /// The values below p.
+    #[inline(always)]
+    pub(crate) fn canonical(self) -> R {
+        Self::to_stored(self.narrow(Goldilocks(0)))
+    }
 }
 
 /// For four elements of a single state.
@@ -290,6 +296,6 @@ impl<R: Register> Load<R::Simd> for PackedGoldilocks<R> {
 
     #[inline(always)]
     fn store(self, elements: &mut [Goldilocks]) {
-        Self::to_stored(self.narrow(Goldilocks(0))).store(cast::bytes_mut(elements));
+        self.canonical().store(cast::bytes_mut(elements));
     }
 }

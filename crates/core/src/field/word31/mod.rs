@@ -1,5 +1,7 @@
 //! What the 31-bit fields share.
 
+#[cfg(x86_vectors)]
+pub(crate) mod ifma;
 #[cfg(any(neon, simd128))]
 pub(crate) mod packed128;
 

@@ -15,7 +15,8 @@ pub use self::bounds::ParameterError;
 use self::byte_hashes::shake128;
 use self::matrix::{Matrix, integer, list};
 use super::info::{Design, PermutationInfo};
-use crate::field::Field;
+use crate::field::sbox_lanes::Prepared;
+use crate::field::{Field, prepared};
 use crate::uint::U256;
 
 /// A permutation's constants in the plain form of its paper, as a circuit needs them.
@@ -56,6 +57,8 @@ pub(crate) struct Instance<F> {
     pub constants: Constants<F>,
     /// The same constants in the form that the kernel reads.
     pub table: Vec<Vec<F>>,
+    /// The same for a kernel in AVX-512's own lanes that needs other constants.
+    pub avx512_table: Vec<Vec<F>>,
 }
 
 impl<F: Field> Instance<F> {
@@ -80,6 +83,7 @@ impl<F: Field> Instance<F> {
                 partial_rounds,
             },
             table: [negated(&round_constants), matrix.0.concat()].into(),
+            avx512_table: Vec::new(),
             constants: Constants {
                 round_constants,
                 matrix: matrix.0,
@@ -88,6 +92,22 @@ impl<F: Field> Instance<F> {
                 others: Vec::new(),
             },
         }
+    }
+
+    /// The table that AVX-512's own lanes read, in their form. It is empty if they cannot run this instance.
+    pub fn prepared(&self) -> Vec<Vec<Prepared>> {
+        let table = match self.info.design {
+            Design::Poseidon2(_) if F::BYTES <= 8 => &self.table,
+            _ => &self.avx512_table,
+        };
+        // Three lists of round constants come first.
+        let prepare = |(index, list): (usize, &Vec<F>)| {
+            list.iter()
+                .copied()
+                .map(if index < 3 { prepared::subtrahend } else { prepared::factor })
+                .collect()
+        };
+        table.iter().enumerate().map(prepare).collect()
     }
 
     pub(super) fn capacity_first(mut self) -> Self {

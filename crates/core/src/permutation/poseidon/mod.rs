@@ -2,19 +2,21 @@
 
 #[cfg(feature = "constants")]
 pub(super) mod constants;
+mod fourier;
 mod single;
 
 use self::single::Single;
 use super::circulants::Plonky16;
 use super::sbox::{Power, sbox_terms, sboxes, sboxes_interleaved};
-use super::{CLOSING, OPENING, PARTIAL, POSEIDON_PHASES, Table};
+use super::{CLOSING, OPENING, PARTIAL, POSEIDON_PHASES, PreparedTable, Table};
 use crate::arch::Register256;
 use crate::batch::{
-    AnyWidthRounds, Backend, FixedWidthRounds, Four, Phases, RunRounds, SingleState64,
+    AnyWidthRounds, Backend, FixedWidthRounds, Four, Phases, RunRounds, SCRATCH, SingleState64,
     narrow_fours, run_single64,
 };
 use crate::field::circulant::Fixed;
 use crate::field::lanes::{Factor, Lanes, Multiplicand, WordLanes};
+use crate::field::sbox_lanes::{self, Prepared};
 use crate::field::{Field, Goldilocks, KoalaBear, Stark252};
 
 // The indices of the table's lists after the round constants, if the partial rounds are a recurrence.
@@ -55,13 +57,6 @@ impl<F: RunRounds> AnyWidthRounds<F> for Poseidon<'_, F> {
                 multiply(rows, terms, state);
             }
         }
-    }
-
-    /// Among this kernel's instances, only Plonky3's of width 24 has the column tables that [`Single`] reads.
-    fn apply_single(&self, backend: Backend, state: &mut [F]) -> bool {
-        state.len() == 24
-            && self.0.len() > MATRIX + 1
-            && F::run_single31(backend, &Single::<_, 3>(self.0), state)
     }
 }
 
@@ -130,18 +125,21 @@ fn recurrence<'a, L: Lanes>(
     }
 }
 
-/// The instance of width 16 over KoalaBear: a circulant matrix in the full rounds, and a recurrence
-/// for the partial ones. Applying the matrix in doubles is faster than an FFT with 50 products.
-pub(super) struct KoalaBear16(pub Table<'static, KoalaBear>);
+/// Plonky3's instances over KoalaBear, of widths 16 and 24. On plain lanes the partial rounds are a
+/// recurrence, and only the narrower matrix is small enough to apply as a circulant.
+pub(super) struct KoalaBearCirculant(pub Table<'static, KoalaBear>, pub PreparedTable<'static>);
 
-impl FixedWidthRounds<16> for KoalaBear16 {
+impl<const T: usize> FixedWidthRounds<T> for KoalaBearCirculant {
     type Field = KoalaBear;
     const PHASES: &'static [&'static str] = POSEIDON_PHASES;
 
     #[inline(always)]
-    fn apply<L: WordLanes<Field = KoalaBear>>(&self, state: &mut [L; 16], phases: Phases) {
-        let table = self.0;
-        let mut scratch = [state[0].narrow(Field::ZERO).make_non_negative(); 32 + 2 * 20];
+    fn apply<L: WordLanes<Field = KoalaBear>>(&self, state: &mut [L; T], phases: Phases) {
+        let (table, filler) = (self.0, state[0].narrow(Field::ZERO).make_non_negative());
+        if T != 16 {
+            return Poseidon(table).apply(state, &mut [filler; SCRATCH], phases);
+        }
+        let mut scratch = [filler; 32 + 2 * 20];
         for round in 0..8 {
             let half = if round < 4 { OPENING } else { CLOSING };
             let constants = &table[half][round % 4 * 16..][..16];
@@ -157,10 +155,22 @@ impl FixedWidthRounds<16> for KoalaBear16 {
         }
     }
 
-    // Inline, so that a build without this hash does not compile it.
-    #[inline]
     fn apply_single(&self, backend: Backend, state: &mut [KoalaBear]) -> bool {
-        KoalaBear::run_single31(backend, &Single::<_, 2>(self.0), state)
+        if const { T == 16 } {
+            KoalaBear::run_single31(backend, &Single::<_, 2>(self.0), state)
+        } else {
+            KoalaBear::run_single31(backend, &Single::<_, 3>(self.0), state)
+        }
+    }
+
+    const HAS_PREPARED: bool = true;
+
+    #[inline(always)]
+    fn apply_prepared<L>(&self, state: &mut [L; T], phases: Phases)
+    where
+        L: sbox_lanes::WordSboxLanes<Field = KoalaBear, Constant = Prepared>,
+    {
+        fourier::rounds(self.1, state, phases);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Poseidon2.
 
+mod any_diagonal;
 #[cfg(feature = "constants")]
 pub(super) mod constants;
 #[cfg(cpu32)]
@@ -13,12 +14,12 @@ mod single;
 pub(super) use self::external::add_sum;
 
 use self::diagonals::Diagonals;
-use super::sbox::Power;
-use super::{CLOSING, ExternalMatrix, OPENING, PARTIAL, POSEIDON_PHASES, Table};
+use super::{CLOSING, ExternalMatrix, OPENING, PARTIAL, POSEIDON_PHASES, PreparedTable, Table};
 use crate::batch::{AnyWidthRounds, Backend, FixedWidthRounds, Phases, RunRounds};
+use crate::field::Goldilocks;
 use crate::field::lanes::{Lanes, WordLanes};
+use crate::field::sbox_lanes::{Prepared, SboxLanes, WordSboxLanes};
 use crate::field::simd::WordField;
-use crate::field::{Field, Goldilocks};
 
 // The indices of the table's lists after the round constants.
 /// A partial round maps `x[i]` to `diagonal[i] * x[i] + sum(x)`.
@@ -27,7 +28,7 @@ const DIAGONAL: usize = 3;
 const SUM_FACTOR: usize = 4;
 
 /// The generic kernel, for any instance.
-pub(super) struct Poseidon2<'a, F>(pub Table<'a, F>, pub ExternalMatrix);
+pub(super) struct Poseidon2<'a, F>(pub Table<'a, F>, pub ExternalMatrix, pub PreparedTable<'a>);
 
 impl<F: RunRounds> AnyWidthRounds<F> for Poseidon2<'_, F> {
     const PHASES: &'static [&'static str] = POSEIDON_PHASES;
@@ -39,75 +40,50 @@ impl<F: RunRounds> AnyWidthRounds<F> for Poseidon2<'_, F> {
         _: &mut [L::Multiplicand],
         phases: Phases,
     ) {
-        let Self(table, external) = *self;
-        for half in [OPENING, CLOSING] {
-            if half == OPENING && phases.has(OPENING) {
-                external.apply(state);
-            } else if half == CLOSING && phases.has(PARTIAL) {
-                self.partial_rounds(state);
-            }
-            if phases.has(half) {
-                external.full_rounds(state, table[half]);
-            }
-        }
+        rounds(self.0, self.1, state, phases);
     }
 
     fn apply_single(&self, backend: Backend, state: &mut [F]) -> bool {
         state.len().is_multiple_of(8) && F::run_single31(backend, self, state)
     }
+
+    const HAS_PREPARED: bool = true;
+
+    #[inline(always)]
+    fn apply_prepared<L: WordSboxLanes<Field = F, Constant = Prepared>>(
+        &self,
+        state: &mut [L],
+        phases: Phases,
+    ) {
+        rounds(self.2, self.1, state, phases);
+    }
 }
 
-impl<F: Field> Poseidon2<'_, F> {
-    #[inline(always)]
-    fn partial_rounds<L: Lanes<Field = F>>(&self, state: &mut [L]) {
-        let (constants, diagonal, sum_factor) =
-            (self.0[PARTIAL], self.0[DIAGONAL], self.0.get(SUM_FACTOR));
-        let Some((first, rest)) = state.split_first_mut() else { return };
-        for (round, &constant) in constants.iter().enumerate() {
-            // At widths 2 and 3, weights grow fourfold per round. At larger widths, `rescale` resets them.
-            if if rest.len() < 3 { round % 3 == 2 } else { round == 0 } {
-                for element in &mut *rest {
-                    *element = element.partially_reduce();
-                }
-            }
-            let power = Power::start(*first, constant).advance();
-            let mut sum = rest[0];
-            for &element in &rest[1..] {
-                sum = sum + element;
-            }
-            if rest.len() < 3 {
-                // The diagonal is all ones but for a 2 at its end.
-                let (power, last) = (power.finish(), rest.len() - 1);
-                sum = sum + power;
-                *first = power + sum;
-                rest[last] = rest[last] + rest[last];
-            } else {
-                for (element, &entry) in rest.iter_mut().zip(&diagonal[1..]) {
-                    *element = element.rescale(entry);
-                }
-                let power = power.multiplicand();
-                sum = sum + L::widen(power);
-                if let Some(factor) = sum_factor {
-                    sum = L::scale(sum.narrow(F::ZERO), factor[0]);
-                }
-                sum = sum.partially_reduce();
-                *first = L::scale(power, diagonal[0]) + sum;
-            }
-            for element in &mut *rest {
-                *element = *element + sum;
-            }
+#[inline(always)]
+fn rounds<L: SboxLanes>(
+    table: Table<'_, L::Constant>,
+    external: ExternalMatrix,
+    state: &mut [L],
+    phases: Phases,
+) {
+    for half in [OPENING, CLOSING] {
+        if half == CLOSING && phases.has(PARTIAL) {
+            any_diagonal::partial_rounds(table, state);
+        }
+        if phases.has(half) {
+            external.full_rounds(state, table[half], half == OPENING);
         }
     }
 }
 
 /// One of Plonky3's instances, compiled with its diagonal as constants.
-pub(super) struct Plonky3<F: 'static>(pub Table<'static, F>);
+pub(super) struct Plonky3<F: 'static>(pub Table<'static, F>, pub PreparedTable<'static>);
 
 /// A field for which Plonky3 has an instance of width `T`.
 pub(super) trait Plonky3Field<const T: usize>: Diagonals + WordField + RunRounds {
     #[inline]
     fn apply_single(instance: &Plonky3<Self>, backend: Backend, state: &mut [Self]) -> bool {
-        Self::run_single31(backend, &Poseidon2(instance.0, ExternalMatrix::Plonky3), state)
+        Self::run_single31(backend, &Poseidon2(instance.0, ExternalMatrix::Plonky3, &[]), state)
     }
 }
 
@@ -131,19 +107,37 @@ impl<F: Plonky3Field<T>, const T: usize> FixedWidthRounds<T> for Plonky3<F> {
 
     #[inline(always)]
     fn apply<L: WordLanes<Field = F>>(&self, state: &mut [L; T], phases: Phases) {
-        for half in [OPENING, CLOSING] {
-            if half == OPENING && phases.has(OPENING) {
-                ExternalMatrix::Plonky3.apply(state);
-            } else if half == CLOSING && phases.has(PARTIAL) {
-                partial::partial_rounds(state, self.0[PARTIAL]);
-            }
-            if phases.has(half) {
-                ExternalMatrix::Plonky3.full_rounds(state, &self.0[half][..4 * T]);
-            }
-        }
+        plonky3_rounds(self.0, state, phases);
     }
 
     fn apply_single(&self, backend: Backend, state: &mut [F]) -> bool {
         F::apply_single(self, backend, state)
+    }
+
+    const HAS_PREPARED: bool = true;
+
+    #[inline(always)]
+    fn apply_prepared<L: WordSboxLanes<Field = F, Constant = Prepared>>(
+        &self,
+        state: &mut [L; T],
+        phases: Phases,
+    ) {
+        plonky3_rounds(self.1, state, phases);
+    }
+}
+
+#[inline(always)]
+fn plonky3_rounds<L: WordSboxLanes<Field: Diagonals>, const T: usize>(
+    table: Table<'_, L::Constant>,
+    state: &mut [L; T],
+    phases: Phases,
+) {
+    for half in [OPENING, CLOSING] {
+        if half == CLOSING && phases.has(PARTIAL) {
+            partial::partial_rounds(state, table[PARTIAL]);
+        }
+        if phases.has(half) {
+            ExternalMatrix::Plonky3.full_rounds(state, &table[half][..4 * T], half == OPENING);
+        }
     }
 }

@@ -1,22 +1,25 @@
 //! The partial rounds of Plonky3's instances, whose diagonal entries are small integers or powers of two.
 //!
 //! Each maps `x[i]` to `v[i] x[i] + s`, where `s` is the sum of the state after the S-box. Most
-//! diagonals hold pairs of opposite entries, `v` and `-v`. Their elements `y` and `z` are kept as
+//! diagonals hold pairs of opposite entries, `v` and `-v`. Of their elements `y` and `z`, only
+//! `a = y + z` enters the sum, and
 //!
 //! ```text
-//! a = y + z,    u = v (y - z),    which a round maps to    a' = u + 2s,    u' = v^2 a.
+//! a[1] = v (y - z) + 2 s[0],    a[n + 1] = v^2 a[n - 1] + 2 s[n].
 //! ```
 //!
-//! Only `a` enters the sum, so a pair costs no more per round than a single element.
+//! So a pair is kept as its last two values of `a`, and costs no more per round than a single element.
 
 use super::diagonals::{self, Diagonals, Entry};
 use super::roles::{Role, roles};
 use crate::batch::MAX_WIDTH;
-use crate::field::lanes::{Factor, Lanes, WordLanes};
-use crate::permutation::sbox::Power;
+use crate::field::Field;
+use crate::field::lanes::Factor;
+use crate::field::sbox_lanes::{SboxLanes, Terms, WordSboxLanes};
 
-/// Weights grow about twentyfold per round. `permutation/weights.rs` checks them for every instance.
-const ROUNDS_BETWEEN_REDUCTIONS: usize = 4;
+/// The sum is reduced in every round, so only the elements with integer entries grow: up to fourfold
+/// per round. `permutation/weights.rs` checks this for every instance.
+const ROUNDS_BETWEEN_REDUCTIONS: usize = 8;
 
 /// The roles of the elements at width `T`, worked out at compile time.
 trait Roles<const T: usize>: Diagonals {
@@ -28,98 +31,135 @@ impl<F: Diagonals, const T: usize> Roles<T> for F {}
 /// Repeats `$body` for each element after the first, with its index and role as constants. The
 /// compiler would not unroll a loop with so large a body.
 macro_rules! for_each_role {
-    ($instance:ident, |$i:ident, $role:ident| $body:expr) => {
-        for_each_role!(@ $instance $i $role $body; 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23)
+    (|$i:ident, $role:ident| $body:expr) => {
+        for_each_role!(@ $i $role $body; 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23)
     };
-    (@ $instance:ident $i:ident $role:ident $body:expr; $($index:literal)*) => {$(
-        if const { !matches!(<$instance as Roles<T>>::ROLES[$index], Role::None) } {
-            let ($i, $role) = ($index, const { <$instance as Roles<T>>::ROLES[$index] });
+    (@ $i:ident $role:ident $body:expr; $($index:literal)*) => {$(
+        if const { !matches!(<L::Field as Roles<T>>::ROLES[$index], Role::None) } {
+            let ($i, $role) = ($index, const { <L::Field as Roles<T>>::ROLES[$index] });
             $body;
         }
     )*};
 }
 
 #[inline(always)]
-pub(super) fn partial_rounds<I: Diagonals, L: WordLanes<Field = I>, const T: usize>(
+pub(super) fn partial_rounds<L: WordSboxLanes<Field: Diagonals>, const T: usize>(
     stored: &mut [L; T],
-    constants: &[I],
+    constants: &[L::Constant],
 ) {
+    let [first, second, later @ ..] = constants else { unreachable!("there are more rounds") };
+    let power = L::advance(stored[0].start(first));
+    if L::Field::BYTES == 8 {
+        reduce(&mut stored[1..]);
+    }
     // The full rounds keep the state in memory. A local copy lets these rounds keep it in registers.
     let mut copy = *stored;
     let state = &mut copy;
-    for_each_role!(I, |i, role| enter(state, i, role));
-    let mut rest = None;
-    for_each_role!(I, |i, _role| rest = Some(plus(rest, state[i])));
-    let power = Power::start(state[0], constants[0]).advance();
-    let mut sum = finish_round(state, power, rest);
-
-    // Element 0 runs a round ahead, so its S-box overlaps with the previous round's linear layer.
-    for (round, &constant) in constants[1..].iter().enumerate() {
-        let (double, mut rest) = (sum + sum, None);
-        let mut power = Power::start(state[0], constant);
-        for_each_role!(I, |i, role| {
-            step(state, i, role, sum, double);
-            rest = Some(plus(rest, state[i]));
-            if i == 3 {
-                power = power.advance();
-            }
-        });
-        sum = finish_round(state, power, rest);
-        if round % ROUNDS_BETWEEN_REDUCTIONS == ROUNDS_BETWEEN_REDUCTIONS - 3 {
-            sum = sum.partially_reduce();
-            for element in &mut state[1..] {
-                *element = element.partially_reduce();
-            }
+    let mut rest = Terms::new();
+    for_each_role!(|i, role| {
+        if let Role::Paired { partner, .. } = role {
+            (state[i], state[partner]) = (state[i] + state[partner], state[i] - state[partner]);
         }
+        rest.push(state[i]);
+    });
+    let mut sum = finish_round(state, power, rest);
+    sum = round::<L, T, true>(state, second, sum);
+
+    // After two rounds each value of a pair is back in its own register, so nothing is moved. Where
+    // that is not worth twice the code, the rounds go one at a time.
+    let (twos, ones) = if const { cfg!(x86_vectors) && L::Field::BYTES == 4 } {
+        later.as_chunks()
+    } else {
+        (&[][..], later)
+    };
+    for (index, [first, second]) in twos.iter().enumerate() {
+        reduce_if_due(state, 2 * index);
+        sum = round::<L, T, false>(state, first, sum);
+        sum = round::<L, T, false>(state, second, sum);
     }
-    for_each_role!(I, |i, role| step_and_leave(state, i, role, sum));
+    for (index, constant) in ones.iter().enumerate() {
+        reduce_if_due(state, 2 * twos.len() + index);
+        sum = round::<L, T, false>(state, constant, sum);
+    }
+    for_each_role!(|i, role| step_and_unpair(state, i, role, sum));
     *stored = copy;
+    if L::Field::BYTES == 4 {
+        reduce(&mut stored[1..]);
+    }
 }
 
-/// Finishes element 0's round, given the sum of the other elements. Returns the sum of the whole state.
+/// Element 0 runs a round ahead, so its S-box overlaps with the others' previous round, whose sum is `sum`.
+/// Returns the next sum.
 #[inline(always)]
-fn finish_round<L: Lanes>(state: &mut [L], power: Power<L>, rest: Option<L>) -> L {
-    let (first, rest) = (power.finish(), rest.expect("the state has more than one element"));
+fn round<L: WordSboxLanes<Field: Diagonals>, const T: usize, const IS_FIRST: bool>(
+    state: &mut [L; T],
+    constant: &L::Constant,
+    sum: L,
+) -> L {
+    let mut power = state[0].start(constant);
+    let (double, mut rest) = (sum + sum, Terms::new());
+    for_each_role!(|i, role| {
+        match role {
+            Role::Single(entry) => state[i] = affine(state[i], entry, sum),
+            Role::Paired { partner, factor, squared } => {
+                let product = state[partner].times(if IS_FIRST { factor } else { squared });
+                (state[i], state[partner]) = (product + double, state[i]);
+            }
+            Role::None => {}
+        }
+        rest.push(state[i]);
+        if i == 3 {
+            power = L::advance(power);
+        }
+    });
+    finish_round(state, power, rest)
+}
+
+/// Finishes element 0's round, given the other elements. Returns the sum of the whole state.
+///
+/// An S-box's input must be small for a 31-bit field, and its output is large for Goldilocks. That decides
+/// whether the one reduction comes before the output is added, or after.
+#[inline(always)]
+fn finish_round<L: SboxLanes>(state: &mut [L], power: L::Power, rest: Terms<L>) -> L {
+    let rest = if L::Field::BYTES == 4 { rest.total().partially_reduce() } else { rest.total() };
+    let first = L::finish(power);
     // The first entry of the diagonal is -2.
     state[0] = rest - first;
-    rest + first
+    if L::Field::BYTES == 4 { rest + first } else { (rest + first).partially_reduce() }
 }
 
 #[inline(always)]
-fn plus<L: Lanes>(sum: Option<L>, term: L) -> L {
-    match sum {
-        Some(sum) => sum + term,
-        None => term,
+fn reduce<L: SboxLanes>(elements: &mut [L]) {
+    for element in elements {
+        *element = element.partially_reduce();
     }
 }
 
+/// Reduces the elements that grow. The first turn comes early, because the full rounds leave large values.
 #[inline(always)]
-fn enter<L: WordLanes>(state: &mut [L], i: usize, role: Role) {
-    if let Role::Paired { partner, factor, .. } = role {
-        let (y, z) = (state[i], state[partner]);
-        (state[i], state[partner]) = (y + z, (y - z).times(factor));
+fn reduce_if_due<L: SboxLanes<Field: Diagonals>, const T: usize>(state: &mut [L; T], round: usize) {
+    if round % ROUNDS_BETWEEN_REDUCTIONS != 4 {
+        return;
     }
-}
-
-#[inline(always)]
-fn step<L: WordLanes>(state: &mut [L], i: usize, role: Role, sum: L, double: L) {
-    match role {
-        Role::Single(entry) => state[i] = affine(state[i], entry, sum),
-        Role::Paired { partner, squared, .. } => {
-            (state[i], state[partner]) = (state[partner] + double, state[i].times(squared));
+    for_each_role!(|i, role| match role {
+        Role::Single(Entry { factor: Factor::Small(2..), .. }) =>
+            state[i] = state[i].partially_reduce(),
+        Role::Paired { partner, factor: Factor::Small(_), .. } => {
+            (state[i], state[partner]) =
+                (state[i].partially_reduce(), state[partner].partially_reduce());
         }
-        Role::None => {}
-    }
+        _ => {}
+    });
 }
 
-/// The last round also unpairs the elements: `y' = (u + v a) / 2 + s` and `z' = y' - v a`.
+/// The last round recovers `y` and `z` from their sum and their difference, which is `v a[n]`.
 #[inline(always)]
-fn step_and_leave<L: WordLanes>(state: &mut [L], i: usize, role: Role, sum: L) {
+fn step_and_unpair<L: WordSboxLanes>(state: &mut [L], i: usize, role: Role, sum: L) {
     match role {
         Role::Single(entry) => state[i] = affine(state[i], entry, sum),
-        Role::Paired { partner, factor, .. } => {
+        Role::Paired { partner, factor, squared } => {
             let difference = state[i].times(factor);
-            state[i] = (state[partner] + difference).times(Factor::TwoTo(-1)) + sum;
+            state[i] = (state[partner].times(squared) + difference).times(Factor::TwoTo(-1)) + sum;
             state[partner] = state[i] - difference;
         }
         Role::None => {}
@@ -127,7 +167,7 @@ fn step_and_leave<L: WordLanes>(state: &mut [L], i: usize, role: Role, sum: L) {
 }
 
 #[inline(always)]
-fn affine<L: WordLanes>(element: L, entry: Entry, sum: L) -> L {
+fn affine<L: WordSboxLanes>(element: L, entry: Entry, sum: L) -> L {
     let product = element.times(entry.factor);
     if entry.negative { sum - product } else { sum + product }
 }

@@ -3,13 +3,25 @@
 use crate::field::Field;
 use crate::permutation::circulants::{Rpo12, Tip16};
 use crate::permutation::generate::byte_hashes::blake3;
-use crate::permutation::generate::matrix::{Matrix, integer};
+use crate::permutation::generate::matrix::{Matrix, integer, list};
 use crate::permutation::generate::{Instance, draw, reduced};
 use crate::permutation::info::Design;
 
 pub(crate) fn tip5<F: Field>() -> Instance<F> {
-    let mut instance = labelled(Design::Tip5, b"Tip5", &Tip16::ROW);
+    let mut instance = labelled::<F>(Design::Tip5, b"Tip5", &Tip16::ROW);
     (instance.info.rate, instance.info.digest_len) = (10, 5);
+
+    // For `fused.rs`, whose state is in Montgomery form and whose lookups each come out `2^31 (2^32 + 1)` short.
+    let (r, shortfall) =
+        (integer::<F>(u32::MAX), integer::<F>(1u32 << 31) * integer((1i64 << 32) + 1));
+    let lookups = list(16, &mut |i| if i < 4 { shortfall } else { F::ZERO });
+    let (missing, constants) = (
+        Matrix::circulant(16, &Tip16::ROW).apply(&lookups),
+        instance.constants.round_constants.concat(),
+    );
+    instance
+        .avx512_table
+        .push(list(constants.len(), &mut |i| -(constants[i] * r + missing[i % 16])));
     instance
 }
 

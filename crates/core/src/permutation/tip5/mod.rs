@@ -6,8 +6,8 @@ pub(super) mod constants;
 #[cfg(all(x86_vectors, feature = "tip5"))]
 mod fused;
 
-use super::Table;
 use super::sbox::{sboxes, sboxes_interleaved};
+use super::{PreparedTable, Table};
 use crate::arch::{Longs, Register256};
 use crate::batch::{
     Backend, FixedWidthRounds, Four, Phases, SingleState64, load_state, narrow_fours, run_single64,
@@ -19,7 +19,11 @@ use crate::field::{Field, Goldilocks};
 /// How many elements, from the first, go through the split-and-lookup S-box, in Montgomery form.
 const BYTEWISE: usize = 4;
 
-pub(super) struct Tip<M, const Q: usize>(pub Table<'static, Goldilocks>, pub M);
+pub(super) struct Tip<M, const Q: usize>(
+    pub Table<'static, Goldilocks>,
+    pub M,
+    pub PreparedTable<'static>,
+);
 
 impl<M: Fixed<Q>, const Q: usize, const T: usize> FixedWidthRounds<T> for Tip<M, Q> {
     type Field = Goldilocks;
@@ -53,7 +57,7 @@ impl<M: Fixed<Q>, const Q: usize, const T: usize> FixedWidthRounds<T> for Tip<M,
             let is_tip5 = M::MATRIX.row_sum == super::circulants::Tip16::MATRIX.row_sum;
             assert!(T != 16 || is_tip5, "that kernel has Tip5's matrix built in");
         }
-        T == 16 && fused::permute(self.0[0], states)
+        T == 16 && fused::permute(self.0[0], self.2[0], states)
     }
 }
 

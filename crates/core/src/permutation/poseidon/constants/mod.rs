@@ -1,5 +1,6 @@
 //! Poseidon's instances.
 
+mod fourier;
 mod published;
 mod recurrence;
 
@@ -89,10 +90,12 @@ fn with_recurrence<F: Field>(
     Instance { table, ..plain(constants, full, matrix) }
 }
 
-/// As `with_recurrence`, plus the column tables that the single-state kernel reads.
+/// As `with_recurrence`, plus the tables of the single-state kernel and of the Fourier one.
 fn with_columns<F: Field>(constants: Vec<Vec<F>>, matrix: Matrix<F>) -> Instance<F> {
     let width = matrix.size();
-    let mut instance = with_recurrence(constants, FULL_ROUNDS, matrix);
+    let avx512_table =
+        fourier::table(with_one_constant(constants.clone(), matrix.clone(), 0).table, &matrix);
+    let mut instance = Instance { avx512_table, ..with_recurrence(constants, FULL_ROUNDS, matrix) };
     instance.table.extend(recurrence::columns(&instance.table, width));
     instance
 }
