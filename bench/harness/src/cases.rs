@@ -22,11 +22,14 @@ const COMMITS: [(&str, usize); 14] = [
     ("keccak256-goldilocks", 8),
 ];
 
-const PERMUTATIONS: [(&str, Work, &str); 19] = [
+const PERMUTATIONS: [(&str, Work, &str); 25] = [
     ("tip5-goldilocks-t16-twentyfirst", Work::Batch, "twenty-first"),
     ("poseidon-bn254-t3-circom", Work::Batch, "zkhash"),
     ("poseidon2-bn254-t3-horizen-new", Work::Batch, "taceo-poseidon2"),
     ("poseidon2-bn254-t4-horizen-new", Work::Batch, "taceo-poseidon2"),
+    ("rpo-goldilocks-t12-miden", Work::Batch, "miden-crypto"),
+    ("poseidon2-goldilocks-t12-miden", Work::Batch, "miden-crypto"),
+    ("poseidon-stark252-t3-starknet", Work::Batch, "starknet-types-core"),
     ("poseidon-bn254-t3-circom", Work::Chain, "zkhash"),
     ("poseidon2-bn254-t3-horizen-new", Work::Chain, "taceo-poseidon2"),
     ("poseidon2-bn254-t4-horizen-new", Work::Chain, "taceo-poseidon2"),
@@ -39,6 +42,9 @@ const PERMUTATIONS: [(&str, Work, &str); 19] = [
     ("poseidon2-goldilocks-t12-plonky3", Work::Chain, PLONKY3),
     ("poseidon-koalabear-t16-plonky3", Work::Chain, PLONKY3),
     ("poseidon-goldilocks-t12-plonky3", Work::Chain, PLONKY3),
+    ("rpo-goldilocks-t12-miden", Work::Chain, "miden-crypto"),
+    ("poseidon2-goldilocks-t12-miden", Work::Chain, "miden-crypto"),
+    ("poseidon-stark252-t3-starknet", Work::Chain, "starknet-types-core"),
     ("tip5-goldilocks-t16-twentyfirst", Work::Chain, "twenty-first"),
     ("monolith-goldilocks-t8-plonky3", Work::Chain, PLONKY3),
     ("monolith-goldilocks-t8-plonky3", Work::Chain, bench_harness::SHA3),

@@ -1,14 +1,17 @@
 //! The peers' side: each published crate, set up as its own examples do.
 
+mod miden;
 mod others;
 mod plonky3;
 
 use bench_harness::{Job, PERMUTATIONS, Work, job, serve};
 
 fn main() -> anyhow::Result<()> {
-    serve(
-        |case| if case.peer == "Plonky3" { plonky3::prepare(case) } else { others::prepare(case) },
-    )
+    serve(|case| match case.peer.as_str() {
+        "Plonky3" => plonky3::prepare(case),
+        "miden-crypto" => miden::prepare(case),
+        _ => others::prepare(case),
+    })
 }
 
 /// A chain or a batch, for a peer that permutes one state at a time.

@@ -7,6 +7,8 @@ use ark_ff::{BigInteger as _, PrimeField as _};
 use bench_harness::{Case, Job, PERMUTATIONS, SHA3, Work, job, values};
 use light_poseidon::parameters::bn254_x5::get_poseidon_parameters;
 use sha3::{Digest as _, Sha3_256};
+use starknet_types_core::felt::Felt;
+use starknet_types_core::hash::Poseidon as Starknet;
 use taceo_poseidon2::bn254::{t3, t4};
 use twenty_first::prelude::{BFieldElement, Digest, Tip5};
 use zkhash::fields::bn256::FpBN256;
@@ -31,6 +33,14 @@ pub fn prepare(case: &Case) -> Option<Job> {
             large,
             |state| t4::permutation_in_place(array(state)),
             large_bytes,
+        ),
+        // starknet-crypto's permutation only calls this one.
+        ("starknet-types-core", _) => permutations(
+            work,
+            3,
+            large,
+            |state| Starknet::hades_permutation(array(state)),
+            |elements| elements.iter().flat_map(Felt::to_bytes_le).collect(),
         ),
         ("zkhash", _) => circom(work)?,
         ("twenty-first", _) if work == Work::Batch => tip5_pairs(),
