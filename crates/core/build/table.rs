@@ -39,13 +39,14 @@ impl<P: Prime256> Literal for Fp256<P> {
 }
 
 /// Writes `OUT_DIR/name.rs`: a `PermutationInfo`, and a slice of slices of `Element`.
-pub fn write<F: Literal>(name: &str, Instance { info, table, .. }: Instance<F>) {
+pub fn write<F: Literal>(name: &str, Instance { info, table, x86_lists, .. }: Instance<F>) {
     let part = |part: &Vec<F>| {
         let entries =
             part.iter().map(|entry| format!("Element::from_stored({}),\n", entry.literal()));
         format!("&[{}],\n", entries.collect::<String>())
     };
-    let parts: String = table.iter().map(part).collect();
+    let x86_parts = x86_lists.iter().map(|list| format!("#[cfg(adx)] {}", part(list)));
+    let parts: String = table.iter().map(part).chain(x86_parts).collect();
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(folder.join(format!("{name}.rs")), format!("({info:?}, &[{parts}])"))
         .expect("OUT_DIR is writable");

@@ -3,6 +3,7 @@
 //! An [`Adx`] comes only from [`Adx::detect`], so holding one proves that the CPU has both.
 
 use core::arch::asm;
+use core::arch::x86_64::{_addcarry_u64, _subborrow_u64};
 
 use super::cpuid::{self, Feature};
 
@@ -12,20 +13,33 @@ type Limbs = [u64; 4];
 #[derive(Clone, Copy)]
 pub(crate) struct Adx(());
 
+/// As [`u64::carrying_add`], whose chains the compiler often breaks. Every x86-64 CPU has this one.
+#[inline(always)]
+pub(crate) fn carrying_add(a: u64, b: u64, carry: bool) -> (u64, bool) {
+    let mut sum = 0;
+    let carry = _addcarry_u64(carry.into(), a, b, &mut sum);
+    (sum, carry != 0)
+}
+
+/// The same for [`u64::borrowing_sub`].
+#[inline(always)]
+pub(crate) fn borrowing_sub(a: u64, b: u64, borrow: bool) -> (u64, bool) {
+    let mut difference = 0;
+    let borrow = _subborrow_u64(borrow.into(), a, b, &mut difference);
+    (difference, borrow != 0)
+}
+
 /// Adds `rdx` times the four limbs at `{row} + $start` to four registers, and leaves the fifth limb
-/// in `$top`, which may be the first of them.
+/// in `$top`.
 #[rustfmt::skip]
 macro_rules! add_row {
     ($t0:literal $t1:literal $t2:literal $t3:literal => $top:literal $(, $start:literal)?) => {
         concat!(
-            "xor {low:e}, {low:e}\n",
+            "xor {", $top, ":e}, {", $top, ":e}\n",
             add_row!(@ $($start)? "+ 0", $t0 $t1),
             add_row!(@ $($start)? "+ 8", $t1 $t2),
             add_row!(@ $($start)? "+ 16", $t2 $t3),
-            "mulx {", $top, "}, {low}, [{row} ", $($start,)? "+ 24]\n",
-            "adcx {", $t3, "}, {low}\n",
-            "mov {low:e}, 0\n",
-            "adox {", $top, "}, {low}\n",
+            add_row!(@ $($start)? "+ 24", $t3 $top),
             "adc {", $top, "}, 0\n",
         )
     };
@@ -136,36 +150,68 @@ impl Adx {
     }
 
     /// Montgomery's reduction of the lower half of a product: `low / 2^256` modulo p. The constants are
-    /// p, `2^-64 mod p`, and `-1 / p` modulo 2^64.
+    /// p; `2^-64 mod p`; and the two limbs of `-1 / p` modulo 2^128, followed by all ones.
     ///
     /// The first two limbs are folded in by multiplying with `2^-64 mod p`, so they need not wait
-    /// for a Montgomery quotient. This adds less than 2^192 to the result.
+    /// for a Montgomery quotient. This adds less than 2^192 to the result. The quotients for the
+    /// other two limbs are found together, so that neither waits for the other's row.
     #[inline(always)]
-    pub fn reduce(self, [mut t0, mut t1, t2, mut t3]: Limbs, constants: &[Limbs; 3]) -> Limbs {
+    pub fn reduce(self, [mut t0, mut t1, mut t2, t3]: Limbs, constants: &[Limbs; 3]) -> Limbs {
         let mut t4 = 0;
-        // SAFETY: `self` proves the instructions. They read the first 72 bytes of `constants` and
+        // SAFETY: `self` proves the instructions. They read the first 88 bytes of `constants` and
         // write only the registers named.
         unsafe {
             asm!(
                 // Each row eliminates the lowest limb, which frees its register.
                 "mov rdx, {t0}", add_row!("t1" "t2" "t3" "t4" => "t0", "+ 32"),
                 "mov rdx, {t1}", add_row!("t2" "t3" "t4" "t0" => "t1", "+ 32"),
-                // These five limbs and q p are each below 2^64 p + 2^256, so their sum fits.
+                // The quotient's limbs go to `rdx` and `t2`.
                 "mov rdx, {t2}",
-                "imul rdx, [{row} + 64]",
+                "mulx {high}, rdx, [{row} + 64]",
+                "imul {t2}, [{row} + 72]",
+                "mov {low}, {t3}",
+                "imul {low}, [{row} + 64]",
+                "add {t2}, {high}",
+                "add {t2}, {low}",
+                // These five limbs and q p are each below 2^64 p + 2^256, so their sum fits. Its
+                // lowest limb is zero, and carries unless that of q p is zero too.
                 "xor {low:e}, {low:e}",
-                add_row!(@ "+ 0", "t2" "t3"), add_row!(@ "+ 8", "t3" "t4"),
+                "mulx {high}, {low}, [{row}]",
+                "adcx {low}, [{row} + 80]",
+                "adox {t3}, {high}",
+                add_row!(@ "+ 8", "t3" "t4"),
                 add_row!(@ "+ 16", "t4" "t0"), add_row!(@ "+ 24", "t0" "t1"),
                 "adc {t1}, 0",
-                "mov rdx, {t3}",
-                "imul rdx, [{row} + 64]",
-                add_row!("t3" "t4" "t0" "t1" => "t3"),
+                "mov rdx, {t2}",
+                add_row!("t3" "t4" "t0" "t1" => "t2"),
                 row = in(reg) constants.as_ptr(),
-                t0 = inout(reg) t0, t1 = inout(reg) t1, t2 = inout(reg) t2 => _, t3 = inout(reg) t3,
+                t0 = inout(reg) t0, t1 = inout(reg) t1, t2 = inout(reg) t2, t3 = inout(reg) t3 => _,
                 t4 = inout(reg) t4, low = out(reg) _, high = out(reg) _, out("rdx") _,
                 options(pure, readonly, nostack),
             );
         }
-        [t4, t0, t1, t3]
+        [t4, t0, t1, t2]
+    }
+
+    /// `sum + a * factor` modulo 2^256.
+    #[inline(always)]
+    pub fn add_multiple(self, sum: Limbs, a: &Limbs, factor: u64) -> Limbs {
+        let [mut t0, mut t1, mut t2, mut t3] = sum;
+        // SAFETY: `self` proves the instructions. They read the 32 bytes of `a` and write only the
+        // registers named.
+        unsafe {
+            asm!(
+                "xor {low:e}, {low:e}",
+                add_row!(@ "+ 0", "t0" "t1"), add_row!(@ "+ 8", "t1" "t2"),
+                add_row!(@ "+ 16", "t2" "t3"),
+                "mulx {high}, {low}, [{row} + 24]",
+                "adc {t3}, {low}",
+                row = in(reg) a.as_ptr(), in("rdx") factor,
+                t0 = inout(reg) t0, t1 = inout(reg) t1, t2 = inout(reg) t2, t3 = inout(reg) t3,
+                low = out(reg) _, high = out(reg) _,
+                options(pure, readonly, nostack),
+            );
+        }
+        [t0, t1, t2, t3]
     }
 }

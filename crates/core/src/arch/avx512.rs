@@ -330,6 +330,42 @@ impl Register for Zmm {
     }
 }
 
+/// Moves between lanes, for kernels that spread one element or one state over a register.
+impl Ifma {
+    /// Fills the lower half of a register, and zeroes the upper.
+    #[inline(always)]
+    pub fn load_half(self, longs: &[u64; 4]) -> Zmm {
+        // SAFETY: `self` proves AVX-512F, and the array has the 32 bytes.
+        Zmm(unsafe { _mm512_zextsi256_si512(_mm256_loadu_si256(longs.as_ptr().cast())) }, self.0)
+    }
+
+    /// Byte `i` of the result is byte `sources[i] % 64` of `bytes`.
+    #[inline(always)]
+    pub fn permute_bytes(self, bytes: Zmm, sources: &[u8; 64]) -> Zmm {
+        // SAFETY: `self` proves VBMI.
+        Zmm(unsafe { _mm512_permutexvar_epi8(Zmm::load(self.0, sources).0, bytes.0) }, self.0)
+    }
+}
+
+impl Zmm {
+    /// Copies one 64-bit lane to all eight.
+    #[inline(always)]
+    pub fn spread_lane(self, lane: usize) -> Self {
+        // For a known lane other than 0, the compiler would emit two shuffles.
+        let index = self.constant64(lane as u64);
+        let index = if lane == 0 { index } else { index.opaque() };
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_permutexvar_epi64(index.0, self.0) }, self.1)
+    }
+
+    /// Shifts each 64-bit lane by the same lane of `bits`.
+    #[inline(always)]
+    pub fn shift_each_right64(self, bits: Self) -> Self {
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_srlv_epi64(self.0, bits.0) }, self.1)
+    }
+}
+
 /// Hides a value from the optimiser, at no cost.
 #[target_feature(enable = "avx512f")]
 #[inline]

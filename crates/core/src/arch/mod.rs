@@ -31,7 +31,7 @@ mod vector;
 mod wasm;
 
 #[cfg(adx)]
-pub(crate) use self::adx::Adx;
+pub(crate) use self::adx::{Adx, borrowing_sub, carrying_add};
 #[cfg(neon)]
 pub(crate) use self::neon::{Neon, Qreg};
 pub(crate) use self::pair::Pair;

@@ -12,6 +12,8 @@ use crate::arch::Adx;
 #[cfg(neon)]
 use crate::arch::Neon;
 use crate::arch::{InstructionSet, Portable};
+#[cfg(adx)]
+use crate::field::fp256::dot::AdxAndIfma;
 #[cfg(vectors)]
 use crate::field::fp256::packed::PackedFp256;
 use crate::field::fp256::scalar::Fp256Sum;
@@ -71,7 +73,10 @@ pub(super) fn run<P: Prime256>(
             #[cfg(adx)]
             if let Some(adx) = Adx::detect().filter(|_| !matches!(kind, Kind::Portable)) {
                 // Run without SIMD target features, with which the compiler would break the carry chains.
-                return run!(Portable, adx, Fp256Sum<_, P>);
+                return match states.backend.ifma() {
+                    Some(ifma) => run!(Portable, AdxAndIfma(adx, ifma), Fp256Sum<_, P>),
+                    None => run!(Portable, adx, Fp256Sum<_, P>),
+                };
             }
             run!(Portable, Portable, Fp256Sum<_, P>)
         }

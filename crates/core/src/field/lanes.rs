@@ -70,11 +70,41 @@ pub(crate) trait Lanes: Copy + Add<Output = Self> + Sub<Output = Self> {
         sum.partially_reduce()
     }
 
+    /// Whether these lanes wait on each product's latency. A kernel should then give the CPU other work
+    /// beside each product, at some cost in code.
+    const IS_LATENCY_BOUND: bool = false;
+
+    /// `a b`, and `COPIES a b + addend - constant` reduced far enough to be multiplied. `COPIES` is 1 or 2.
+    #[inline(always)]
+    fn product_and_sum<const COPIES: usize>(
+        a: Self::Multiplicand,
+        b: Self::Multiplicand,
+        addend: Self,
+        constant: Self::Field,
+    ) -> [Self::Multiplicand; 2] {
+        product_then_sum::<Self, COPIES>(a, b, addend, constant)
+    }
+
     /// Partially reduces the elements, to weight 1.
     #[inline(always)]
     fn partially_reduce(self) -> Self {
         Self::widen(self.narrow(Field::ZERO))
     }
+}
+
+/// [`Lanes::product_and_sum`], one step after the other.
+#[inline(always)]
+pub(super) fn product_then_sum<L: Lanes, const COPIES: usize>(
+    a: L::Multiplicand,
+    b: L::Multiplicand,
+    mut addend: L,
+    constant: L::Field,
+) -> [L::Multiplicand; 2] {
+    let product = a.mul(b);
+    for _ in 0..COPIES {
+        addend = addend + L::widen(product);
+    }
+    [product, addend.narrow(constant)]
 }
 
 /// The form of [`Lanes`] for chains of multiplications, as inside an S-box.

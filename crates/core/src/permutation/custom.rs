@@ -90,7 +90,7 @@ impl Custom<crate::field::Bn254> {
 
 impl<F: Field> Custom<F> {
     fn new(
-        Instance { info, constants, table }: Instance<F>,
+        Instance { info, constants, table, .. }: Instance<F>,
         kernel: fn(Vec<Vec<F>>) -> Box<dyn Permute<F> + Send>,
     ) -> Self {
         Self { rounds: kernel(table), constants, info }

@@ -45,6 +45,16 @@ impl<L: Lanes> Power<L> {
     pub fn multiplicand(self) -> L::Multiplicand {
         self.0.mul(self.1)
     }
+
+    /// The result, and the next S-box's input, as [`Lanes::product_and_sum`] gives them.
+    #[inline(always)]
+    pub fn with_next_input<const COPIES: usize>(
+        self,
+        addend: L,
+        constant: L::Field,
+    ) -> [L::Multiplicand; 2] {
+        L::product_and_sum::<COPIES>(self.0, self.1, addend, constant)
+    }
 }
 
 /// Replaces each element with the S-box of `element - constant`.
@@ -98,6 +108,29 @@ pub(super) fn sbox_terms<L: Lanes>(
 ) {
     for ((term, &element), &constant) in terms.iter_mut().zip(state).zip(constants) {
         *term = Power::start(element, constant).advance().multiplicand().make_non_negative();
+    }
+}
+
+/// As [`sbox_terms`], a stage at a time, so that neighbouring products are independent. `scratch` has
+/// twice as many places as the state, and starts with the terms afterwards.
+#[inline(always)]
+pub(super) fn sbox_terms_by_stage<L: Lanes>(
+    state: &[L],
+    constants: &[L::Field],
+    scratch: &mut [L::Multiplicand],
+) {
+    let (terms, powers) = scratch.split_at_mut(state.len());
+    for ((term, &element), &constant) in terms.iter_mut().zip(state).zip(constants) {
+        *term = element.narrow(constant);
+    }
+    for (term, power) in terms.iter().zip(&mut *powers) {
+        *power = term.square();
+    }
+    for (term, power) in terms.iter_mut().zip(&mut *powers) {
+        Power(*power, *term) = Power::<L>(*power, *term).advance();
+    }
+    for (term, power) in terms.iter_mut().zip(powers) {
+        *term = Power::<L>(*power, *term).multiplicand().make_non_negative();
     }
 }
 

@@ -47,6 +47,21 @@ pub(crate) fn with_top(low: Limbs, top: Limb) -> [Limb; COUNT + 1] {
     all
 }
 
+#[cfg(adx)]
+use crate::arch::{borrowing_sub, carrying_add};
+
+#[cfg(not(adx))]
+#[inline(always)]
+fn carrying_add(a: Limb, b: Limb, carry: bool) -> (Limb, bool) {
+    a.carrying_add(b, carry)
+}
+
+#[cfg(not(adx))]
+#[inline(always)]
+fn borrowing_sub(a: Limb, b: Limb, borrow: bool) -> (Limb, bool) {
+    a.borrowing_sub(b, borrow)
+}
+
 #[cfg(has_umaal)]
 use crate::arch::umaal::multiply_add;
 
@@ -76,7 +91,7 @@ pub(crate) fn add<const N: usize>(mut a: [Limb; N], b: [Limb; N]) -> ([Limb; N],
     }
     let mut carry = false;
     for i in 0..N {
-        (a[i], carry) = a[i].carrying_add(b[i], carry);
+        (a[i], carry) = carrying_add(a[i], b[i], carry);
     }
     (a, carry)
 }
@@ -89,7 +104,7 @@ pub(crate) fn subtract<const N: usize>(mut a: [Limb; N], b: [Limb; N]) -> ([Limb
     }
     let mut borrow = false;
     for i in 0..N {
-        (a[i], borrow) = a[i].borrowing_sub(b[i], borrow);
+        (a[i], borrow) = borrowing_sub(a[i], b[i], borrow);
     }
     (a, borrow)
 }

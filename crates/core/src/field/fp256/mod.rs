@@ -1,5 +1,7 @@
 //! Primes of 252 to 255 bits in Montgomery form.
 
+#[cfg(adx)]
+pub(crate) mod dot;
 pub(crate) mod limbs;
 pub(crate) mod multiplier;
 pub(crate) mod packed;

@@ -11,6 +11,9 @@ use crate::arch::riscv;
 
 /// A way to multiply 256-bit integers. A value of the type proves that the CPU has it.
 pub(crate) trait Multiplier: Copy {
+    /// As in [`Lanes`](crate::field::lanes::Lanes).
+    const IS_LATENCY_BOUND: bool = false;
+
     #[inline(always)]
     fn product(self, a: &Limbs, b: &Limbs) -> Wide {
         limbs::product(a, b)
@@ -25,6 +28,13 @@ pub(crate) trait Multiplier: Copy {
     #[inline(always)]
     fn reduce<P: Prime256>(self, wide: Wide) -> (Limbs, bool) {
         Fp256::<P>::montgomery_reduce(wide)
+    }
+
+    /// `sum + a * factor` modulo 2^256.
+    #[inline(always)]
+    fn add_multiple(self, mut sum: Limbs, a: &Limbs, factor: Limb) -> Limbs {
+        limbs::add_multiple(&mut sum, a, factor);
+        sum
     }
 
     /// The Montgomery product, which must fit in 256 bits.
@@ -102,6 +112,8 @@ impl Multiplier for Portable {
 
 #[cfg(adx)]
 impl Multiplier for Adx {
+    const IS_LATENCY_BOUND: bool = true;
+
     #[inline(always)]
     fn product(self, a: &Limbs, b: &Limbs) -> Wide {
         self.product(a, b)
@@ -114,9 +126,18 @@ impl Multiplier for Adx {
 
     #[inline(always)]
     fn reduce<P: Prime256>(self, [a, b, c, d, upper @ ..]: Wide) -> (Limbs, bool) {
-        let constants =
-            const { &[P::P, super::halved([1, 0, 0, 0], 64, P::P), [P::NEGATIVE_INVERSE; 4]] };
+        let constants = const {
+            // This is `(1 + p n) / 2^64` for the first limb `n` of `-1 / p`, so the second is `n` times it.
+            let folding = super::halved([1, 0, 0, 0], 64, P::P);
+            let second = folding[0].wrapping_mul(P::NEGATIVE_INVERSE);
+            &[P::P, folding, [P::NEGATIVE_INVERSE, second, u64::MAX, 0]]
+        };
         limbs::add(self.reduce([a, b, c, d], constants), upper)
+    }
+
+    #[inline(always)]
+    fn add_multiple(self, sum: Limbs, a: &Limbs, factor: Limb) -> Limbs {
+        self.add_multiple(sum, a, factor)
     }
 }
 

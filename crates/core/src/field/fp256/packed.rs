@@ -143,7 +143,7 @@ impl<M: VectorMultiplier, P, const N: usize> Residue<M, P, N> {
 }
 
 /// Splits `value * 2^shift` into `N` limbs of `bits` bits. The last limb takes all the remaining bits.
-const fn split<const N: usize>(value: [u64; 4], shift: u32, bits: u32) -> [u64; N] {
+pub(super) const fn split<const N: usize>(value: [u64; 4], shift: u32, bits: u32) -> [u64; N] {
     let (mut limbs, mut bit) = ([0; N], 0);
     while bit < 256 {
         let position = bit + shift;

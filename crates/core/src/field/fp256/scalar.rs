@@ -7,13 +7,14 @@ use super::limbs::{self, COUNT, Limb, Limbs};
 use super::multiplier::Multiplier;
 use super::{Fp256, Prime256};
 use crate::field::Field;
-use crate::field::lanes::{Lanes, Load, Multiplicand, max_weight};
+use crate::field::lanes::{Lanes, Load, Multiplicand, max_weight, product_then_sum};
 
 /// A Montgomery form of magnitude at most `weight * 2^261`, in two's complement.
 #[derive(Clone, Copy)]
 pub(crate) struct Fp256Sum<M, P>([Limb; COUNT + 1], M, PhantomData<P>);
 
-/// A Montgomery form below 2p if `4p < 2^256`, otherwise below 1.01 p.
+/// A Montgomery form below 1.01 p, unless the prime [is roomy](is_roomy). Then it is below 2p, or
+/// below 3.02 p if [`Lanes::product_and_sum`] is in use: the product of two such is below 2.83 p.
 #[derive(Clone, Copy)]
 pub(crate) struct Residue<M, P>(pub(super) Limbs, M, PhantomData<P>);
 
@@ -23,9 +24,9 @@ fn wordwise(limbs: [Limb; COUNT + 1]) -> [Limb; COUNT + 1] {
     if cfg!(target_arch = "riscv32") { limbs::add(limbs, [0; COUNT + 1]).0 } else { limbs }
 }
 
-/// Whether 4p fits in 256 bits, so that a product needs no final subtraction.
+/// Whether 5p fits in 256 bits, so that a product needs no final subtraction.
 const fn is_roomy<P: Prime256>() -> bool {
-    P::P[3] < 1 << 62
+    P::P[3] < u64::MAX / 5
 }
 
 impl<M: Multiplier, P: Prime256> Residue<M, P> {
@@ -47,6 +48,9 @@ impl<M: Multiplier, P: Prime256> Residue<M, P> {
 impl<M: Multiplier, P: Prime256> Multiplicand for Residue<M, P> {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
+        // Without this copy the whole of `other`'s life is in memory, and moving it stalls.
+        #[cfg(adx)]
+        let other = Self(limbs::add(other.0, [0; COUNT]).0, other.1, other.2);
         Self::of_product(self.1, self.1.reduced_product::<P>(&self.0, &other.0))
     }
 
@@ -70,20 +74,25 @@ impl<M: Multiplier, P: Prime256> Fp256Sum<M, P> {
         bias
     };
 
+    /// `2^256 - p`. As p is odd, negating its lowest limb carries nothing.
+    const MINUS_P: Limbs = {
+        let [a, b, c, d] = P::P;
+        limbs::from_longs([a.wrapping_neg(), !b, !c, !d])
+    };
+
     /// Reduces `self - constant`. The quotient, estimated from bits 240 to 271, is short by less than 1.01.
     #[cfg_attr(cpu32, inline(never))]
     #[cfg_attr(not(cpu32), inline(always))]
     fn residue(&self, constant: &Fp256<P>) -> Residue<M, P> {
-        // If the compiler can see these constant limbs, it breaks the carry chain.
-        let bias = black_box(&Self::BIAS);
+        // If the compiler can see these constant limbs, it breaks a carry chain that is not of intrinsics.
+        let bias = if cfg!(adx) { &Self::BIAS } else { black_box(&Self::BIAS) };
         let addend = Self(*bias, self.1, PhantomData) - Self::new(self.1, constant.0, 0);
-        let Self(mut value, ..) = *self + addend;
+        let Self(value, ..) = *self + addend;
         #[allow(clippy::unnecessary_cast, reason = "a limb may have 32 bits or 64")]
         let top = (value[COUNT] << 16 | value[COUNT - 1] >> (Limb::BITS - 16)) as u32;
         let quotient = (u64::from(top).wrapping_mul(P::RECIPROCAL) >> 43) as Limb;
-        let (minus_p, _) = limbs::subtract([0; COUNT], Fp256::<P>::P);
-        limbs::add_multiple(&mut value, &minus_p, quotient);
-        Residue(value.as_chunks().0[0], self.1, PhantomData)
+        let low = self.1.add_multiple(value.as_chunks().0[0], &Self::MINUS_P, quotient);
+        Residue(low, self.1, PhantomData)
     }
 
     #[inline(always)]
@@ -102,6 +111,7 @@ operators! {
 impl<M: Multiplier, P: Prime256> Lanes for Fp256Sum<M, P> {
     type Field = Fp256<P>;
     type Multiplicand = Residue<M, P>;
+    const IS_LATENCY_BOUND: bool = M::IS_LATENCY_BOUND;
 
     #[inline(always)]
     fn narrow(self, constant: Fp256<P>) -> Residue<M, P> {
@@ -123,11 +133,37 @@ impl<M: Multiplier, P: Prime256> Lanes for Fp256Sum<M, P> {
         Self::product(a, Residue(factor.0, a.1, PhantomData))
     }
 
-    /// If `4p < 2^256`, iterating `x / 4 + 2.02 p` never exceeds `2.7 p`, which fits 256 bits unreduced.
+    /// For a roomy prime, iterating `x / 4 + 2.02 p` never exceeds `2.7 p`, which fits 256 bits unreduced.
     #[inline(always)]
     fn rescale(self, factor: Fp256<P>) -> Self {
         let low = Residue(self.0.as_chunks().0[0], self.1, PhantomData);
         Self::scale(if is_roomy::<P>() { low } else { self.narrow(Field::ZERO) }, factor)
+    }
+
+    /// The product's upper half is ready first, so the sum is reduced while the lower half is. That half
+    /// then adds at most `p + 2^192` for each copy.
+    #[inline(always)]
+    fn product_and_sum<const COPIES: usize>(
+        a: Residue<M, P>,
+        b: Residue<M, P>,
+        mut addend: Self,
+        constant: Fp256<P>,
+    ) -> [Residue<M, P>; 2] {
+        if !is_roomy::<P>() {
+            return product_then_sum::<Self, COPIES>(a, b, addend, constant);
+        }
+        let (multiplier, mut wide) = (a.1, a.1.product(&a.0, &b.0));
+        let upper = core::mem::take(&mut wide.as_chunks_mut().0[1]);
+        for _ in 0..COPIES {
+            addend = addend + Self::new(multiplier, upper, 0);
+        }
+        let Residue(mut sum, ..) = addend.narrow(constant);
+        let (lower, _) = multiplier.reduce::<P>(wide);
+        for _ in 0..COPIES {
+            sum = limbs::add(sum, lower).0;
+        }
+        let product = limbs::add(upper, lower).0;
+        [Residue(product, multiplier, PhantomData), Residue(sum, multiplier, PhantomData)]
     }
 
     /// Each term adds less than 2^254 to the result.

@@ -55,6 +55,10 @@ pub(crate) struct Instance<F> {
     pub constants: Constants<F>,
     /// The same constants in the form that the kernel reads.
     pub table: Vec<Vec<F>>,
+    /// More lists for the end of the table. Only the kernels for x86-64 read them, so other targets
+    /// leave them out.
+    #[allow(dead_code, reason = "only the build script reads them")]
+    pub x86_lists: Vec<Vec<F>>,
 }
 
 impl<F: Field> Instance<F> {
@@ -79,6 +83,7 @@ impl<F: Field> Instance<F> {
                 partial_rounds,
             },
             table: [negated(&round_constants), matrix.0.concat()].into(),
+            x86_lists: Vec::new(),
             constants: Constants {
                 round_constants,
                 matrix: matrix.0,

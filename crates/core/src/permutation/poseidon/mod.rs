@@ -6,7 +6,7 @@ mod single;
 
 use self::single::Single;
 use super::circulants::Plonky16;
-use super::sbox::{Power, sbox_terms, sboxes, sboxes_interleaved};
+use super::sbox::{Power, sbox_terms, sbox_terms_by_stage, sboxes, sboxes_interleaved};
 use super::{CLOSING, OPENING, PARTIAL, POSEIDON_PHASES, Table};
 use crate::arch::Register256;
 use crate::batch::{
@@ -21,7 +21,7 @@ use crate::field::{Field, Goldilocks, KoalaBear, Stark252};
 /// Each partial round's coefficients, except the last one, which is always 1.
 const RECURRENCE: usize = 3;
 /// The matrix from the recurrence's last terms to the state.
-const EXIT: usize = 4;
+pub(super) const EXIT: usize = 4;
 const MATRIX: usize = 5;
 
 /// The generic kernel, for any instance. It runs the partial rounds as a recurrence.
@@ -41,7 +41,9 @@ impl<F: RunRounds> AnyWidthRounds<F> for Poseidon<'_, F> {
         for half in [OPENING, CLOSING] {
             let mut rounds = table[half].chunks_exact(width);
             while let Some(constants) = rounds.next() {
-                if phases.has(half) {
+                if phases.has(half) && L::IS_LATENCY_BOUND {
+                    sbox_terms_by_stage(state, constants, scratch);
+                } else if phases.has(half) {
                     sbox_terms(state, constants, scratch);
                 }
                 let (terms, rows) = match (half, rounds.len()) {
@@ -97,7 +99,7 @@ pub(super) fn multiply<L: Lanes>(rows: &[L::Field], terms: &[L::Multiplicand], p
 ///
 /// Returns the terms that the matrix [`EXIT`] maps to the state.
 #[inline(always)]
-fn recurrence<'a, L: Lanes>(
+pub(super) fn recurrence<'a, L: Lanes>(
     table: Table<'_, L::Field>,
     width: usize,
     scratch: &'a mut [L::Multiplicand],
@@ -105,6 +107,7 @@ fn recurrence<'a, L: Lanes>(
     let (constants, mut rows) = (table[PARTIAL], table[RECURRENCE]);
     let (outputs, list) = scratch.split_at_mut(2 * width);
     let (window, mut end) = (2 * width - 1, 0);
+    let mut next_input = None;
     for (round, &constant) in constants.iter().enumerate() {
         if end + 2 > list.len() {
             list.copy_within(end - window..end, 0);
@@ -115,9 +118,28 @@ fn recurrence<'a, L: Lanes>(
         let (older, newest) = terms.split_at(terms.len() - 1);
         let row;
         (row, rows) = rows.split_at(older.len());
-        let input = (L::dot(older, row) + L::widen(newest[0])).narrow(constant);
-        let output = Power::<L>::of(input).advance().multiplicand().make_non_negative();
-        (list[end], list[end + 1]) = (input.make_non_negative(), output);
+        let input = match next_input.take() {
+            Some(input) => input,
+            None => (L::dot(older, row) + L::widen(newest[0])).narrow(constant),
+        };
+        list[end] = input.make_non_negative();
+        let power = Power::<L>::of(input);
+        let output = match constants.get(round + 1) {
+            // The next round's dot product needs this S-box's input but not its output, so they overlap.
+            Some(&constant) if L::IS_LATENCY_BOUND => {
+                let older = if round + 1 < width {
+                    &outputs[..width + round]
+                } else {
+                    &list[end + 2 - window..end + 1]
+                };
+                let linear = L::dot(older, &rows[..older.len()]);
+                let [output, input] = power.advance().with_next_input::<1>(linear, constant);
+                next_input = Some(input);
+                output.make_non_negative()
+            }
+            _ => power.advance().multiplicand().make_non_negative(),
+        };
+        list[end + 1] = output;
         end += 2;
         if round < width {
             outputs[width + round] = output;

@@ -13,10 +13,11 @@ mod single;
 pub(super) use self::external::add_sum;
 
 use self::diagonals::Diagonals;
+use super::poseidon::{EXIT, multiply, recurrence};
 use super::sbox::Power;
 use super::{CLOSING, ExternalMatrix, OPENING, PARTIAL, POSEIDON_PHASES, Table};
 use crate::batch::{AnyWidthRounds, Backend, FixedWidthRounds, Phases, RunRounds};
-use crate::field::lanes::{Lanes, WordLanes};
+use crate::field::lanes::{Lanes, Multiplicand, WordLanes};
 use crate::field::simd::WordField;
 use crate::field::{Field, Goldilocks};
 
@@ -25,6 +26,9 @@ use crate::field::{Field, Goldilocks};
 const DIAGONAL: usize = 3;
 /// A factor for that sum, which only SP1 has.
 const SUM_FACTOR: usize = 4;
+/// Over a large field, any lists from here on are a second table, in the form of Poseidon's: its
+/// partial rounds are a recurrence.
+const RECURRENCE_TABLE: usize = 4;
 
 /// The generic kernel, for any instance.
 pub(super) struct Poseidon2<'a, F>(pub Table<'a, F>, pub ExternalMatrix);
@@ -36,15 +40,28 @@ impl<F: RunRounds> AnyWidthRounds<F> for Poseidon2<'_, F> {
     fn apply<L: Lanes<Field = F>>(
         &self,
         state: &mut [L],
-        _: &mut [L::Multiplicand],
+        scratch: &mut [L::Multiplicand],
         phases: Phases,
     ) {
         let Self(table, external) = *self;
+        let has_recurrence =
+            F::BYTES == 32 && L::IS_LATENCY_BOUND && table.len() > RECURRENCE_TABLE;
+        let table = if has_recurrence { &table[RECURRENCE_TABLE..] } else { table };
         for half in [OPENING, CLOSING] {
             if half == OPENING && phases.has(OPENING) {
                 external.apply(state);
+            } else if half == CLOSING && phases.has(PARTIAL) && has_recurrence {
+                // The recurrence starts from the state in reverse.
+                for (term, element) in scratch.iter_mut().zip(state.iter().rev()) {
+                    *term = element.narrow(F::ZERO).make_non_negative();
+                }
+                multiply(table[EXIT], recurrence::<L>(table, state.len(), scratch), state);
             } else if half == CLOSING && phases.has(PARTIAL) {
-                self.partial_rounds(state);
+                if F::BYTES == 32 && state.len() < 4 {
+                    narrow_partial_rounds(state, table[PARTIAL]);
+                } else {
+                    self.partial_rounds(state);
+                }
             }
             if phases.has(half) {
                 external.full_rounds(state, table[half]);
@@ -60,12 +77,12 @@ impl<F: RunRounds> AnyWidthRounds<F> for Poseidon2<'_, F> {
 impl<F: Field> Poseidon2<'_, F> {
     #[inline(always)]
     fn partial_rounds<L: Lanes<Field = F>>(&self, state: &mut [L]) {
-        let (constants, diagonal, sum_factor) =
-            (self.0[PARTIAL], self.0[DIAGONAL], self.0.get(SUM_FACTOR));
+        let (constants, diagonal) = (self.0[PARTIAL], self.0[DIAGONAL]);
+        let sum_factor = if F::BYTES < 32 { self.0.get(SUM_FACTOR) } else { None };
         let Some((first, rest)) = state.split_first_mut() else { return };
         for (round, &constant) in constants.iter().enumerate() {
-            // At widths 2 and 3, weights grow fourfold per round. At larger widths, `rescale` resets them.
-            if if rest.len() < 3 { round % 3 == 2 } else { round == 0 } {
+            // In later rounds, `rescale` resets the weights.
+            if round == 0 {
                 for element in &mut *rest {
                     *element = element.partially_reduce();
                 }
@@ -75,29 +92,58 @@ impl<F: Field> Poseidon2<'_, F> {
             for &element in &rest[1..] {
                 sum = sum + element;
             }
-            if rest.len() < 3 {
-                // The diagonal is all ones but for a 2 at its end.
-                let (power, last) = (power.finish(), rest.len() - 1);
-                sum = sum + power;
-                *first = power + sum;
-                rest[last] = rest[last] + rest[last];
-            } else {
-                for (element, &entry) in rest.iter_mut().zip(&diagonal[1..]) {
-                    *element = element.rescale(entry);
-                }
-                let power = power.multiplicand();
-                sum = sum + L::widen(power);
-                if let Some(factor) = sum_factor {
-                    sum = L::scale(sum.narrow(F::ZERO), factor[0]);
-                }
-                sum = sum.partially_reduce();
-                *first = L::scale(power, diagonal[0]) + sum;
+            for (element, &entry) in rest.iter_mut().zip(&diagonal[1..]) {
+                *element = element.rescale(entry);
             }
+            let power = power.multiplicand();
+            sum = sum + L::widen(power);
+            if let Some(factor) = sum_factor {
+                sum = L::scale(sum.narrow(F::ZERO), factor[0]);
+            }
+            sum = sum.partially_reduce();
+            *first = L::scale(power, diagonal[0]) + sum;
             for element in &mut *rest {
                 *element = *element + sum;
             }
         }
     }
+}
+
+/// The partial rounds at widths 2 and 3, whose diagonal is all ones but for a 2 at its end.
+#[inline(always)]
+fn narrow_partial_rounds<L: Lanes>(state: &mut [L], constants: &[L::Field]) {
+    let [first, middle @ .., last] = state else { return };
+    let mut middle = middle.first_mut();
+    let mut input = first.narrow(constants.first().copied().unwrap_or(Field::ZERO));
+    for round in 0..constants.len() {
+        let power = Power::<L>::of(input);
+        // Weights grow fourfold per round.
+        if round % 3 == 2 {
+            *last = last.partially_reduce();
+            if let Some(middle) = &mut middle {
+                **middle = middle.partially_reduce();
+            }
+        }
+        let power = power.advance();
+        let rest = if let Some(middle) = &middle { **middle + *last } else { *last };
+        // Element 0 becomes `rest` plus twice the S-box's output.
+        let next = constants.get(round + 1).copied().unwrap_or(Field::ZERO);
+        let sum = if L::IS_LATENCY_BOUND {
+            let output;
+            [output, input] = power.with_next_input::<2>(rest, next);
+            rest + L::widen(output)
+        } else {
+            let output = power.finish();
+            let sum = rest + output;
+            input = (sum + output).narrow(next);
+            sum
+        };
+        *last = (*last + *last) + sum;
+        if let Some(middle) = &mut middle {
+            **middle = **middle + sum;
+        }
+    }
+    *first = L::widen(input);
 }
 
 /// One of Plonky3's instances, compiled with its diagonal as constants.

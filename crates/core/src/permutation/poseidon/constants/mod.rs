@@ -1,7 +1,7 @@
 //! Poseidon's instances.
 
 mod published;
-mod recurrence;
+pub(in crate::permutation) mod recurrence;
 
 use alloc::vec::Vec;
 use alloc::{format, vec};

@@ -19,17 +19,30 @@ use crate::field::Field;
 use crate::permutation::generate::matrix::{Matrix, dot, unit};
 use crate::permutation::generate::negated;
 
-/// The table that the kernel reads.
+/// The table that Poseidon's kernel reads.
 pub(super) fn table<F: Field>(
     constants: &[Vec<F>],
     full_rounds: usize,
+    matrix: &Matrix<F>,
+) -> Vec<Vec<F>> {
+    let mut table = lists(constants, full_rounds, matrix, matrix);
+    table.push(matrix.0.concat());
+    table
+}
+
+/// The three phases' constants, the recurrence's coefficients, and the matrix that recovers the state.
+/// `entry` maps `s` to the state before the first partial round, and `matrix` is those rounds' own.
+pub(in crate::permutation) fn lists<F: Field>(
+    constants: &[Vec<F>],
+    full_rounds: usize,
+    entry: &Matrix<F>,
     matrix: &Matrix<F>,
 ) -> Vec<Vec<F>> {
     let width = matrix.size();
     let (opening, rest) = constants.split_at(full_rounds / 2);
     let (partial, closing) = rest.split_at(rest.len() - full_rounds / 2);
 
-    let (early_rows, state) = follow(matrix, partial.len().min(width));
+    let (early_rows, state) = follow(entry, matrix, partial.len().min(width));
     let exit = if partial.len() < width { state } else { from_window(matrix) };
 
     // Each constant is the true value minus the linear part, evaluated with `s` and every `y` zero.
@@ -51,8 +64,7 @@ pub(super) fn table<F: Field>(
         exit_rows.extend(row);
         closing[0][i] += state[i] - linear_part;
     }
-    [negated(opening), negated(&[offsets]), negated(&closing), rows, exit_rows, matrix.0.concat()]
-        .into()
+    [negated(opening), negated(&[offsets]), negated(&closing), rows, exit_rows].into()
 }
 
 /// What `poseidon::single` reads, from a [`table`] of up to 24 partial rounds.
@@ -121,13 +133,17 @@ impl<F: Field> History<F> {
     }
 }
 
-/// Symbolically runs a state of `t` unknowns through the matrix and `rounds` partial rounds, where each S-box
+/// Symbolically runs a state of `t` unknowns through `entry` and `rounds` partial rounds, where each S-box
 /// output is a new unknown. Returns the S-box inputs and the final state, as rows of coefficients.
-fn follow<F: Field>(matrix: &Matrix<F>, rounds: usize) -> (Vec<Vec<F>>, Matrix<F>) {
+fn follow<F: Field>(
+    entry: &Matrix<F>,
+    matrix: &Matrix<F>,
+    rounds: usize,
+) -> (Vec<Vec<F>>, Matrix<F>) {
     let width = matrix.size();
     let unknown = |index| unit(width + rounds, index);
     let (mut inputs, mut state) =
-        (Vec::new(), matrix.times(&Matrix((0..width).map(unknown).collect())));
+        (Vec::new(), entry.times(&Matrix((0..width).map(unknown).collect())));
     for round in 0..rounds {
         inputs.push(core::mem::replace(&mut state.0[0], unknown(width + round)));
         state = matrix.times(&state);
@@ -138,7 +154,7 @@ fn follow<F: Field>(matrix: &Matrix<F>, rounds: usize) -> (Vec<Vec<F>>, Matrix<F
 /// The state as a function of `y[0], x[1], y[1], ..., x[t - 1], y[t - 1]`.
 fn from_window<F: Field>(matrix: &Matrix<F>) -> Matrix<F> {
     let width = matrix.size();
-    let (inputs, state) = follow(matrix, width - 1);
+    let (inputs, state) = follow(matrix, matrix, width - 1);
     let mut window = vec![unit(2 * width - 1, 0)];
     for (round, input) in inputs.into_iter().enumerate() {
         window.extend([input, unit(2 * width - 1, width + round)]);

@@ -16,6 +16,7 @@ use crate::permutation::generate::matrix::{Matrix, integer};
 use crate::permutation::generate::{Instance, draw, negated};
 use crate::permutation::grain::Grain;
 use crate::permutation::info::{Design, ExternalMatrix};
+use crate::permutation::poseidon::constants::recurrence;
 use crate::uint::U256;
 
 const FULL_ROUNDS: usize = 8;
@@ -100,19 +101,33 @@ pub(crate) fn custom<F: Field>(
     Ok(Shape { width, full, partial }.by_paper(0, ExternalMatrix::Paper))
 }
 
+/// Adds the partial rounds as Poseidon's recurrence, which a single state of a large field finishes sooner.
+/// Narrower states have no products to save, and wider ones would need large tables.
+fn with_recurrence<F: Field>(mut instance: Instance<F>) -> Instance<F> {
+    let width = instance.info.width;
+    if F::BYTES == 32 && matches!(width, 4 | 8) {
+        // The recurrence's newest term must reach the S-box, so it starts from the state reversed.
+        let reversal = Matrix::from_fn(width, |i, j| integer(u8::from(i + j == width - 1)));
+        let internal = Matrix::ones_plus(&instance.constants.others[0].1);
+        let constants = &instance.constants.round_constants;
+        instance.x86_lists = recurrence::lists(constants, FULL_ROUNDS, &reversal, &internal);
+    }
+    instance
+}
+
 /// HorizenLabs' instances since June 2023.
 pub(crate) fn horizen<F: Field>(width: usize) -> Instance<F> {
-    Shape::recommended::<F>(width).by_paper(0, ExternalMatrix::Paper)
+    with_recurrence(Shape::recommended::<F>(width).by_paper(0, ExternalMatrix::Paper))
 }
 
 /// HorizenLabs' instances before June 2023, whose Grain seed had another tag for the S-box.
 pub(crate) fn horizen_old<F: Field>(width: usize) -> Instance<F> {
-    Shape::recommended::<F>(width).by_paper(1, ExternalMatrix::Paper)
+    with_recurrence(Shape::recommended::<F>(width).by_paper(1, ExternalMatrix::Paper))
 }
 
 /// HorizenLabs' old Rust code, the only source for BLS12-381, also doubled M4 at width 4.
 pub(crate) fn horizen_old_doubled<F: Field>(width: usize) -> Instance<F> {
-    Shape::recommended::<F>(width).by_paper(1, ExternalMatrix::AlwaysDoubled)
+    with_recurrence(Shape::recommended::<F>(width).by_paper(1, ExternalMatrix::AlwaysDoubled))
 }
 
 pub(crate) fn gnark<F: Field>(
