@@ -7,6 +7,7 @@ mod packed;
 pub(crate) mod packed128;
 #[cfg_attr(any(cpu32, seastack_limb32), path = "scalar32.rs")]
 mod scalar;
+mod single;
 
 use core::hint::select_unpredictable;
 

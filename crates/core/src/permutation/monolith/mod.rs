@@ -3,6 +3,8 @@
 
 #[cfg(feature = "constants")]
 pub(super) mod constants;
+#[cfg(x86_vectors)]
+mod ifma;
 
 use core::marker::PhantomData;
 
@@ -58,6 +60,14 @@ impl<M: Fixed<Q>, const Q: usize> Concrete<Goldilocks> for Small<M, Q> {
         backend: Backend,
         state: &mut [Goldilocks],
     ) -> bool {
+        #[cfg(x86_vectors)]
+        if let (Some(ifma), 2) = (backend.ifma(), Q) {
+            ifma.run(
+                #[inline(always)]
+                move || ifma::permute(ifma, constants, state),
+            );
+            return true;
+        }
         run_single64(backend, &Single::<M>(constants, PhantomData), state)
     }
 }

@@ -14,7 +14,8 @@ use crate::batch::{
     narrow_fours, run_single64,
 };
 use crate::field::circulant::Fixed;
-use crate::field::lanes::{Factor, Lanes, Multiplicand, WordLanes};
+use crate::field::goldilocks::GoldilocksSum;
+use crate::field::lanes::{Factor, Lanes, Load, Multiplicand, WordLanes};
 use crate::field::{Field, Goldilocks, KoalaBear, Stark252};
 
 // The indices of the table's lists after the round constants, if the partial rounds are a recurrence.
@@ -238,22 +239,50 @@ impl<M: Fixed<Q>, const Q: usize, const CORNER: u32> SingleState64<Q>
 {
     #[inline(always)]
     fn apply_single64<R: Register256>(&self, simd: R::Simd, state: &mut [Four<R>; Q]) {
-        for (phase, constants) in self.0.iter().enumerate() {
-            for constants in constants.chunks_exact(if phase == PARTIAL { 1 } else { 4 * Q }) {
-                if phase == PARTIAL {
-                    let power: Four<R> = Power::start(state[0], constants[0]).advance().finish();
-                    for element in &mut *state {
-                        *element = element.partially_reduce();
-                    }
-                    state[0] = power.first_then(state[0]);
-                } else {
-                    sboxes_interleaved(narrow_fours(simd, state, constants), state);
-                }
+        for half in [OPENING, CLOSING] {
+            if half == CLOSING {
+                self.partial_rounds_single(simd, state);
+            }
+            for constants in self.0[half].chunks_exact(4 * Q) {
+                sboxes_interleaved(narrow_fours(simd, state, constants), state);
                 let first = state[0];
                 Four::circulant_single(state, M::MATRIX);
                 if CORNER != 0 {
                     state[0] = (state[0] + first.times(Factor::Small(CORNER))).first_then(state[0]);
                 }
+            }
+        }
+    }
+}
+
+impl<M: Fixed<Q>, const Q: usize, const CORNER: u32> GoldilocksCirculant<M, Q, CORNER> {
+    /// The matrix is applied to the other elements while scalar code, which is quicker at one S-box,
+    /// raises element 0. The result is then added in, times the matrix's first column.
+    #[inline(always)]
+    fn partial_rounds_single<R: Register256>(&self, simd: R::Simd, state: &mut [Four<R>; Q]) {
+        let mut column = [[0; 4]; Q];
+        for i in 0..4 * Q {
+            column[i / 4][i % 4] = f64::from_le_bytes(M::MATRIX.columns[0][i / Q][i % Q]) as u64;
+        }
+        column[0][0] += u64::from(CORNER);
+        let zeros = Four::load(simd, &[Goldilocks::ZERO; 4]);
+        let mut first = GoldilocksSum::load(simd, &[state[0].first()]);
+        for (round, &constant) in self.0[PARTIAL].iter().enumerate() {
+            let power = Power::start(first, constant).advance();
+            state[0] = zeros.first_then(state[0]);
+            // A row sums to 256 at most, so two rounds keep the weights within 2^16.
+            if round % 2 == 0 {
+                for element in &mut *state {
+                    *element = element.partially_reduce();
+                }
+            }
+            Four::circulant_single(state, M::MATRIX);
+            let output = power.multiplicand();
+            first = GoldilocksSum::load(simd, &[state[0].first()])
+                + GoldilocksSum::scale(output, Goldilocks::from_stored(column[0][0]));
+            let output = GoldilocksSum::to_stored(output);
+            for i in 0..Q {
+                state[i] = state[i] + Four::multiples(simd, output, &column[i]);
             }
         }
     }

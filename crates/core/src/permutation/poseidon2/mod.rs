@@ -16,7 +16,7 @@ use self::diagonals::Diagonals;
 use super::poseidon::{EXIT, multiply, recurrence};
 use super::sbox::Power;
 use super::{CLOSING, ExternalMatrix, OPENING, PARTIAL, POSEIDON_PHASES, Table};
-use crate::batch::{AnyWidthRounds, Backend, FixedWidthRounds, Phases, RunRounds};
+use crate::batch::{AnyWidthRounds, Backend, FixedWidthRounds, Phases, RunRounds, run_single64};
 use crate::field::lanes::{Lanes, Multiplicand, WordLanes};
 use crate::field::simd::WordField;
 use crate::field::{Field, Goldilocks};
@@ -164,9 +164,9 @@ impl<const T: usize> Plonky3Field<T> for crate::field::Mersenne31 {}
 impl<const T: usize> Plonky3Field<T> for Goldilocks {
     fn apply_single(instance: &Plonky3<Self>, backend: Backend, state: &mut [Self]) -> bool {
         match const { T / 4 } {
-            2 => single::permute64::<T, 2>(instance, backend, state),
-            3 => single::permute64::<T, 3>(instance, backend, state),
-            _ => single::permute64::<T, 4>(instance, backend, state),
+            2 => run_single64::<_, 2>(backend, instance, state),
+            3 => run_single64::<_, 3>(backend, instance, state),
+            _ => run_single64::<_, 4>(backend, instance, state),
         }
     }
 }

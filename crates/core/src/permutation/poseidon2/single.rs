@@ -3,11 +3,10 @@
 use core::hint::black_box;
 
 use super::{DIAGONAL, Plonky3, Poseidon2, SUM_FACTOR};
-use crate::arch::Register256;
-use crate::batch::{
-    Backend, Columns, Four, Phases, SingleState31, SingleState64, load_state, narrow_fours,
-    run_fixed_width, run_single64,
-};
+use crate::arch::{Register256, cast};
+use crate::batch::{Four, SingleState31, SingleState64, load_state, narrow_fours};
+use crate::field::goldilocks::GoldilocksSum;
+use crate::field::lanes::{Lanes, Load, WordLanes};
 use crate::field::word31::StateLanes;
 use crate::field::{Field, Goldilocks};
 use crate::permutation::sbox::{Power, sboxes_interleaved};
@@ -142,38 +141,73 @@ fn external<R: Register256, L: StateLanes<R>, const N: usize>(
     }
 }
 
-/// Permutes one state of a Plonky3 instance over Goldilocks, in `N` registers. The partial rounds
-/// are bound by the latency of one S-box, so they run in scalar code, which is faster at that.
-pub(super) fn permute64<const T: usize, const N: usize>(
-    instance: &Plonky3<Goldilocks>,
-    backend: Backend,
-    state: &mut [Goldilocks],
-) -> bool {
-    let half = |half| FullRounds { constants: instance.0[half], is_first: half == OPENING };
-    run_single64::<_, N>(backend, &half(OPENING), state) && {
-        let (phases, single) = (Phases(1 << PARTIAL), Columns::single(Backend::PORTABLE, state));
-        run_fixed_width::<_, T>(instance, &mut Columns { phases, ..single });
-        run_single64::<_, N>(backend, &half(CLOSING), state)
-    }
-}
-
-/// Half of the full rounds.
-struct FullRounds<'a> {
-    constants: &'a [Goldilocks],
-    is_first: bool,
-}
-
-impl<const N: usize> SingleState64<N> for FullRounds<'_> {
+impl<const N: usize> SingleState64<N> for Plonky3<Goldilocks> {
     #[inline(always)]
     fn apply_single64<R: Register256>(&self, simd: R::Simd, state: &mut [Four<R>; N]) {
-        if self.is_first {
-            external64(state);
-        }
-        for constants in self.constants.chunks_exact(4 * N) {
-            sboxes_interleaved(narrow_fours(simd, state, constants), state);
-            external64(state);
+        external64(state);
+        for half in [OPENING, CLOSING] {
+            if half == CLOSING {
+                self.partial_rounds_single(simd, state);
+            }
+            for constants in self.0[half].chunks_exact(4 * N) {
+                sboxes_interleaved(narrow_fours(simd, state, constants), state);
+                external64(state);
+            }
         }
     }
+}
+
+impl Plonky3<Goldilocks> {
+    /// Element 0 is kept in scalar code, which is quicker at one S-box, and its slot in the state is
+    /// zero. The registers sum and scale the other elements in the meantime.
+    #[inline(always)]
+    fn partial_rounds_single<R: Register256, const N: usize>(
+        &self,
+        simd: R::Simd,
+        state: &mut [Four<R>; N],
+    ) {
+        let constants = self.0[PARTIAL];
+        let zeros = Four::load(simd, &[Goldilocks::ZERO; 4]);
+        let mut first = state[0].first() - constants[0];
+        for round in 0..constants.len() {
+            state[0] = zeros.first_then(state[0]);
+            let rest = total64(state);
+            let power = Power::<GoldilocksSum>::of(GoldilocksSum::from_stored(first.0)).advance();
+            // If these loads were hoisted out of the loop, the compiler would use full 64-bit multiplies.
+            let diagonal = black_box(self.0[DIAGONAL]);
+            for i in 0..N {
+                let entries = Four::from_stored(R::load(simd, cast::bytes(&diagonal[4 * i..])));
+                state[i] = Four::product(state[i].narrow(Field::ZERO), entries);
+            }
+            let output = Goldilocks(GoldilocksSum::to_stored(power.multiplicand()));
+            // The first entry of the diagonal is -2.
+            let next = constants.get(round + 1).copied().unwrap_or(Field::ZERO);
+            first = (rest.first() - next) - output;
+            let sum = rest.partially_reduce() + Four::load(simd, &[output; 4]);
+            for element in &mut *state {
+                *element = *element + sum;
+            }
+        }
+        state[0] = Four::load(simd, &[first; 4]).first_then(state[0]);
+    }
+}
+
+/// The sum of the registers.
+#[inline(always)]
+fn block_sums64<R: Register256, const N: usize>(state: &[Four<R>; N]) -> Four<R> {
+    let mut sum = state[0];
+    for i in 1..N {
+        sum = sum + state[i];
+    }
+    sum
+}
+
+/// The sum of all elements, in every lane.
+#[inline(always)]
+fn total64<R: Register256, const N: usize>(state: &[Four<R>; N]) -> Four<R> {
+    let sum = block_sums64(state);
+    let sum = sum + sum.swap_halves();
+    sum + sum.swap_neighbours()
 }
 
 #[inline(always)]
@@ -184,10 +218,7 @@ fn external64<R: Register256, const N: usize>(state: &mut [Four<R>; N]) {
         let next_and_own = next + *x;
         *x = (next_and_own + next_and_own) + (opposite + previous + next);
     }
-    let mut sum = state[0];
-    for i in 1..N {
-        sum = sum + state[i];
-    }
+    let sum = block_sums64(state);
     for x in state {
         *x = *x + sum;
     }
