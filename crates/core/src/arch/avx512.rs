@@ -348,6 +348,14 @@ impl Ifma {
 }
 
 impl Zmm {
+    /// 64-bit lane `i` of the result is lane `sources[i] % 8`.
+    #[inline(always)]
+    pub fn shuffle64(self, sources: &[u64; 8]) -> Self {
+        let sources = Self::load(self.1, super::cast::bytes(sources));
+        // SAFETY: `self` proves AVX-512F.
+        Self(unsafe { _mm512_permutexvar_epi64(sources.0, self.0) }, self.1)
+    }
+
     /// Copies one 64-bit lane to all eight.
     #[inline(always)]
     pub fn spread_lane(self, lane: usize) -> Self {

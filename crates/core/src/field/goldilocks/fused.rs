@@ -189,6 +189,16 @@ impl<R: Fusing> Mul for Fused<R> {
     }
 }
 
+/// For the eight elements of a single state.
+impl Fused<Zmm> {
+    /// Element `i` of the result is element `sources[i]`.
+    #[inline(always)]
+    pub fn shuffle(self, sources: [u64; 8]) -> Self {
+        let Self { low: Double(low), high: Double(high) } = self;
+        Self { low: Double(low.shuffle64(&sources)), high: Double(high.shuffle64(&sources)) }
+    }
+}
+
 /// For the sixteen elements of a single state.
 impl Fused<Pair<Zmm>> {
     #[inline(always)]

@@ -6,6 +6,8 @@ pub(super) mod constants;
 pub(super) mod cpu32;
 mod diagonals;
 mod external;
+#[cfg(x86_vectors)]
+mod fused;
 mod partial;
 mod roles;
 mod single;
@@ -164,7 +166,7 @@ impl<const T: usize> Plonky3Field<T> for crate::field::Mersenne31 {}
 impl<const T: usize> Plonky3Field<T> for Goldilocks {
     fn apply_single(instance: &Plonky3<Self>, backend: Backend, state: &mut [Self]) -> bool {
         match const { T / 4 } {
-            2 => run_single64::<_, 2>(backend, instance, state),
+            2 => single::permute_eight(instance, backend, state),
             3 => run_single64::<_, 3>(backend, instance, state),
             _ => run_single64::<_, 4>(backend, instance, state),
         }

@@ -4,13 +4,15 @@ use core::hint::black_box;
 
 use super::{DIAGONAL, Plonky3, Poseidon2, SUM_FACTOR};
 use crate::arch::{Register256, cast};
-use crate::batch::{Four, SingleState31, SingleState64, load_state, narrow_fours};
+use crate::batch::{
+    Backend, Four, SingleState31, SingleState64, load_state, narrow_fours, run_single64,
+};
 use crate::field::goldilocks::GoldilocksSum;
 use crate::field::lanes::{Lanes, Load, WordLanes};
 use crate::field::word31::StateLanes;
 use crate::field::{Field, Goldilocks};
 use crate::permutation::sbox::{Power, sboxes_interleaved};
-use crate::permutation::{CLOSING, ExternalMatrix, OPENING, PARTIAL};
+use crate::permutation::{CLOSING, ExternalMatrix, OPENING, PARTIAL, Table};
 
 impl<F: Field> SingleState31<F> for Poseidon2<'_, F> {
     #[inline(always)]
@@ -147,7 +149,7 @@ impl<const N: usize> SingleState64<N> for Plonky3<Goldilocks> {
         external64(state);
         for half in [OPENING, CLOSING] {
             if half == CLOSING {
-                self.partial_rounds_single(simd, state);
+                PartialRounds(self.0).apply_single64(simd, state);
             }
             for constants in self.0[half].chunks_exact(4 * N) {
                 sboxes_interleaved(narrow_fours(simd, state, constants), state);
@@ -157,20 +159,44 @@ impl<const N: usize> SingleState64<N> for Plonky3<Goldilocks> {
     }
 }
 
-impl Plonky3<Goldilocks> {
-    /// Element 0 is kept in scalar code, which is quicker at one S-box, and its slot in the state is
-    /// zero. The registers sum and scale the other elements in the meantime.
+/// Permutes one state of width 8, with its full rounds in AVX-512 on a CPU as recent as IFMA.
+pub(super) fn permute_eight(
+    instance: &Plonky3<Goldilocks>,
+    backend: Backend,
+    state: &mut [Goldilocks],
+) -> bool {
+    #[cfg(x86_vectors)]
+    if let Some(ifma) = backend.ifma() {
+        use crate::arch::InstructionSet;
+        let (simd, table) = (ifma.avx512(), instance.0);
+        for half in [OPENING, CLOSING] {
+            if half == CLOSING {
+                run_single64::<_, 2>(backend, &PartialRounds(table), state);
+            }
+            simd.run(
+                #[inline(always)]
+                || super::fused::full_rounds(simd, table[half], half == OPENING, state),
+            );
+        }
+        return true;
+    }
+    run_single64::<_, 2>(backend, instance, state)
+}
+
+/// The partial rounds of a Plonky3 instance over Goldilocks.
+///
+/// Element 0 is kept in scalar code, which is quicker at one S-box, and its slot in the state is zero.
+/// The registers sum and scale the other elements in the meantime.
+struct PartialRounds(Table<'static, Goldilocks>);
+
+impl<const N: usize> SingleState64<N> for PartialRounds {
     #[inline(always)]
-    fn partial_rounds_single<R: Register256, const N: usize>(
-        &self,
-        simd: R::Simd,
-        state: &mut [Four<R>; N],
-    ) {
+    fn apply_single64<R: Register256>(&self, simd: R::Simd, state: &mut [Four<R>; N]) {
         let constants = self.0[PARTIAL];
         let zeros = Four::load(simd, &[Goldilocks::ZERO; 4]);
         let mut first = state[0].first() - constants[0];
+        state[0] = zeros.first_then(state[0]);
         for round in 0..constants.len() {
-            state[0] = zeros.first_then(state[0]);
             let rest = total64(state);
             let power = Power::<GoldilocksSum>::of(GoldilocksSum::from_stored(first.0)).advance();
             // If these loads were hoisted out of the loop, the compiler would use full 64-bit multiplies.
@@ -184,7 +210,8 @@ impl Plonky3<Goldilocks> {
             let next = constants.get(round + 1).copied().unwrap_or(Field::ZERO);
             first = (rest.first() - next) - output;
             let sum = rest.partially_reduce() + Four::load(simd, &[output; 4]);
-            for element in &mut *state {
+            state[0] = state[0] + zeros.first_then(sum);
+            for element in &mut state[1..] {
                 *element = *element + sum;
             }
         }
