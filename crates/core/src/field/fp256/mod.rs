@@ -6,6 +6,8 @@ pub(crate) mod limbs;
 pub(crate) mod multiplier;
 pub(crate) mod packed;
 pub(crate) mod scalar;
+#[cfg(all(test, adx))]
+mod tests;
 #[cfg(simd128)]
 pub(crate) mod wasm;
 
