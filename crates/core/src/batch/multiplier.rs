@@ -7,13 +7,9 @@ use super::backend::Backend;
 use super::backend::Kind;
 use super::rounds::permute_in;
 use super::{AnyWidthRounds, Columns};
-#[cfg(adx)]
-use crate::arch::Adx;
 #[cfg(neon)]
 use crate::arch::Neon;
 use crate::arch::{InstructionSet, Portable};
-#[cfg(adx)]
-use crate::field::fp256::dot::AdxAndIfma;
 #[cfg(vectors)]
 use crate::field::fp256::packed::PackedFp256;
 use crate::field::fp256::scalar::Fp256Sum;
@@ -22,6 +18,14 @@ use crate::field::fp256::{Fp256, Prime256};
 use crate::{
     arch::Simd128,
     field::fp256::wasm::{OneState, TwoStates, Unrolled},
+};
+#[cfg(adx)]
+use {
+    super::MAX_WIDTH,
+    super::rounds::{SCRATCH, load, store},
+    crate::arch::Adx,
+    crate::field::fp256::{dot::AdxAndIfma, multiplier::Multiplier, scalar::Residue},
+    crate::field::lanes::Lanes,
 };
 
 impl Backend {
@@ -72,13 +76,32 @@ pub(super) fn run<P: Prime256>(
         _ => {
             #[cfg(adx)]
             if let Some(adx) = Adx::detect().filter(|_| !matches!(kind, Kind::Portable)) {
-                // Run without SIMD target features, with which the compiler would break the carry chains.
                 return match states.backend.ifma() {
-                    Some(ifma) => run!(Portable, AdxAndIfma(adx, ifma), Fp256Sum<_, P>),
-                    None => run!(Portable, adx, Fp256Sum<_, P>),
+                    Some(ifma) => permute_scalars(AdxAndIfma(adx, ifma), rounds, states),
+                    None => permute_scalars(adx, rounds, states),
                 };
             }
             run!(Portable, Portable, Fp256Sum<_, P>)
         }
+    }
+}
+
+/// As `permute_in`, but its buffers start as zeros, which are several times quicker to write.
+///
+/// It has no SIMD target features, with which the compiler would break the carry chains.
+#[cfg(adx)]
+#[inline(never)]
+fn permute_scalars<M: Multiplier, P: Prime256>(
+    multiplier: M,
+    rounds: &impl AnyWidthRounds<Fp256<P>>,
+    states: &mut Columns<'_, Fp256<P>>,
+) {
+    let zero = Residue::zero(multiplier);
+    let state = &mut [Fp256Sum::widen(zero); MAX_WIDTH][..states.width()];
+    let scratch = &mut [zero; SCRATCH];
+    for lane in 0..states.count {
+        load(multiplier, states, lane, state);
+        rounds.apply(state, scratch, states.phases);
+        store(state, states, lane);
     }
 }

@@ -181,7 +181,7 @@ fn stride<S, L: Load<S>>(states: &Columns<'_, L::Field>) -> usize {
 }
 
 #[inline(always)]
-fn load<S: Copy, L: Load<S>>(
+pub(super) fn load<S: Copy, L: Load<S>>(
     simd: S,
     states: &Columns<'_, L::Field>,
     lane: usize,
@@ -195,7 +195,7 @@ fn load<S: Copy, L: Load<S>>(
 }
 
 #[inline(always)]
-fn store<S, L: Load<S>>(state: &[L], states: &mut Columns<'_, L::Field>, lane: usize) {
+pub(super) fn store<S, L: Load<S>>(state: &[L], states: &mut Columns<'_, L::Field>, lane: usize) {
     let stride = stride::<S, L>(states);
     let values = &mut states.values[lane..][..(state.len() - 1) * stride + L::COUNT];
     for (i, element) in state.iter().enumerate() {

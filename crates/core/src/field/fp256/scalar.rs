@@ -30,7 +30,7 @@ const fn is_roomy<P: Prime256>() -> bool {
 }
 
 impl<M: Multiplier, P: Prime256> Residue<M, P> {
-    #[cfg(cpu32)]
+    #[cfg(any(cpu32, adx))]
     pub fn zero(multiplier: M) -> Self {
         Self([0; COUNT], multiplier, PhantomData)
     }
