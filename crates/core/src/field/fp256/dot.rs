@@ -110,10 +110,10 @@ fn reduce<P: Prime256>(ifma: Ifma, rows: [Zmm; 6]) -> Zmm {
     let mut aligned = rows;
     unroll!(i < 6 => aligned[i] = ifma.permute_bytes(rows[i], &ALIGNMENTS[i].0));
     let [a, b, c, d, e, f] = aligned;
-    let mut sums = [add(add(add(a, b), add(c, d)), add(e, f)), zero];
+    let upper = add(add(add(a, b), add(c, d)), add(e, f));
 
     // One column at a time, in every lane. Its low 52 bits are folded, and the others carried.
-    let mut carried = zero;
+    let (mut sums, mut carried) = ([zero; 2], zero);
     unroll!(k < 4 => {
         let mut column = rows[0].spread_lane(k);
         for i in 1..=k {
@@ -127,10 +127,11 @@ fn reduce<P: Prime256>(ifma: Ifma, rows: [Zmm; 6]) -> Zmm {
         sums = multiply_add(ifma, sums, column, &factors[k]);
     });
 
-    // High halves never reach lane 0, so the quotient need not wait for them.
+    // High halves of the folds never reach lane 0, so the quotient need not wait for them.
     let inverse = zero.constant64(P::NEGATIVE_INVERSE);
-    let quotient = ifma.multiply_add52([zero; 2], carried, inverse);
-    let [quotient, _] = ifma.multiply_add52(quotient, sums[0].spread_lane(0), inverse);
+    let lowest = add(add(upper.spread_lane(0), carried), sums[0].spread_lane(0));
+    let [quotient, _] = ifma.multiply_add52([zero; 2], lowest, inverse);
+    sums[0] = add(sums[0], upper);
     sums[1] = add(sums[1], carried.and(load(ifma, &[u64::MAX, 0, 0, 0, 0, 0, 0, 0])));
     let [low, high] = multiply_add(ifma, sums, quotient, const { &Factor::new(P::P) });
     low.add64(high)
