@@ -97,14 +97,30 @@ pub(crate) fn add<const N: usize>(mut a: [Limb; N], b: [Limb; N]) -> ([Limb; N],
 }
 
 #[inline(always)]
-pub(crate) fn subtract<const N: usize>(mut a: [Limb; N], b: [Limb; N]) -> ([Limb; N], bool) {
+pub(crate) fn subtract<const N: usize>(a: [Limb; N], b: [Limb; N]) -> ([Limb; N], bool) {
+    subtract_by(borrowing_sub, a, b)
+}
+
+/// As [`subtract`], but never with an intrinsic. The compiler can then drop the comparison of a value
+/// that it knows to be short, and with it the caller's branch.
+#[inline(always)]
+pub(crate) fn compare(a: Limbs, b: Limbs) -> (Limbs, bool) {
+    subtract_by(Limb::borrowing_sub, a, b)
+}
+
+#[inline(always)]
+fn subtract_by<const N: usize>(
+    step: impl Fn(Limb, Limb, bool) -> (Limb, bool),
+    mut a: [Limb; N],
+    b: [Limb; N],
+) -> ([Limb; N], bool) {
     if cfg!(has_umaal) {
         let (difference, carry) = add_by_umaal(a, b.map(|limb| !limb), 1);
         return (difference, !carry);
     }
     let mut borrow = false;
     for i in 0..N {
-        (a[i], borrow) = borrowing_sub(a[i], b[i], borrow);
+        (a[i], borrow) = step(a[i], b[i], borrow);
     }
     (a, borrow)
 }

@@ -151,7 +151,7 @@ impl<P: Prime256> Field for Fp256<P> {
     fn from_uint(value: U256) -> Option<Self> {
         let r_squared = const { Self::from_stored(power_of_two(512, P::P)) };
         let value = Self::from_stored(value.to_limbs());
-        let compared = limbs::subtract(value.0, Self::P);
+        let compared = limbs::compare(value.0, Self::P);
         // If the difference is unused, the compiler may exit early at the first limb that differs.
         let (_, below_p) = if IS_CPU32 { core::hint::black_box(compared) } else { compared };
         below_p.then(|| value * r_squared)

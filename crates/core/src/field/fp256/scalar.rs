@@ -84,7 +84,7 @@ impl<M: Multiplier, P: Prime256> Fp256Sum<M, P> {
     #[cfg_attr(cpu32, inline(never))]
     #[cfg_attr(not(cpu32), inline(always))]
     fn residue(&self, constant: &Fp256<P>) -> Residue<M, P> {
-        // If the compiler can see these constant limbs, it breaks a carry chain that is not of intrinsics.
+        // If the compiler can see these constant limbs it breaks the carry chain, unless that uses intrinsics.
         let bias = if cfg!(adx) { &Self::BIAS } else { black_box(&Self::BIAS) };
         let addend = Self(*bias, self.1, PhantomData) - Self::new(self.1, constant.0, 0);
         let Self(value, ..) = *self + addend;

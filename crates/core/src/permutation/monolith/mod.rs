@@ -60,6 +60,7 @@ impl<M: Fixed<Q>, const Q: usize> Concrete<Goldilocks> for Small<M, Q> {
         backend: Backend,
         state: &mut [Goldilocks],
     ) -> bool {
+        // Width 8 has only one matrix, which the IFMA kernel has built in.
         #[cfg(x86_vectors)]
         if let (Some(ifma), 2) = (backend.ifma(), Q) {
             ifma.run(
