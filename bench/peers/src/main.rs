@@ -3,13 +3,19 @@
 mod miden;
 mod others;
 mod plonky3;
+mod sha256;
+mod wide;
 
-use bench_harness::{Job, PERMUTATIONS, Work, job, serve};
+use bench_harness::{Case, Job, PERMUTATIONS, Work, has_argument, job, serve};
 
 fn main() -> anyhow::Result<()> {
-    serve(|case| match case.peer.as_str() {
+    if has_argument("wide") {
+        return serve(wide::prepare);
+    }
+    serve(|case: &Case| match case.peer.as_str() {
         "Plonky3" => plonky3::prepare(case),
         "miden-crypto" => miden::prepare(case),
+        "sha2" => sha256::prepare(case.work),
         _ => others::prepare(case),
     })
 }

@@ -12,6 +12,7 @@ use super::info::{ByteModeInfo, ModeInfo};
 #[cfg(feature = "cuda")]
 use super::offload::{Kernel, Role};
 use super::operations::{Absorber, Input, Operations};
+use super::sha256;
 use super::transcript::Transcript;
 use crate::error::error;
 use crate::matrix::{batch_rows, decode, for_each_batch};
@@ -52,17 +53,13 @@ fn hash_many(
         None if hash == ByteHash::Blake3 => {
             Blake3::PLAIN.hash_many(backend, inputs, len, digests)?
         }
-        None => {
-            for (index, digest) in digests.iter_mut().enumerate() {
-                *digest = Sha256::digest(&inputs[index * len..][..len]).into();
-            }
-        }
+        None => sha256::hash_many(backend, inputs, len, digests)?,
     }
     Ok(())
 }
 
 impl Operations for Entry {
-    fn modes(&self) -> Vec<ModeInfo> {
+    fn mode_info(&self, index: usize) -> Option<ModeInfo> {
         let mode = ModeInfo {
             name: "hash",
             description: SERIALIZING,
@@ -71,7 +68,7 @@ impl Operations for Entry {
             digest_bytes: 32,
             weak: false,
         };
-        self.field.and(Some(mode)).into_iter().collect()
+        (self.field.is_some() && index == 0).then_some(mode)
     }
 
     fn byte_modes(&self) -> Vec<ByteModeInfo> {
