@@ -13,7 +13,7 @@ use super::multiplier::Multiplier;
 use super::packed::split;
 use super::scalar::Residue;
 use super::{Fp256, Prime256, halved};
-use crate::arch::{Adx, Bits, Ifma, Longs, Register, Zmm, cast, unroll};
+use crate::arch::{Adx, Bits, Ifma, Longs, Words, Zmm, cast, unroll};
 
 /// Multiplies with ADX, but takes dot products with IFMA.
 #[derive(Clone, Copy)]

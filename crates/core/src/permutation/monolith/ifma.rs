@@ -4,7 +4,7 @@
 //! instructions. Write B for 2^32. Then `B^2 = B - 1` and `B^3 = -1`.
 
 use super::bar64;
-use crate::arch::{Bits, Ifma, Longs, Register, Zmm, cast, unroll};
+use crate::arch::{Bits, Ifma, Longs, Register, Words, Zmm, cast, unroll};
 use crate::field::Goldilocks;
 use crate::field::goldilocks::EPSILON;
 use crate::permutation::circulants::Monolith8;
