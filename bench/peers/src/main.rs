@@ -1,5 +1,6 @@
 //! The peers' side: each published crate, set up as its own examples do.
 
+mod miden;
 mod others;
 mod plonky3;
 mod sha256;
@@ -13,6 +14,7 @@ fn main() -> anyhow::Result<()> {
     }
     serve(|case: &Case| match case.peer.as_str() {
         "Plonky3" => plonky3::prepare(case),
+        "miden-crypto" => miden::prepare(case),
         "sha2" => sha256::prepare(case.work),
         _ => others::prepare(case),
     })

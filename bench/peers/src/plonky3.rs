@@ -9,11 +9,13 @@ use p3_goldilocks::poseidon1::default_goldilocks_poseidon1_12;
 use p3_goldilocks::{Goldilocks, default_goldilocks_poseidon2_8, default_goldilocks_poseidon2_12};
 use p3_keccak::Keccak256Hash;
 use p3_koala_bear::{
-    KoalaBear, default_koalabear_poseidon1_16, default_koalabear_poseidon2_16,
-    default_koalabear_poseidon2_24,
+    KoalaBear, default_koalabear_poseidon1_16, default_koalabear_poseidon1_24,
+    default_koalabear_poseidon2_16, default_koalabear_poseidon2_24,
 };
 use p3_matrix::dense::RowMajorMatrixView;
-use p3_mersenne_31::{Mersenne31, default_mersenne31_poseidon2_16};
+use p3_mersenne_31::{
+    Mersenne31, default_mersenne31_poseidon2_16, default_mersenne31_poseidon2_24,
+};
 use p3_monolith::{
     MonolithBarsGoldilocks, MonolithBarsM31, MonolithGoldilocks8, MonolithMdsMatrixGoldilocks,
     MonolithMdsMatrixMersenne31, MonolithMersenne31,
@@ -88,9 +90,11 @@ pub fn prepare(case: &Case) -> Option<Job> {
         "poseidon2-babybear-t16-plonky3" => algebraic!(work, BabyBear, 16, default_babybear_poseidon2_16()),
         "poseidon2-babybear-t24-plonky3" => algebraic!(work, BabyBear, 24, default_babybear_poseidon2_24()),
         "poseidon2-mersenne31-t16-plonky3" => algebraic!(work, Mersenne31, 16, default_mersenne31_poseidon2_16()),
+        "poseidon2-mersenne31-t24-plonky3" => algebraic!(work, Mersenne31, 24, default_mersenne31_poseidon2_24()),
         "poseidon2-goldilocks-t8-plonky3" => algebraic!(work, Goldilocks, 8, default_goldilocks_poseidon2_8()),
         "poseidon2-goldilocks-t12-plonky3" => algebraic!(work, Goldilocks, 12, default_goldilocks_poseidon2_12()),
         "poseidon-koalabear-t16-plonky3" => algebraic!(work, KoalaBear, 16, default_koalabear_poseidon1_16()),
+        "poseidon-koalabear-t24-plonky3" => algebraic!(work, KoalaBear, 24, default_koalabear_poseidon1_24()),
         "poseidon-goldilocks-t12-plonky3" => algebraic!(work, Goldilocks, 12, default_goldilocks_poseidon1_12()),
         "monolith-goldilocks-t8-plonky3" => algebraic!(work, Goldilocks, 8, monolith64::<8>(), Goldilocks),
         "monolith-goldilocks-t12-plonky3" => algebraic!(work, Goldilocks, 12, monolith64::<12>(), Goldilocks),

@@ -1,7 +1,7 @@
 //! The traits in which Poseidon2 is written, and Poseidon's Fourier kernel.
 //!
 //! Their rounds need only S-boxes and linear maps. That is less than [`Lanes`](super::lanes::Lanes) offers,
-//! and AVX-512 has faster arithmetic for it: `word31/ifma.rs` and `goldilocks/fused.rs`. Those lanes hold
+//! and AVX-512 has faster arithmetic for it: `word31/ifma` and `goldilocks/fused.rs`. Those lanes hold
 //! values in forms of their own, so they read [`Prepared`] constants. All other lanes implement these traits too.
 
 use core::ops::{Add, Sub};

@@ -55,7 +55,7 @@ pub struct Permutation<'a, F> {
 /// their round constants, so those are negated.
 type Table<'a, F> = &'a [&'a [F]];
 
-/// The first lists of a [`Table`], for AVX-512's own lanes. It is empty on other targets and for large fields.
+/// The constants that AVX-512's own lanes read. It is empty on other targets and for large fields.
 type PreparedTable<'a> = &'a [&'a [Prepared]];
 
 // The three phases of Poseidon and Poseidon2. These also index each phase's round constants in a table.

@@ -1,6 +1,6 @@
 //! Follows each value's range through the permutations that run in AVX-512's own lanes.
 //!
-//! The rules are those that `word31/ifma.rs` and `goldilocks/fused.rs` state.
+//! The rules are those that `word31/ifma` and `goldilocks/fused.rs` state.
 
 use core::marker::PhantomData;
 use core::ops::{Add, Sub};
@@ -62,7 +62,7 @@ impl<F: Field> SboxLanes for Range<F> {
     type Constant = Prepared;
     type Power = ();
     type Part = Self;
-    // With one value for both parts, a round would be applied twice. The parts share all their steps.
+    // Both parts take the same steps, so one stands for both.
     const PARTS: usize = 1;
 
     fn part(&mut self, _: usize) -> Self {
@@ -115,9 +115,10 @@ impl<F: Field> WordSboxLanes for Range<F> {
                 self.within(0, 1 << 8);
                 Self::new(0, 2)
             }
-            Factor::TwoTo(exponent @ -16..0) => shifted(-exponent) + Self::new(0, 1 << -exponent),
-            Factor::TwoTo(exponent @ -27..0) => shifted(-exponent) + Self::new(-1, 0),
-            Factor::TwoTo(_) => Self::new(0, 1 << 15),
+            Factor::TwoTo(exponent @ -16..=-1) => shifted(-exponent) + Self::new(0, 1 << -exponent),
+            Factor::TwoTo(exponent @ -27..=-17) => shifted(-exponent) + Self::new(-1, 0),
+            Factor::TwoTo(-48 | -54) => Self::new(0, 1 << 15),
+            Factor::TwoTo(exponent) => panic!("the lanes cannot multiply by 2^{exponent}"),
         }
     }
 
@@ -134,4 +135,25 @@ impl<F: Field> WordSboxLanes for Range<F> {
 fn a_factor_that_may_be_negative_is_noticed() {
     let x = Range::<crate::field::KoalaBear>::loaded();
     (x - x).rescale(&[0; 2]);
+}
+
+/// Users may choose a wider state than any in the catalogue has.
+#[test]
+fn the_widest_poseidon2_stays_in_range() {
+    use super::poseidon2::{Poseidon2, constants};
+    use super::weights::Weigh;
+    use super::{AnyWidth, ExternalMatrix};
+    use crate::field::{BabyBear, Goldilocks, KoalaBear, Mersenne31};
+
+    fn check<F: crate::batch::RunRounds>() {
+        let instance = constants::custom::<F>(24, 8, 40).unwrap();
+        let prepared = instance.prepared();
+        let table: [&[F]; 4] = core::array::from_fn(|i| &instance.table[i][..]);
+        let prepared: [&[Prepared]; 4] = core::array::from_fn(|i| &prepared[i][..]);
+        AnyWidth(Poseidon2(&table, ExternalMatrix::Paper, &prepared)).weigh(24);
+    }
+    check::<KoalaBear>();
+    check::<BabyBear>();
+    check::<Mersenne31>();
+    check::<Goldilocks>();
 }

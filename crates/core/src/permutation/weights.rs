@@ -88,6 +88,12 @@ impl<F: Field> WordLanes for Weight<F> {
     }
 }
 
+/// All phases together, and each alone as a benchmark runs it. There are none unless the rounds have prepared constants.
+#[cfg(x86_vectors)]
+fn each_phase(has_prepared: bool) -> impl Iterator<Item = Phases> {
+    [Phases::ALL, Phases(1), Phases(2), Phases(4)].into_iter().filter(move |_| has_prepared)
+}
+
 pub(super) trait Weigh<F> {
     fn weigh(&self, width: usize);
 }
@@ -96,9 +102,9 @@ impl<F: Field, R: AnyWidthRounds<F>> Weigh<F> for AnyWidth<R> {
     fn weigh(&self, width: usize) {
         self.0.apply(&mut [weight(1); MAX_WIDTH][..width], &mut [(); SCRATCH], Phases::ALL);
         #[cfg(x86_vectors)]
-        if R::HAS_PREPARED && F::BYTES <= 8 {
+        for phases in each_phase(R::HAS_PREPARED && F::BYTES <= 8) {
             let state = &mut [Range::loaded(); MAX_WIDTH][..width];
-            self.0.apply_prepared(state, Phases::ALL);
+            self.0.apply_prepared(state, phases);
             state.iter().for_each(|element| element.store());
         }
     }
@@ -108,9 +114,9 @@ impl<R: FixedWidthRounds<T>, const T: usize> Weigh<R::Field> for FixedWidth<T, R
     fn weigh(&self, _: usize) {
         self.0.apply(&mut [weight(1); T], Phases::ALL);
         #[cfg(x86_vectors)]
-        if R::HAS_PREPARED {
+        for phases in each_phase(R::HAS_PREPARED) {
             let mut state = [Range::loaded(); T];
-            self.0.apply_prepared(&mut state, Phases::ALL);
+            self.0.apply_prepared(&mut state, phases);
             state.into_iter().for_each(Range::store);
         }
     }

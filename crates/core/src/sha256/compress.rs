@@ -80,7 +80,6 @@ fn round<W: Words>(state: &mut [W; 8], input: W) {
     let [a, b, c, d, e, f, g, h] = *state;
     let choice = g.xor(e.and(f.xor(g)));
     let majority = b.xor(a.xor(b).and(b.xor(c)));
-    // The barriers keep this order of the sums, in which the terms that are ready last come last.
     let e_mixed = two_rotations(e, 6, 11).xor(e.rotate_right(25));
     let a_mixed = two_rotations(a, 2, 13).xor(a.rotate_right(22));
     // The terms that are ready last are added last, and the barriers keep that order. It costs two

@@ -47,6 +47,21 @@ pub(crate) fn with_top(low: Limbs, top: Limb) -> [Limb; COUNT + 1] {
     all
 }
 
+#[cfg(adx)]
+use crate::arch::{borrowing_sub, carrying_add};
+
+#[cfg(not(adx))]
+#[inline(always)]
+fn carrying_add(a: Limb, b: Limb, carry: bool) -> (Limb, bool) {
+    a.carrying_add(b, carry)
+}
+
+#[cfg(not(adx))]
+#[inline(always)]
+fn borrowing_sub(a: Limb, b: Limb, borrow: bool) -> (Limb, bool) {
+    a.borrowing_sub(b, borrow)
+}
+
 #[cfg(has_umaal)]
 use crate::arch::umaal::multiply_add;
 
@@ -76,20 +91,36 @@ pub(crate) fn add<const N: usize>(mut a: [Limb; N], b: [Limb; N]) -> ([Limb; N],
     }
     let mut carry = false;
     for i in 0..N {
-        (a[i], carry) = a[i].carrying_add(b[i], carry);
+        (a[i], carry) = carrying_add(a[i], b[i], carry);
     }
     (a, carry)
 }
 
 #[inline(always)]
-pub(crate) fn subtract<const N: usize>(mut a: [Limb; N], b: [Limb; N]) -> ([Limb; N], bool) {
+pub(crate) fn subtract<const N: usize>(a: [Limb; N], b: [Limb; N]) -> ([Limb; N], bool) {
+    subtract_by(borrowing_sub, a, b)
+}
+
+/// As [`subtract`], but never with an intrinsic. The compiler can then drop the comparison of a value
+/// that it knows to be short, and with it the caller's branch.
+#[inline(always)]
+pub(crate) fn compare(a: Limbs, b: Limbs) -> (Limbs, bool) {
+    subtract_by(Limb::borrowing_sub, a, b)
+}
+
+#[inline(always)]
+fn subtract_by<const N: usize>(
+    step: impl Fn(Limb, Limb, bool) -> (Limb, bool),
+    mut a: [Limb; N],
+    b: [Limb; N],
+) -> ([Limb; N], bool) {
     if cfg!(has_umaal) {
         let (difference, carry) = add_by_umaal(a, b.map(|limb| !limb), 1);
         return (difference, !carry);
     }
     let mut borrow = false;
     for i in 0..N {
-        (a[i], borrow) = a[i].borrowing_sub(b[i], borrow);
+        (a[i], borrow) = step(a[i], b[i], borrow);
     }
     (a, borrow)
 }

@@ -103,8 +103,7 @@ impl VectorMultiplier for Ifma {
 
     #[inline(always)]
     fn accumulate(self, sum: [Zmm; 2], a: Zmm, b: Zmm) -> [Zmm; 2] {
-        use crate::arch::Register512;
-        [sum[0].plus_low52(self, a, b), sum[1].plus_high52(self, a, b)]
+        self.multiply_add52(sum, a, b)
     }
 }
 
@@ -144,7 +143,7 @@ impl<M: VectorMultiplier, P, const N: usize> Residue<M, P, N> {
 }
 
 /// Splits `value * 2^shift` into `N` limbs of `bits` bits. The last limb takes all the remaining bits.
-const fn split<const N: usize>(value: [u64; 4], shift: u32, bits: u32) -> [u64; N] {
+pub(super) const fn split<const N: usize>(value: [u64; 4], shift: u32, bits: u32) -> [u64; N] {
     let (mut limbs, mut bit) = ([0; N], 0);
     while bit < 256 {
         let position = bit + shift;

@@ -59,6 +59,10 @@ pub(crate) struct Instance<F> {
     pub table: Vec<Vec<F>>,
     /// The same for a kernel in AVX-512's own lanes that needs other constants.
     pub avx512_table: Vec<Vec<F>>,
+    /// More lists for the end of the table. Only the kernels for x86-64 read them, so other targets
+    /// leave them out.
+    #[allow(dead_code, reason = "only the build script reads them")]
+    pub x86_lists: Vec<Vec<F>>,
 }
 
 impl<F: Field> Instance<F> {
@@ -84,6 +88,7 @@ impl<F: Field> Instance<F> {
             },
             table: [negated(&round_constants), matrix.0.concat()].into(),
             avx512_table: Vec::new(),
+            x86_lists: Vec::new(),
             constants: Constants {
                 round_constants,
                 matrix: matrix.0,

@@ -7,7 +7,7 @@ mod single;
 
 use self::single::Single;
 use super::circulants::Plonky16;
-use super::sbox::{Power, sbox_terms, sboxes, sboxes_interleaved};
+use super::sbox::{Power, sbox_terms, sbox_terms_by_stage, sboxes, sboxes_interleaved};
 use super::{CLOSING, OPENING, PARTIAL, POSEIDON_PHASES, PreparedTable, Table};
 use crate::arch::Register256;
 use crate::batch::{
@@ -15,7 +15,8 @@ use crate::batch::{
     narrow_fours, run_single64,
 };
 use crate::field::circulant::Fixed;
-use crate::field::lanes::{Factor, Lanes, Multiplicand, WordLanes};
+use crate::field::goldilocks::GoldilocksSum;
+use crate::field::lanes::{Factor, Lanes, Load, Multiplicand, WordLanes};
 use crate::field::sbox_lanes::{self, Prepared};
 use crate::field::{Field, Goldilocks, KoalaBear, Stark252};
 
@@ -23,7 +24,7 @@ use crate::field::{Field, Goldilocks, KoalaBear, Stark252};
 /// Each partial round's coefficients, except the last one, which is always 1.
 const RECURRENCE: usize = 3;
 /// The matrix from the recurrence's last terms to the state.
-const EXIT: usize = 4;
+pub(super) const EXIT: usize = 4;
 const MATRIX: usize = 5;
 
 /// The generic kernel, for any instance. It runs the partial rounds as a recurrence.
@@ -43,7 +44,9 @@ impl<F: RunRounds> AnyWidthRounds<F> for Poseidon<'_, F> {
         for half in [OPENING, CLOSING] {
             let mut rounds = table[half].chunks_exact(width);
             while let Some(constants) = rounds.next() {
-                if phases.has(half) {
+                if phases.has(half) && L::IS_LATENCY_BOUND {
+                    sbox_terms_by_stage(state, constants, scratch);
+                } else if phases.has(half) {
                     sbox_terms(state, constants, scratch);
                 }
                 let (terms, rows) = match (half, rounds.len()) {
@@ -92,7 +95,7 @@ pub(super) fn multiply<L: Lanes>(rows: &[L::Field], terms: &[L::Multiplicand], p
 ///
 /// Returns the terms that the matrix [`EXIT`] maps to the state.
 #[inline(always)]
-fn recurrence<'a, L: Lanes>(
+pub(super) fn recurrence<'a, L: Lanes>(
     table: Table<'_, L::Field>,
     width: usize,
     scratch: &'a mut [L::Multiplicand],
@@ -100,6 +103,7 @@ fn recurrence<'a, L: Lanes>(
     let (constants, mut rows) = (table[PARTIAL], table[RECURRENCE]);
     let (outputs, list) = scratch.split_at_mut(2 * width);
     let (window, mut end) = (2 * width - 1, 0);
+    let mut next_input = None;
     for (round, &constant) in constants.iter().enumerate() {
         if end + 2 > list.len() {
             list.copy_within(end - window..end, 0);
@@ -110,9 +114,28 @@ fn recurrence<'a, L: Lanes>(
         let (older, newest) = terms.split_at(terms.len() - 1);
         let row;
         (row, rows) = rows.split_at(older.len());
-        let input = (L::dot(older, row) + L::widen(newest[0])).narrow(constant);
-        let output = Power::<L>::of(input).advance().multiplicand().make_non_negative();
-        (list[end], list[end + 1]) = (input.make_non_negative(), output);
+        let input = match next_input.take() {
+            Some(input) => input,
+            None => (L::dot(older, row) + L::widen(newest[0])).narrow(constant),
+        };
+        list[end] = input.make_non_negative();
+        let power = Power::<L>::of(input);
+        let output = match constants.get(round + 1) {
+            // The next round's dot product needs this S-box's input but not its output, so they overlap.
+            Some(&constant) if L::IS_LATENCY_BOUND => {
+                let older = if round + 1 < width {
+                    &outputs[..width + round]
+                } else {
+                    &list[end + 2 - window..end + 1]
+                };
+                let linear = L::dot(older, &rows[..older.len()]);
+                let [output, input] = power.advance().with_next_input::<1>(linear, constant);
+                next_input = Some(input);
+                output.make_non_negative()
+            }
+            _ => power.advance().multiplicand().make_non_negative(),
+        };
+        list[end + 1] = output;
         end += 2;
         if round < width {
             outputs[width + round] = output;
@@ -226,22 +249,50 @@ impl<M: Fixed<Q>, const Q: usize, const CORNER: u32> SingleState64<Q>
 {
     #[inline(always)]
     fn apply_single64<R: Register256>(&self, simd: R::Simd, state: &mut [Four<R>; Q]) {
-        for (phase, constants) in self.0.iter().enumerate() {
-            for constants in constants.chunks_exact(if phase == PARTIAL { 1 } else { 4 * Q }) {
-                if phase == PARTIAL {
-                    let power: Four<R> = Power::start(state[0], constants[0]).advance().finish();
-                    for element in &mut *state {
-                        *element = element.partially_reduce();
-                    }
-                    state[0] = power.first_then(state[0]);
-                } else {
-                    sboxes_interleaved(narrow_fours(simd, state, constants), state);
-                }
+        for half in [OPENING, CLOSING] {
+            if half == CLOSING {
+                self.partial_rounds_single(simd, state);
+            }
+            for constants in self.0[half].chunks_exact(4 * Q) {
+                sboxes_interleaved(narrow_fours(simd, state, constants), state);
                 let first = state[0];
                 Four::circulant_single(state, M::MATRIX);
                 if CORNER != 0 {
                     state[0] = (state[0] + first.times(Factor::Small(CORNER))).first_then(state[0]);
                 }
+            }
+        }
+    }
+}
+
+impl<M: Fixed<Q>, const Q: usize, const CORNER: u32> GoldilocksCirculant<M, Q, CORNER> {
+    /// The matrix is applied to the other elements while scalar code, which is quicker at one S-box,
+    /// raises element 0. The result is then added in, times the matrix's first column.
+    #[inline(always)]
+    fn partial_rounds_single<R: Register256>(&self, simd: R::Simd, state: &mut [Four<R>; Q]) {
+        let mut column = [[0; 4]; Q];
+        for i in 0..4 * Q {
+            column[i / 4][i % 4] = f64::from_le_bytes(M::MATRIX.columns[0][i / Q][i % Q]) as u64;
+        }
+        column[0][0] += u64::from(CORNER);
+        let zeros = Four::load(simd, &[Goldilocks::ZERO; 4]);
+        let mut first = GoldilocksSum::load(simd, &[state[0].first()]);
+        for (round, &constant) in self.0[PARTIAL].iter().enumerate() {
+            let power = Power::start(first, constant).advance();
+            state[0] = zeros.first_then(state[0]);
+            // A row sums to 256 at most, so two rounds keep the weights within 2^16.
+            if round % 2 == 0 {
+                for element in &mut *state {
+                    *element = element.partially_reduce();
+                }
+            }
+            Four::circulant_single(state, M::MATRIX);
+            let output = power.multiplicand();
+            first = GoldilocksSum::load(simd, &[state[0].first()])
+                + GoldilocksSum::scale(output, Goldilocks::from_stored(column[0][0]));
+            let output = GoldilocksSum::to_stored(output);
+            for i in 0..Q {
+                state[i] = state[i] + Four::multiples(simd, output, &column[i]);
             }
         }
     }

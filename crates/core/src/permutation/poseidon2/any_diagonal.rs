@@ -1,16 +1,16 @@
-//! The partial rounds of an instance whose diagonal is data.
+//! The partial rounds of an instance whose diagonal is data, from width 4.
 
 use super::{DIAGONAL, SUM_FACTOR};
+use crate::field::Field;
 use crate::field::sbox_lanes::SboxLanes;
 use crate::permutation::{PARTIAL, Table};
 
 #[inline(always)]
 pub(super) fn partial_rounds<L: SboxLanes>(table: Table<'_, L::Constant>, state: &mut [L]) {
     let Some((first, rest)) = state.split_first_mut() else { return };
-    if rest.len() < 3 {
-        return narrow(table[PARTIAL], first, rest);
-    }
-    let (diagonal, sum_factor) = (&table[DIAGONAL][..=rest.len()], table.get(SUM_FACTOR));
+    // The sum is not reduced before its factor, which only the 31-bit fields' `rescale` allows.
+    let (diagonal, sum_factor) =
+        (&table[DIAGONAL][..=rest.len()], table.get(SUM_FACTOR).filter(|_| L::Field::BYTES == 4));
     for element in &mut *rest {
         *element = element.partially_reduce();
     }
@@ -40,28 +40,6 @@ pub(super) fn partial_rounds<L: SboxLanes>(table: Table<'_, L::Constant>, state:
         for (element, entry) in rest[1..].iter_mut().zip(&diagonal[2..]) {
             *element = element.rescale_plus(entry, sum);
             total = total + *element;
-        }
-    }
-}
-
-/// At widths 2 and 3 the diagonal is all ones but for a 2 at its end. Weights grow fourfold per round.
-#[inline(always)]
-fn narrow<L: SboxLanes>(constants: &[L::Constant], first: &mut L, rest: &mut [L]) {
-    for (round, constant) in constants.iter().enumerate() {
-        if round % 3 == 2 {
-            for element in &mut *rest {
-                *element = element.partially_reduce();
-            }
-        }
-        let power = L::finish(L::advance(first.start(constant)));
-        let mut sum = power;
-        for &element in &*rest {
-            sum = sum + element;
-        }
-        *first = power + sum;
-        rest[rest.len() - 1] = rest[rest.len() - 1] + rest[rest.len() - 1];
-        for element in &mut *rest {
-            *element = *element + sum;
         }
     }
 }

@@ -7,6 +7,9 @@ pub(super) mod constants;
 pub(super) mod cpu32;
 mod diagonals;
 mod external;
+#[cfg(x86_vectors)]
+mod fused;
+mod large;
 mod partial;
 mod roles;
 mod single;
@@ -15,10 +18,10 @@ pub(super) use self::external::add_sum;
 
 use self::diagonals::Diagonals;
 use super::{CLOSING, ExternalMatrix, OPENING, PARTIAL, POSEIDON_PHASES, PreparedTable, Table};
-use crate::batch::{AnyWidthRounds, Backend, FixedWidthRounds, Phases, RunRounds};
+use crate::batch::{AnyWidthRounds, Backend, FixedWidthRounds, Phases, RunRounds, run_single64};
 use crate::field::Goldilocks;
 use crate::field::lanes::{Lanes, WordLanes};
-use crate::field::sbox_lanes::{Prepared, SboxLanes, WordSboxLanes};
+use crate::field::sbox_lanes::{Prepared, WordSboxLanes};
 use crate::field::simd::WordField;
 
 // The indices of the table's lists after the round constants.
@@ -26,6 +29,20 @@ use crate::field::simd::WordField;
 const DIAGONAL: usize = 3;
 /// A factor for that sum, which only SP1 has.
 const SUM_FACTOR: usize = 4;
+
+/// Runs the phases in order. It is a macro because vector code takes no closures.
+macro_rules! rounds {
+    ($external:expr, $table:expr, $state:ident, $phases:ident, $partial_rounds:expr) => {
+        for half in [OPENING, CLOSING] {
+            if half == CLOSING && $phases.has(PARTIAL) {
+                $partial_rounds;
+            }
+            if $phases.has(half) {
+                $external.full_rounds($state, $table[half], half == OPENING);
+            }
+        }
+    };
+}
 
 /// The generic kernel, for any instance.
 pub(super) struct Poseidon2<'a, F>(pub Table<'a, F>, pub ExternalMatrix, pub PreparedTable<'a>);
@@ -37,10 +54,21 @@ impl<F: RunRounds> AnyWidthRounds<F> for Poseidon2<'_, F> {
     fn apply<L: Lanes<Field = F>>(
         &self,
         state: &mut [L],
-        _: &mut [L::Multiplicand],
+        scratch: &mut [L::Multiplicand],
         phases: Phases,
     ) {
-        rounds(self.0, self.1, state, phases);
+        let Self(table, external, _) = *self;
+        if F::BYTES == 32 {
+            let table = large::table::<L>(table);
+            return rounds!(
+                external,
+                table,
+                state,
+                phases,
+                large::partial_rounds(table, state, scratch)
+            );
+        }
+        rounds!(external, table, state, phases, any_diagonal::partial_rounds(table, state));
     }
 
     fn apply_single(&self, backend: Backend, state: &mut [F]) -> bool {
@@ -55,24 +83,7 @@ impl<F: RunRounds> AnyWidthRounds<F> for Poseidon2<'_, F> {
         state: &mut [L],
         phases: Phases,
     ) {
-        rounds(self.2, self.1, state, phases);
-    }
-}
-
-#[inline(always)]
-fn rounds<L: SboxLanes>(
-    table: Table<'_, L::Constant>,
-    external: ExternalMatrix,
-    state: &mut [L],
-    phases: Phases,
-) {
-    for half in [OPENING, CLOSING] {
-        if half == CLOSING && phases.has(PARTIAL) {
-            any_diagonal::partial_rounds(table, state);
-        }
-        if phases.has(half) {
-            external.full_rounds(state, table[half], half == OPENING);
-        }
+        rounds!(self.1, self.2, state, phases, any_diagonal::partial_rounds(self.2, state));
     }
 }
 
@@ -94,9 +105,9 @@ impl<const T: usize> Plonky3Field<T> for crate::field::Mersenne31 {}
 impl<const T: usize> Plonky3Field<T> for Goldilocks {
     fn apply_single(instance: &Plonky3<Self>, backend: Backend, state: &mut [Self]) -> bool {
         match const { T / 4 } {
-            2 => single::permute64::<T, 2>(instance, backend, state),
-            3 => single::permute64::<T, 3>(instance, backend, state),
-            _ => single::permute64::<T, 4>(instance, backend, state),
+            2 => single::permute_eight(instance, backend, state),
+            3 => run_single64::<_, 3>(backend, instance, state),
+            _ => run_single64::<_, 4>(backend, instance, state),
         }
     }
 }
@@ -132,12 +143,12 @@ fn plonky3_rounds<L: WordSboxLanes<Field: Diagonals>, const T: usize>(
     state: &mut [L; T],
     phases: Phases,
 ) {
-    for half in [OPENING, CLOSING] {
-        if half == CLOSING && phases.has(PARTIAL) {
-            partial::partial_rounds(state, table[PARTIAL]);
-        }
-        if phases.has(half) {
-            ExternalMatrix::Plonky3.full_rounds(state, &table[half][..4 * T], half == OPENING);
-        }
-    }
+    let table = [&table[OPENING][..4 * T], table[PARTIAL], &table[CLOSING][..4 * T]];
+    rounds!(
+        ExternalMatrix::Plonky3,
+        table,
+        state,
+        phases,
+        partial::partial_rounds(state, table[PARTIAL])
+    );
 }

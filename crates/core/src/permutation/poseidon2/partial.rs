@@ -47,8 +47,7 @@ pub(super) fn partial_rounds<L: WordSboxLanes<Field: Diagonals>, const T: usize>
     stored: &mut [L; T],
     constants: &[L::Constant],
 ) {
-    let [first, second, later @ ..] = constants else { unreachable!("there are more rounds") };
-    let power = L::advance(stored[0].start(first));
+    let power = L::advance(stored[0].start(&constants[0]));
     if L::Field::BYTES == 8 {
         reduce(&mut stored[1..]);
     }
@@ -63,23 +62,23 @@ pub(super) fn partial_rounds<L: WordSboxLanes<Field: Diagonals>, const T: usize>
         rest.push(state[i]);
     });
     let mut sum = finish_round(state, power, rest);
-    sum = round::<L, T, true>(state, second, sum);
 
-    // After two rounds each value of a pair is back in its own register, so nothing is moved. Where
-    // that is not worth twice the code, the rounds go one at a time.
-    let (twos, ones) = if const { cfg!(x86_vectors) && L::Field::BYTES == 4 } {
-        later.as_chunks()
-    } else {
-        (&[][..], later)
-    };
-    for (index, [first, second]) in twos.iter().enumerate() {
-        reduce_if_due(state, 2 * index);
-        sum = round::<L, T, false>(state, first, sum);
-        sum = round::<L, T, false>(state, second, sum);
+    // On x86-64 speed is worth more code. Round 1 is compiled apart, and the 31-bit fields take the others two
+    // at a time, after which each value of a pair is back in its own register.
+    let mut index = 1;
+    if cfg!(x86_vectors) {
+        (sum, index) = (round(state, &constants[1], sum, true), 2);
+        while L::Field::BYTES == 4
+            && let [first, second, ..] = &constants[index..]
+        {
+            reduce_if_due(state, index);
+            sum = round(state, first, sum, false);
+            (sum, index) = (round(state, second, sum, false), index + 2);
+        }
     }
-    for (index, constant) in ones.iter().enumerate() {
-        reduce_if_due(state, 2 * twos.len() + index);
-        sum = round::<L, T, false>(state, constant, sum);
+    for index in index..constants.len() {
+        reduce_if_due(state, index);
+        sum = round(state, &constants[index], sum, !cfg!(x86_vectors) && index == 1);
     }
     for_each_role!(|i, role| step_and_unpair(state, i, role, sum));
     *stored = copy;
@@ -89,12 +88,13 @@ pub(super) fn partial_rounds<L: WordSboxLanes<Field: Diagonals>, const T: usize>
 }
 
 /// Element 0 runs a round ahead, so its S-box overlaps with the others' previous round, whose sum is `sum`.
-/// Returns the next sum.
+/// Their first round has `y - z` in place of `a[n - 1]`. Returns the next sum.
 #[inline(always)]
-fn round<L: WordSboxLanes<Field: Diagonals>, const T: usize, const IS_FIRST: bool>(
+fn round<L: WordSboxLanes<Field: Diagonals>, const T: usize>(
     state: &mut [L; T],
     constant: &L::Constant,
     sum: L,
+    is_first: bool,
 ) -> L {
     let mut power = state[0].start(constant);
     let (double, mut rest) = (sum + sum, Terms::new());
@@ -102,7 +102,11 @@ fn round<L: WordSboxLanes<Field: Diagonals>, const T: usize, const IS_FIRST: boo
         match role {
             Role::Single(entry) => state[i] = affine(state[i], entry, sum),
             Role::Paired { partner, factor, squared } => {
-                let product = state[partner].times(if IS_FIRST { factor } else { squared });
+                let product = if is_first {
+                    state[partner].times(factor)
+                } else {
+                    state[partner].times(squared)
+                };
                 (state[i], state[partner]) = (product + double, state[i]);
             }
             Role::None => {}
@@ -138,7 +142,7 @@ fn reduce<L: SboxLanes>(elements: &mut [L]) {
 /// Reduces the elements that grow. The first turn comes early, because the full rounds leave large values.
 #[inline(always)]
 fn reduce_if_due<L: SboxLanes<Field: Diagonals>, const T: usize>(state: &mut [L; T], round: usize) {
-    if round % ROUNDS_BETWEEN_REDUCTIONS != 4 {
+    if round % ROUNDS_BETWEEN_REDUCTIONS != 6 {
         return;
     }
     for_each_role!(|i, role| match role {

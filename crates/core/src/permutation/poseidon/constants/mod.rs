@@ -2,7 +2,7 @@
 
 mod fourier;
 mod published;
-mod recurrence;
+pub(in crate::permutation) mod recurrence;
 
 use alloc::vec::Vec;
 use alloc::{format, vec};

@@ -19,17 +19,30 @@ use crate::field::Field;
 use crate::permutation::generate::matrix::{Matrix, add_scaled, dot, list, unit};
 use crate::permutation::generate::negated;
 
-/// The table that the kernel reads.
+/// The table that Poseidon's kernel reads.
 pub(super) fn table<F: Field>(
     constants: &[Vec<F>],
     full_rounds: usize,
+    matrix: &Matrix<F>,
+) -> Vec<Vec<F>> {
+    let mut table = lists(constants, full_rounds, matrix, matrix);
+    table.push(matrix.0.concat());
+    table
+}
+
+/// The three phases' constants, the recurrence's coefficients, and the matrix that recovers the state.
+/// `entry` maps `s` to the state before the first partial round, and `matrix` is those rounds' own.
+pub(in crate::permutation) fn lists<F: Field>(
+    constants: &[Vec<F>],
+    full_rounds: usize,
+    entry: &Matrix<F>,
     matrix: &Matrix<F>,
 ) -> Vec<Vec<F>> {
     let width = matrix.size();
     let (opening, rest) = constants.split_at(full_rounds / 2);
     let (partial, closing) = rest.split_at(rest.len() - full_rounds / 2);
 
-    let (early_rows, state) = follow(matrix, partial.len().min(width));
+    let (early_rows, state) = follow(entry, matrix, partial.len().min(width));
     let exit = if partial.len() < width { state } else { from_window(matrix) };
 
     // Each constant is the true value minus the linear part, evaluated with `s` and every `y` zero.
@@ -52,7 +65,7 @@ pub(super) fn table<F: Field>(
         row
     });
     let [opening, offsets, closing] = [negated(opening), negated(&[offsets]), negated(&closing)];
-    vec![opening, offsets, closing, rows.concat(), exit.concat(), matrix.0.concat()]
+    vec![opening, offsets, closing, rows.concat(), exit.concat()]
 }
 
 /// What `poseidon::single` reads, from a [`table`] of up to 24 partial rounds.
@@ -118,12 +131,16 @@ impl<F: Field> History<F> {
     }
 }
 
-/// Symbolically runs a state of `t` unknowns through the matrix and `rounds` partial rounds, where each S-box
+/// Symbolically runs a state of `t` unknowns through `entry` and `rounds` partial rounds, where each S-box
 /// output is a new unknown. Returns the S-box inputs and the final state, as rows of coefficients.
-fn follow<F: Field>(matrix: &Matrix<F>, rounds: usize) -> (Vec<Vec<F>>, Matrix<F>) {
+fn follow<F: Field>(
+    entry: &Matrix<F>,
+    matrix: &Matrix<F>,
+    rounds: usize,
+) -> (Vec<Vec<F>>, Matrix<F>) {
     let width = matrix.size();
     let mut unknown = |index| unit(width + rounds, index);
-    let mut state = matrix.times(&Matrix(list(width, &mut unknown)));
+    let mut state = entry.times(&Matrix(list(width, &mut unknown)));
     let inputs = list(rounds, &mut |round| {
         let input = core::mem::replace(&mut state.0[0], unknown(width + round));
         state = matrix.times(&state);
@@ -135,7 +152,7 @@ fn follow<F: Field>(matrix: &Matrix<F>, rounds: usize) -> (Vec<Vec<F>>, Matrix<F
 /// The state as a function of `y[0], x[1], y[1], ..., x[t - 1], y[t - 1]`.
 fn from_window<F: Field>(matrix: &Matrix<F>) -> Matrix<F> {
     let width = matrix.size();
-    let (inputs, state) = follow(matrix, width - 1);
+    let (inputs, state) = follow(matrix, matrix, width - 1);
     let window = list(2 * width - 1, &mut |i| match i {
         0 => unit(2 * width - 1, 0),
         _ if i % 2 == 1 => inputs[i / 2].clone(),

@@ -17,8 +17,14 @@
 //! | S-box | -256 to 768 | 0 to 2 |
 //! | `rescale` | 0 to 2^18 | 0 to 2 |
 //! | `partially_reduce` | within 2^20 - 2 | 0 to 2 |
+//! | `made_positive` | any | 2^12 more |
+//! | `circulant` | from 0 | up to 2^19 |
+//! | `store` | -2^12 to 2^18 - 2^12 | |
 //!
-//! A lower bound of 0 excludes 0 itself. `permutation/ranges.rs` checks these for every instance.
+//! A lower bound of 0 excludes 0 itself. `permutation/ranges.rs` checks that the kernels keep to these.
+
+#[cfg(test)]
+mod tests;
 
 use core::marker::PhantomData;
 
@@ -71,16 +77,17 @@ impl<R: Register512, F: Field> Unreduced<R, F> {
         (self + self.constant(1)).plus_high(a, b).plus_high(m, self.constant(Self::P))
     }
 
-    /// Squares a value below 2^32, with fewer multiplications than a product takes. The result is
-    /// positive, and its low 52 bits are below 2^41.
+    /// Squares a value below 2^32, with fewer multiplications than a product takes. The result's
+    /// low 52 bits are positive, and below 2^41 if the value is below `1.01 p` or the field is Mersenne31.
     #[inline(always)]
     fn folded_square(self) -> Self {
         let square = self.with(self.0.mul64(self.0));
         if Self::IS_MERSENNE {
-            return square.plus_low(square.shift_right(31), self.constant(Self::P.wrapping_neg()));
+            let high = self.with(square.0.shift_right64(31));
+            return square.plus_low(high, self.constant(Self::P.wrapping_neg()));
         }
         // Divides by 2^22, as `2^-22 = -(p - 1) / 2^22`.
-        let high = square.shift_right(22) + self.constant(Self::P);
+        let high = self.with(square.0.shift_right64(22)) + self.constant(Self::P);
         high.plus_low(square.low_bits(22), self.constant((Self::P >> 22).wrapping_neg()))
     }
 }
@@ -115,12 +122,12 @@ impl<R: Register512, F: Field> SboxLanes for Unreduced<R, F> {
 
     #[inline(always)]
     fn start(self, constant: &Prepared) -> Power<Self> {
-        // The sum is 1 or 2 modulo 4, and below 2^41.
+        // The sum is 1 or 2 modulo 4, and below `1030 p`.
         let x = self + self.with(self.0.choose64(constant));
         Power { power: x, x, x_over_p: x.low(x.constant(const { minus_inverse(Self::P) })) }
     }
 
-    /// Computes all but the last product. The square is below `p + 2^30`, and the cube below `p + 2^21`.
+    /// Computes all but the last product. The square is below `1.51 p`, and the cube below `p + 2^22`.
     #[inline(always)]
     fn advance(mut partial: Power<Self>) -> Power<Self> {
         partial.power = Self::finish(partial);
@@ -160,7 +167,7 @@ impl<R: Register512, F: Field> SboxLanes for Unreduced<R, F> {
 
 impl<R: Register512, F: Field> WordSboxLanes for Unreduced<R, F> {
     /// Dividing by `2^bits` adds up to `2^bits p` if `bits <= 16`. Larger divisors add at most `p`, or
-    /// give at most `2^15 p`. A positive power of two needs a positive value, and adds at most `p`.
+    /// give at most `2^15 p`. A power from 2^1 to 2^22 takes 0 to `256 p`, and gives 0 to `2p`.
     #[inline(always)]
     fn times(self, factor: Factor) -> Self {
         let (p, adicity) = (Self::P, Self::TWO_ADICITY);
