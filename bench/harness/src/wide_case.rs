@@ -30,8 +30,9 @@ pub struct Hashes {
     pub len: usize,
 }
 
-/// The proofs of work in one run. With so many, the number of candidates is near its mean.
-pub const GRINDS: usize = 64;
+/// The proofs of work in one run. On several threads Plonky3 finds other witnesses than Seastack, and
+/// so tries another number of candidates. With so many proofs, its standard deviation is 3% of its mean.
+pub const GRINDS: usize = 1024;
 
 /// The name of [`Hashes`] that stand for every function of the catalogue on `len` elements.
 pub const CATALOGUE: &str = "catalogue";

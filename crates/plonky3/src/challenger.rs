@@ -1,7 +1,5 @@
 //! Implements Plonky3's challenger traits with the challengers of `seastack-core`.
 
-use alloc::vec::Vec;
-
 use p3_challenger::{
     CanObserve, CanSample, CanSampleBits, CanSampleUniformBits, DuplexChallenger, FieldChallenger,
     GrindingChallenger, ResamplingError,
@@ -9,14 +7,11 @@ use p3_challenger::{
 use p3_field::BasedVectorSpace;
 use p3_maybe_rayon::prelude::*;
 use p3_symmetric::{CryptographicPermutation, MerkleCap, Permutation};
-use seastack_core::challenger::{ByteChallenger, Challenge};
+use seastack_core::challenger::{ByteChallenger, Challenge, find_lowest};
 
 use crate::{Digest, Hash, SmallField};
 
 const FEWER_BITS: &str = "a challenge must have fewer bits than the field and than usize";
-
-/// The candidates for a proof of work that one thread tries at a time.
-const TASK_CANDIDATES: u64 = 1 << 9;
 
 /// A Fiat-Shamir transcript over a [`Hash`](struct@Hash).
 ///
@@ -165,20 +160,14 @@ impl<F: SmallField, D: Digest<F>> GrindingChallenger for Challenger<F, D> {
             assert!(self.check_witness(bits, witness));
             return witness;
         }
-        let try_task = |task: u64| {
-            let candidates = task * TASK_CANDIDATES..(task + 1).saturating_mul(TASK_CANDIDATES);
-            self.transcript.find_witness(bits, candidates).expect(FEWER_BITS)
-        };
-        // One batch of tasks is about 1/16 of the expected work, so little is wasted after the witness.
+        let find =
+            |range| self.transcript.find_witness(bits, range).expect(FEWER_BITS).map(F::from_core);
         let threads = current_num_threads();
-        let round = if threads == 1 { 1 } else { threads.max(1 << bits.clamp(13, 20) >> 13) };
-        let try_round = |first: u64| {
-            let found = (0..round).into_par_iter().map(|i| try_task(first + i as u64));
-            found.collect::<Vec<_>>().into_iter().flatten().next()
-        };
-        let tasks = 1..F::ORDER_U64.div_ceil(TASK_CANDIDATES);
-        let witness = try_task(0).or_else(|| tasks.step_by(round).find_map(try_round));
-        let witness = F::from_core(witness.expect("the field holds no witness of so many bits"));
+        let witness = find_lowest(bits, F::ORDER_U64, threads, find, |search| {
+            let found = (0..threads).into_par_iter().filter_map(|_| search());
+            found.min_by_key(F::as_canonical_u64)
+        });
+        let witness = witness.expect("the field holds no witness of so many bits");
         assert!(self.check_witness(bits, witness));
         witness
     }

@@ -114,7 +114,9 @@ impl<F: Field> Challenge<F> for DuplexChallenger<'_, F> {
         let mut buffer = GroupBuffer::new();
         Ok(search::<F, GROUP>(candidates, |witnesses| {
             let mut states = buffer.states(self.backend, width, witnesses.len());
-            (0..width).for_each(|i| states.element(i).fill(state[i]));
+            for (lanes, element) in states.values.as_chunks_mut().0.iter_mut().zip(&state) {
+                *lanes = [*element; GROUP];
+            }
             states.element(witness_index)[..witnesses.len()].copy_from_slice(witnesses);
             permutation.apply(&mut states);
             let samples = &states.element(sample_index)[..witnesses.len()];

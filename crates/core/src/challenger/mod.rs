@@ -2,11 +2,15 @@
 
 mod bytes;
 mod duplex;
+#[cfg(target_has_atomic = "ptr")]
+mod threads;
 
 use core::ops::Range;
 
 pub use self::bytes::ByteChallenger;
 pub use self::duplex::{DuplexChallenger, DuplexPuzzle};
+#[cfg(target_has_atomic = "ptr")]
+pub use self::threads::find_lowest;
 
 use crate::error::LengthError;
 use crate::field::Field;

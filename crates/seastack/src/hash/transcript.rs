@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use rayon::prelude::*;
-use seastack_core::challenger::{ByteChallenger, Challenge, DuplexChallenger};
+use seastack_core::challenger::{ByteChallenger, Challenge, DuplexChallenger, find_lowest};
 use seastack_core::field::Field;
 
 use crate::error::{error, require};
@@ -12,9 +12,6 @@ use crate::matrix::decode;
 use crate::{Backend, Digest, Hash, Result, U256};
 #[cfg(feature = "cuda")]
 use crate::{cuda::Device, hash::offload::Kernel};
-
-/// How many candidates one task of a search tries.
-const TASK_CANDIDATES: u64 = 1 << 10;
 
 /// A Fiat-Shamir challenger that gives the same challenges as Plonky3's: `DuplexChallenger` for a
 /// permutation, and the serialising challenger for `blake3-FIELD`, `keccak256-FIELD` and
@@ -95,18 +92,12 @@ impl Challenger {
             return self.check_witness(bits, witness).map(|_| witness);
         }
         let limit = self.hash.field()?.modulus.to_u64().unwrap_or(u64::MAX);
-        let tasks = limit.div_ceil(TASK_CANDIDATES);
-        let try_task = |task: u64| {
-            let start = task * TASK_CANDIDATES;
-            self.transcript
-                .find_witness(bits, start..start.saturating_add(TASK_CANDIDATES))
-                .transpose()
-        };
-        // Threads take consecutive tasks, so little work is wasted beyond the first witness.
-        let round = 4 * rayon::current_num_threads();
-        let try_round =
-            |first| (0..round).into_par_iter().find_map_first(|i| try_task(first + i as u64));
-        let found = try_task(0).or_else(|| (1..tasks).step_by(round).find_map(try_round));
+        let threads = rayon::current_num_threads();
+        let find = |range| self.transcript.find_witness(bits, range).transpose();
+        let found = find_lowest(bits, limit, threads, find, |search| {
+            let found = (0..threads).into_par_iter().filter_map(|_| search());
+            found.min_by_key(|witness| witness.as_ref().ok().copied())
+        });
         let witness = found
             .ok_or_else(|| error!(InvalidInput, "the field holds no witness of {bits} bits"))??;
         self.check_witness(bits, witness)?;

@@ -160,7 +160,7 @@ fn grinding_finds_the_lowest_witness_at_any_place_in_a_block() {
 fn grinding_finds_the_lowest_witness_on_any_number_of_threads() {
     for name in [Hash::default().name(), "blake3-mersenne31", "keccak256-goldilocks"] {
         let witnesses = (0..24).map(|seed| check_grind(named(name), &[seed], 11, &[1, 2, 7]));
-        // One thread's first round of tasks ends here.
+        // By here each of seven threads can have had several tasks.
         assert!(witnesses.max().unwrap() > 5 << 10, "no search with {name} went far enough");
     }
 }
