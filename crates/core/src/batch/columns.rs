@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::{Backend, GROUP, Kernel, MAX_WIDTH, Simd};
+use super::{Backend, GROUP, Kernel, MAX_WIDTH, PREFETCH_BYTES, Simd};
 use crate::arch::{Bits, Longs, Words, cast};
 use crate::field::Field;
 
@@ -109,6 +109,8 @@ impl<'a, F: Field> Columns<'a, F> {
     }
 
     /// Overwrites the elements from `first` on with one row for each state.
+    // A call would copy `rows` with wide loads, which stall until the last permutation has finished.
+    #[cfg_attr(x86_vectors, inline(always))]
     pub fn read(&mut self, first: usize, rows: Rows<'_, F>) {
         if self.stride == 1 {
             return self.values[first..][..rows.width].copy_from_slice(&rows.values[..rows.width]);
@@ -161,7 +163,16 @@ impl<F: Field> Kernel for Read<'_, '_, F> {
     fn run<S: Simd>(self, simd: S) {
         let Self { columns, first, rows } = self;
         let target = &mut columns.values.as_chunks_mut::<GROUP>().0[first..][..rows.width];
-        transpose(simd, rows, columns.count, target);
+        // The usual sizes are constants, which removes the loops and most bounds checks.
+        match (columns.count, rows.width) {
+            (GROUP, 8) if const { has_vectors::<S, F>() } => {
+                transpose(simd, rows, GROUP, &mut target[..8])
+            }
+            (GROUP, 16) if const { has_vectors::<S, F>() } => {
+                transpose(simd, rows, GROUP, &mut target[..16])
+            }
+            (count, _) => transpose(simd, rows, count, target),
+        }
     }
 }
 
@@ -193,6 +204,11 @@ impl<F: Field> Kernel for Add<'_, '_, F> {
     }
 }
 
+/// Whether the instruction set transposes this field's elements in vectors.
+const fn has_vectors<S: Simd, F: Field>() -> bool {
+    (F::BYTES == 4 && S::Words::COUNT > 1) || (F::BYTES == 8 && S::Longs::BYTES > 16)
+}
+
 /// Copies `count` rows into the lanes of `target`, which has one item for each of their columns.
 #[inline(always)]
 fn transpose<S: Simd, F: Field>(
@@ -202,15 +218,15 @@ fn transpose<S: Simd, F: Field>(
     target: &mut [[F; GROUP]],
 ) {
     let (bytes, row_bytes) = (cast::bytes(rows.values), rows.stride * F::BYTES);
-    // Prefetch the same columns of the next group's rows.
-    for lane in GROUP..2 * GROUP {
-        simd.prefetch(bytes, lane * row_bytes);
+    // Prefetch as much as is read, at least one group ahead.
+    let ahead = PREFETCH_BYTES.max(GROUP * row_bytes);
+    for lane in 0..GROUP {
+        simd.prefetch(bytes, ahead + lane * row_bytes);
     }
-    let lanes = match F::BYTES {
-        4 if S::Words::COUNT > 1 => S::Words::COUNT,
-        8 if S::Longs::BYTES > 16 => S::Longs::BYTES / 8,
-        _ => return copy_rows(rows, 0, 0..count, target),
-    };
+    if const { !has_vectors::<S, F>() } {
+        return copy_rows(rows, 0, 0..count, target);
+    }
+    let lanes = if F::BYTES == 4 { S::Words::COUNT } else { S::Longs::BYTES / 8 };
     // A vector transposition takes 32 bytes of each row. Beyond the wanted columns and rows it finds
     // other valid elements, so only the end of the slice needs another way.
     for (index, target) in target.chunks_mut(32 / F::BYTES).enumerate() {
@@ -243,7 +259,7 @@ fn store_first<V: Bits, F: Field, const N: usize>(
 }
 
 /// [`transpose`] an element at a time, for the rows in `lanes` and the columns from `column` on.
-#[inline(always)]
+#[inline(never)]
 fn copy_rows<F: Field>(
     rows: Rows<'_, F>,
     column: usize,
@@ -271,34 +287,46 @@ impl<F: Field> Kernel for Write<'_, '_, F> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
         let Self { columns, first, width, rows } = self;
-        let count = columns.count;
-        let has_vectors =
-            F::BYTES == 4 && S::Words::COUNT > 1 && count.is_multiple_of(S::Words::COUNT);
-        let vector_width = if has_vectors { width / 8 * 8 } else { 0 };
         let source = &columns.values.as_chunks::<GROUP>().0[first..][..width];
-        let (by_vector, singly) = source.split_at(vector_width);
-        for (index, source) in by_vector.as_chunks::<8>().0.iter().enumerate() {
-            for lane in (0..count.min(GROUP)).step_by(S::Words::COUNT) {
-                let mut vectors = [S::Words::splat(simd, 0); 8];
-                for j in 0..8 {
-                    vectors[j] = Bits::load(simd, cast::bytes(&source[j][lane..]));
-                }
-                let target = cast::bytes_mut(&mut rows[lane * width + 8 * index..]);
-                Words::store_columns(vectors, target, 4 * width);
+        // As in `Read`, the usual size is a constant: here a full group of digests of 32 bytes.
+        if const { has_vectors::<S, F>() } && columns.count == GROUP && width * F::BYTES == 32 {
+            let width = 32 / F::BYTES;
+            transpose_back(simd, &source[..width], GROUP, &mut rows[..GROUP * width]);
+        } else {
+            transpose_back(simd, source, columns.count, rows);
+        }
+    }
+}
+
+/// Copies the first `count` lanes of `source`, which has one item for each column, to consecutive rows.
+#[inline(always)]
+fn transpose_back<S: Simd, F: Field>(simd: S, source: &[[F; GROUP]], count: usize, rows: &mut [F]) {
+    let width = source.len();
+    let fills_vectors =
+        F::BYTES == 4 && S::Words::COUNT > 1 && count.is_multiple_of(S::Words::COUNT);
+    let vector_width = if fills_vectors { width / 8 * 8 } else { 0 };
+    let (by_vector, singly) = source.split_at(vector_width);
+    for (index, source) in by_vector.as_chunks::<8>().0.iter().enumerate() {
+        for lane in (0..count.min(GROUP)).step_by(S::Words::COUNT) {
+            let mut vectors = [S::Words::splat(simd, 0); 8];
+            for j in 0..8 {
+                vectors[j] = Bits::load(simd, cast::bytes(&source[j][lane..]));
+            }
+            let target = cast::bytes_mut(&mut rows[lane * width + 8 * index..]);
+            Words::store_columns(vectors, target, 4 * width);
+        }
+    }
+    for (index, source) in singly.as_chunks::<4>().0.iter().enumerate() {
+        for lane in 0..count.min(GROUP) {
+            let row = &mut rows[lane * width + vector_width + 4 * index..][..4];
+            for j in 0..4 {
+                row[j] = source[j][lane];
             }
         }
-        for (index, source) in singly.as_chunks::<4>().0.iter().enumerate() {
-            for lane in 0..count.min(GROUP) {
-                let row = &mut rows[lane * width + vector_width + 4 * index..][..4];
-                for j in 0..4 {
-                    row[j] = source[j][lane];
-                }
-            }
-        }
-        for column in width / 4 * 4..width {
-            for lane in 0..count.min(GROUP) {
-                rows[lane * width + column] = source[column][lane];
-            }
+    }
+    for column in width / 4 * 4..width {
+        for lane in 0..count.min(GROUP) {
+            rows[lane * width + column] = source[column][lane];
         }
     }
 }

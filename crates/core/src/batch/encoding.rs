@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{Backend, Kernel, Simd};
+use super::{Backend, Kernel, PREFETCH_BYTES, Simd};
 use crate::error::LengthError;
 use crate::field::Field;
 use crate::uint::U256;
@@ -73,7 +73,7 @@ struct Decode<'a, F> {
 impl<F: Field> Kernel for Decode<'_, F> {
     /// Whether every value was below p.
     type Output = bool;
-    const WIDE: bool = false;
+    const WIDE: bool = F::BYTES <= 8;
 
     #[inline(always)]
     fn run<S: Simd>(self, _: S) -> bool {
@@ -94,10 +94,13 @@ struct Encode<'a, F> {
 
 impl<F: Field> Kernel for Encode<'_, F> {
     type Output = ();
-    const WIDE: bool = false;
+    const WIDE: bool = F::BYTES <= 8;
 
     #[inline(always)]
-    fn run<S: Simd>(self, _: S) {
+    fn run<S: Simd>(self, simd: S) {
+        for line in 0..self.bytes.len().min(PREFETCH_BYTES) / 64 {
+            simd.prefetch(self.bytes, PREFETCH_BYTES + 64 * line);
+        }
         for (element, bytes) in self.elements.iter().zip(self.bytes.chunks_exact_mut(F::BYTES)) {
             bytes.copy_from_slice(&element.to_uint().to_le_bytes()[..F::BYTES]);
         }

@@ -25,6 +25,10 @@ pub(crate) use crate::field::simd::Simd;
 /// The widest state of any permutation.
 pub(crate) const MAX_WIDTH: usize = 24;
 
+/// How far ahead of sequential reads and writes to prefetch. It reaches past the current batch, into
+/// the rows and nodes that a tree's next tasks check, clear and write before they hash them.
+const PREFETCH_BYTES: usize = 16 << 10;
+
 /// Work that [`Backend::run`] compiles for every instruction set.
 pub(crate) trait Kernel {
     type Output;

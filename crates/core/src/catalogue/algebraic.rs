@@ -60,7 +60,11 @@ impl<F: Field> Algebraic<F> {
 
     /// A rough hashing speed, used to size parallel tasks.
     pub const fn bytes_per_microsecond(&self) -> usize {
-        if F::BYTES <= 8 { 256 } else { 8 }
+        match F::BYTES {
+            4 => 512,
+            8 => 256,
+            _ => 8,
+        }
     }
 
     fn construct(&self, construction: Construction) -> Mode<'static, F> {

@@ -147,22 +147,33 @@ impl<'a, F: Field> Mode<'a, F> {
             (self.absorb)(self, &mut Columns::single(backend, state), input);
             digests.copy_from_slice(&state[self.digest_start..][..self.digest_len]);
         } else {
-            self.hash_groups(backend, rows, width, digests);
+            self.hash_groups(backend, rows, width, count, digests);
         }
         Ok(())
     }
 
     /// Not inlined, so that hashing a single input does not reserve stack for the buffer.
     #[inline(never)]
-    fn hash_groups(&self, backend: Backend, rows: &[F], width: usize, digests: &mut [F]) {
+    fn hash_groups(
+        &self,
+        backend: Backend,
+        rows: &[F],
+        width: usize,
+        count: usize,
+        digests: &mut [F],
+    ) {
         let mut buffer = GroupBuffer::new();
-        for (group, digests) in digests.chunks_mut(GROUP * self.digest_len).enumerate() {
-            let count = digests.len() / self.digest_len;
-            let mut states = buffer.states(backend, self.permutation.width(), count);
+        for first in (0..count).step_by(GROUP) {
+            let mut states =
+                buffer.states(backend, self.permutation.width(), GROUP.min(count - first));
             states.values.fill(F::ZERO);
-            let values = &rows[group * GROUP * width..];
+            let values = &rows[first * width..];
             (self.absorb)(self, &mut states, Rows { values, stride: width, width });
-            states.write(self.digest_start, self.digest_len, digests);
+            states.write(
+                self.digest_start,
+                self.digest_len,
+                &mut digests[first * self.digest_len..],
+            );
         }
     }
 }
