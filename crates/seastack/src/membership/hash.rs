@@ -16,6 +16,11 @@ pub trait TreeHash {
     /// Rejects a value that cannot be a node. Trees hash only values that have passed this check.
     fn check(&self, node: U256) -> Result<()>;
 
+    /// Whether every node passes [`check`](Self::check).
+    fn accepts_all(&self, nodes: &[U256]) -> bool {
+        nodes.iter().all(|&node| self.check(node).is_ok())
+    }
+
     /// Hashes each group of `arity` children into its parent. An arity that the hash does not take is
     /// an error, even with no groups.
     fn hash_groups(&self, arity: usize, children: &[U256], parents: &mut [U256]) -> Result<()>;
@@ -68,6 +73,9 @@ pub struct NodeHash {
 }
 
 const NODE_BYTES: usize = 32;
+
+/// The nodes that one thread copies or checks at a time.
+pub(super) const TASK_NODES: usize = 1 << 11;
 
 /// Codex's keyed compression, in which the key is the whole capacity.
 const KEYED: &str = "compress_keyed";
@@ -244,6 +252,15 @@ impl TreeHash for NodeHash {
             None => Ok(()),
             Some(field) if field.element_bytes == NODE_BYTES => check_element(field, node),
             Some(_) => self.hash.check_digests(&node.to_le_bytes()),
+        }
+    }
+
+    fn accepts_all(&self, nodes: &[U256]) -> bool {
+        let accepts = |nodes: &[U256]| nodes.iter().all(|&node| self.check(node).is_ok());
+        match self.field {
+            None => true,
+            Some(_) if nodes.len() <= TASK_NODES => accepts(nodes),
+            Some(_) => nodes.par_chunks(TASK_NODES).all(accepts),
         }
     }
 

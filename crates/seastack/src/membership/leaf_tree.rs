@@ -2,7 +2,9 @@
 
 use std::{fmt, mem};
 
-use super::hash::{check_all, hash_one};
+use rayon::prelude::*;
+
+use super::hash::{TASK_NODES, check_all, hash_one};
 use super::layout::codex_key;
 use super::{Layout, LeafProof, NodeHash, Position, TreeHash};
 use crate::error::{At, bail, error, require};
@@ -130,7 +132,9 @@ impl<H: TreeHash> LeafTree<H> {
             self.depth(),
             self.layout.arity()
         );
-        check_all(&self.hash, "the leaf", leaves.iter().copied())?;
+        if !self.hash.accepts_all(leaves) {
+            check_all(&self.hash, "the leaf", leaves.iter().copied())?;
+        }
         if leaves.is_empty() { Ok(()) } else { self.append(leaves) }
     }
 
@@ -213,7 +217,7 @@ impl<H: TreeHash> LeafTree<H> {
             let mut end = Vec::with_capacity(count + 2 * arity);
             end.extend(self.levels.get(level).map_or(&[][..], |nodes| &nodes[kept..first_changed]));
             match ends.last_mut() {
-                None => end.extend_from_slice(leaves),
+                None => extend(&mut end, leaves.len(), |index| leaves[index]),
                 Some((_, children)) => self.hash_families(level - 1, children, &mut end)?,
             }
             (first_changed, count) = (kept / arity, end.len().div_ceil(arity));
@@ -265,7 +269,7 @@ impl<H: TreeHash> LeafTree<H> {
         parents: &mut Vec<U256>,
     ) -> Result<()> {
         let (arity, len, first) = (self.layout.arity(), children.len(), parents.len());
-        parents.resize(first + len.div_ceil(arity), U256::ZERO);
+        extend(parents, len.div_ceil(arity), |_| U256::ZERO);
         let parents = &mut parents[first..];
         match self.layout {
             Layout::Lean => {
@@ -288,6 +292,16 @@ impl<H: TreeHash> LeafTree<H> {
                 self.hash.hash_keyed(groups.as_flattened(), parents)
             }
         }
+    }
+}
+
+/// Appends `count` nodes, on all threads if they are many: with SHA-256, filling a tree's memory is a
+/// tenth of the work. WebAssembly has no threads, so it is spared their code.
+fn extend(nodes: &mut Vec<U256>, count: usize, node: impl Fn(usize) -> U256 + Send + Sync) {
+    if count < 2 * TASK_NODES || cfg!(target_family = "wasm") {
+        nodes.extend((0..count).map(node));
+    } else {
+        nodes.par_extend((0..count).into_par_iter().with_min_len(TASK_NODES).map(node));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use seastack::membership::{Layout, LeafTree, SparseTree, TreeHash};
+use seastack::membership::{Layout, LeafTree, NodeHash, SparseTree, TreeHash};
 use seastack::{Error, ErrorKind, Result, U256};
 use seastack_reference::Sampler;
 
@@ -239,4 +239,26 @@ fn bad_changes_are_refused_and_change_nothing() {
     invalid(map.update(uint(3), uint(0)).map(drop), "key 3 is not in the tree");
     invalid(map.remove(uint(3)).map(drop), "key 3 is not in the tree");
     assert_eq!((map.root(), map.len()), (before, 1));
+}
+
+#[test]
+fn many_leaves_at_once_are_copied_and_checked_as_few_are() {
+    let leaves: Vec<_> = (0..9_001u32).map(U256::from).collect();
+    for name in ["sha256", "poseidon2-koalabear-t16-plonky3"] {
+        let hash = NodeHash::named(name, None).unwrap();
+        let mut by_few = LeafTree::new(Layout::Lean, hash.clone()).unwrap();
+        leaves.chunks(1_000).for_each(|few| by_few.insert_many(few).unwrap());
+        let mut at_once = LeafTree::with_leaves(Layout::Lean, hash.clone(), &leaves[..3]).unwrap();
+        at_once.insert_many(&leaves[3..]).unwrap();
+        assert!(at_once.levels() == by_few.levels(), "{name}");
+
+        let largest = U256::from_limbs([u64::MAX; 4]);
+        for index in [0, 2_048, 9_000] {
+            let mut leaves = leaves.clone();
+            leaves[index] = largest;
+            let error = LeafTree::with_leaves(Layout::Lean, hash.clone(), &leaves).err();
+            assert_eq!(error.is_some(), hash.check(largest).is_err(), "{name}");
+            assert!(error.is_none_or(|it| it.to_string().contains(&format!("at index {index}:"))));
+        }
+    }
 }
