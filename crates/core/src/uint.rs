@@ -195,28 +195,45 @@ impl core::error::Error for ParseUintError {}
 impl FromStr for U256 {
     type Err = ParseUintError;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self, ParseUintError> {
-        // A run is as many digits as always fit in a limb.
-        let (digits, radix, run) = match text.as_bytes() {
-            [b'-', b'0'..=b'9', ..] => return Err(ParseUintError::Negative),
-            [b'0', b'x' | b'X', digits @ ..] => (digits, 16, 15),
-            digits => (digits, 10, 19),
-        };
-        if digits.is_empty() {
-            return Err(ParseUintError::Empty);
+        match text.as_bytes() {
+            [b'-', b'0'..=b'9', ..] => Err(ParseUintError::Negative),
+            [b'0', b'x' | b'X', digits @ ..] => parse_digits::<16>(digits),
+            digits => parse_digits::<10>(digits),
         }
-        let mut value = Self::ZERO;
-        for run in digits.chunks(run) {
-            let (mut scale, mut part) = (1, 0);
-            for &byte in run {
-                let digit = char::from(byte).to_digit(radix).ok_or(ParseUintError::InvalidDigit)?;
-                part = part * u64::from(radix) + u64::from(digit);
-                scale *= u64::from(radix);
-            }
-            value = value.checked_mul_add(scale, part).ok_or(ParseUintError::TooLarge)?;
-        }
-        Ok(value)
     }
+}
+
+/// The value of each byte as a hex digit, or 16 if it is none. A branch between figures and letters
+/// would often be mispredicted.
+static DIGIT_VALUES: [u8; 256] = {
+    let (mut values, mut byte) = ([16; 256], 0);
+    while byte < 256 {
+        if let Some(value) = (byte as u8 as char).to_digit(16) {
+            values[byte] = value as u8;
+        }
+        byte += 1;
+    }
+    values
+};
+
+#[inline]
+fn parse_digits<const RADIX: u64>(digits: &[u8]) -> Result<U256, ParseUintError> {
+    let parse_run = |run: &[u8]| {
+        run.iter().try_fold(0, |value, &byte| match u64::from(DIGIT_VALUES[usize::from(byte)]) {
+            digit if digit < RADIX => Ok(value * RADIX + digit),
+            _ => Err(ParseUintError::InvalidDigit),
+        })
+    };
+    // A run is as many digits as always fit in a limb.
+    let mut runs = digits.chunks(const { u64::MAX.ilog(RADIX) as usize });
+    let first = parse_run(runs.next().ok_or(ParseUintError::Empty)?)?;
+    runs.try_fold(U256::from_u64(first), |value, run| {
+        value
+            .checked_mul_add(RADIX.pow(run.len() as u32), parse_run(run)?)
+            .ok_or(ParseUintError::TooLarge)
+    })
 }
 
 impl fmt::Display for U256 {

@@ -11,6 +11,7 @@ use super::list::{Gather, List};
 use super::{parse_bytes, parse_elements};
 use crate::digest::{FixedHex, read_value};
 use crate::error::{At, error};
+use crate::matrix::encode_elements;
 use crate::merkle::{PackedRow, PackedRows, Row};
 use crate::{Digest, Hash, Result, U256};
 
@@ -143,8 +144,13 @@ impl List<PendingDigests> {
         let whole = rows.iter().take_while(|row| row.width == width).count();
         let mut bytes = Vec::with_capacity(whole * entry.digest_bytes());
         for (index, (row, is_bytes)) in rows.iter().zip(is_bytes).enumerate() {
-            let digest = digest(row, is_bytes).at(format_args!("{name}[{index}]"))?;
-            bytes.extend_from_slice(digest.as_le_bytes());
+            match entry.digest_field() {
+                Some(field) if !is_bytes && row.width == width => {
+                    encode_elements(field, row.values(), &mut bytes)
+                }
+                _ => digest(row, is_bytes).map(|it| bytes.extend_from_slice(it.as_le_bytes())),
+            }
+            .at(format_args!("{name}[{index}]"))?;
         }
         Ok(bytes)
     }

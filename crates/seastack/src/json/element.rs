@@ -33,6 +33,7 @@ impl Visitor<'_> for ElementVisitor {
         f.write_str("a string")
     }
 
+    #[inline]
     fn visit_str<E>(self, text: &str) -> Result<ParsedElement, E> {
         Ok(ParsedElement(parse_element(text)))
     }

@@ -33,6 +33,34 @@ pub fn parse<T: DeserializeOwned>(mut input: impl Read, what: &str) -> Result<T>
     serde_json::from_reader(BufReader::new(Screened::new(text))).map_err(|it| explain(it, what))
 }
 
+/// [`parse`] for documents that are often long. serde reads text in memory twice as fast as a stream.
+///
+/// A document that is too long for that, or has any fault, goes to [`parse`] from its start.
+fn parse_in_memory<T: DeserializeOwned>(mut input: impl Read, what: &str) -> Result<T> {
+    const MOST_BYTES: usize = 4 << 20;
+    let (input, mut start): (&mut dyn Read, _) = (&mut input, Vec::new());
+    let outcome = input.take(MOST_BYTES as u64).read_to_end(&mut start);
+    start.shrink_to_fit();
+    match outcome {
+        Err(cause) => parse(start.as_slice().chain(Failing(Some(cause))), what),
+        Ok(MOST_BYTES) => parse(start.as_slice().chain(input), what),
+        Ok(_) => {
+            let text = str::from_utf8(&start).ok().filter(|_| screen::surely_passes(&start));
+            let document = text.and_then(|text| serde_json::from_str(text).ok());
+            document.map_or_else(|| parse(&start[..], what), Ok)
+        }
+    }
+}
+
+/// A reader that repeats another's failure.
+struct Failing(Option<io::Error>);
+
+impl Read for Failing {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Err(self.0.take().unwrap_or_else(|| io::ErrorKind::Other.into()))
+    }
+}
+
 fn explain(cause: serde_json::Error, what: &str) -> Error {
     let (line, column) = (cause.line(), cause.column());
     match cause.io_error_kind() {
@@ -126,6 +154,7 @@ pub fn parse_elements(texts: &[String]) -> Result<Vec<U256>> {
     texts.iter().map(|text| parse_element(text)).collect()
 }
 
+#[inline]
 fn parse_element(text: &str) -> Result<U256> {
     text.parse()
         .map_err(|cause| error!(InvalidInput, "{} is not an element: {cause}", quoted(text)))
@@ -146,4 +175,31 @@ pub fn parse_list<T, U>(
 ) -> Result<Vec<U>> {
     let parse = |(index, item)| parse(item).at(format_args!("{name}[{index}]"));
     items.iter().enumerate().map(parse).collect()
+}
+
+#[test]
+fn parsing_in_memory_agrees_with_streaming() {
+    let string = |len| format!("[\"{}\"]", "a".repeat(len)).into_bytes();
+    let padded = |len: usize| [" ".repeat(len - 2), "[]".into()].concat().into_bytes();
+    let mut texts = Vec::from([(16 << 10) - 1, 16 << 10, 8 << 10].map(string));
+    texts.extend([(4 << 20) - 1, 4 << 20, (4 << 20) + 1].map(padded));
+    texts.push(format!("[\"{}\"]", "\\\"".repeat(9 << 10)).into());
+    let short: [&[u8]; 9] = [
+        b"",
+        b"[]",
+        b"[\"a\"",
+        b"[1]",
+        b"[]x",
+        b"[]\0",
+        b"[\"\xff\"]",
+        b"\xef\xbb\xbf[]",
+        b"\xff\xfe[\0]\0",
+    ];
+    texts.extend(short.map(Vec::from));
+    let shown = |result: Result<Vec<String>>| result.map_err(|it| (it.kind(), it.to_string()));
+    for text in &texts {
+        assert_eq!(shown(parse_in_memory(&text[..], "list")), shown(parse(&text[..], "list")));
+        let cut = || text.as_slice().chain(Failing(Some(io::ErrorKind::TimedOut.into())));
+        assert_eq!(shown(parse_in_memory(cut(), "list")), shown(parse(cut(), "list")));
+    }
 }

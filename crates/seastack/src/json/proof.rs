@@ -72,7 +72,7 @@ impl Proof {
     /// A well-formed document with values that no tree could produce gives an
     /// [`InvalidProof`](crate::ErrorKind::InvalidProof) error.
     pub fn from_json(input: impl Read) -> Result<Self> {
-        super::parse::<Document<_, _>>(input, "proof")?.proof().map_err(Error::in_proof)
+        super::parse_in_memory::<Document<_, _>>(input, "proof")?.proof().map_err(Error::in_proof)
     }
 }
 
@@ -117,6 +117,7 @@ impl Gather for PackedRows {
 impl Gather for PackedRow {
     type Item = ParsedElement;
 
+    #[inline]
     fn push(&mut self, element: ParsedElement) -> Result<()> {
         PackedRow::push(self, element.0?);
         Ok(())

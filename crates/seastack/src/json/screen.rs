@@ -54,6 +54,13 @@ impl<R: Read> Read for Screened<R> {
     }
 }
 
+/// A quick test that [`Screened`] would pass all of `text`. If no quote is escaped, an overlong string
+/// leaves one of these pieces without a quote.
+pub(super) fn surely_passes(text: &[u8]) -> bool {
+    let mut pieces = text.chunks_exact(MAX_STRING_BYTES as usize / 2);
+    memchr::memchr2(b'\\', 0, text).is_none() && pieces.all(|piece| piece.contains(&b'"'))
+}
+
 fn invalid(reason: String) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, reason)
 }

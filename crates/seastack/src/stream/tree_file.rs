@@ -1,5 +1,6 @@
 //! Tree files. `docs/formats.md` defines them.
 
+use std::collections::VecDeque;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
@@ -143,21 +144,28 @@ impl TreeFile {
             let bytes = pages.read(offset, size as u64).at(&self.name)?;
             hash.check_digests(&bytes).map(|()| bytes).map_err(|cause| self.damaged(&cause))
         };
-        let siblings = shape.siblings(indices).map(|it| node(it.level, it.index));
-        let proof = Proof::new(hash, openings, siblings.collect::<Result<Vec<_>>>()?.concat());
+        // Beside each sibling lies a node of the paths. Keep it, so that its page is not read again.
+        let (mut siblings, mut on_paths) = (Vec::new(), VecDeque::new());
+        for Position { level, index } in shape.siblings(indices) {
+            siblings.extend(node(level, index)?);
+            on_paths.push_back((Position { level, index: index ^ 1 }, node(level, index ^ 1)));
+        }
+        siblings.shrink_to_fit();
+        let proof = Proof::new(hash, openings, siblings);
 
         // The stored nodes passed their checksums, so the first mismatch shows which data has changed.
-        let verified =
-            self.commitment.verify_visiting(&proof, &mut |Position { level, index }, computed| {
-                ensure!(
-                    node(level, index)? == computed,
-                    ChangedData,
-                    "{} has changed since {} was made",
-                    self.describe(level, index),
-                    self.name
-                );
-                Ok(())
-            });
+        let verified = self.commitment.verify_visiting(&proof, &mut |position, computed| {
+            let Position { level, index } = position;
+            let kept = on_paths.pop_front_if(|(at, _)| *at == position);
+            ensure!(
+                kept.map_or_else(|| node(level, index), |(_, stored)| stored)? == computed,
+                ChangedData,
+                "{} has changed since {} was made",
+                self.describe(level, index),
+                self.name
+            );
+            Ok(())
+        });
         match verified {
             Err(cause) if cause.kind() == ErrorKind::InvalidProof => Err(self.damaged(&cause)),
             other => other.map(|()| proof),
