@@ -9,7 +9,7 @@ use seastack::{Committer, Error, ErrorKind, Matrix};
 use crate::errors::{OrRaise, is_valid};
 use crate::hashes::named;
 use crate::integers::{self, Index, Integer, digest};
-use crate::table::Table;
+use crate::table::{Table, are_brief};
 use crate::work;
 
 /// What pickles an object by way of its JSON.
@@ -152,7 +152,7 @@ impl Tree {
         cap_height: Index,
     ) -> PyResult<Self> {
         let (hash, stop) = (named(name)?, AtomicBool::new(false));
-        let tree = work::stoppable(py, &stop, || {
+        let tree = work::stoppable_unless(py, are_brief(hash, &tables), &stop, || {
             let matrices: Vec<Matrix<'_>> =
                 tables.iter().map(|table| table.get().matrix()).collect::<Result<_, _>>()?;
             Committer::new(hash).cap_height(cap_height.0).stop_when(&stop).build_tree(matrices)

@@ -124,21 +124,27 @@ pub fn compress<'py>(
 /// word of NumPy's can hold each element.
 fn for_rows<'py>(
     py: Python<'py>,
-    height: usize,
+    hash: Hash,
+    table: &Table,
     element_bytes: Option<usize>,
     packed: bool,
     work: impl Fn(Range<usize>) -> seastack::Result<Vec<u8>> + Sync,
 ) -> PyResult<Bound<'py, PyAny>> {
     /// Few enough that their results stay in the cache until they are copied.
     const ROWS: usize = 1 << 10;
-    let stop = AtomicBool::new(false);
-    let size = if height == 0 { 1 } else { work::stoppable(py, &stop, || work(0..1))?.len() };
+    let (height, stop) = (table.height, AtomicBool::new(false));
+    let is_brief = work::is_brief(hash, table.bytes_to_hash(hash));
+    let size = if height == 0 {
+        1
+    } else {
+        work::stoppable_unless(py, is_brief, &stop, || work(0..1))?.len()
+    };
     let fill = |(task, bytes): (usize, &mut [u8])| {
         work::check(&stop)?;
         work(task * ROWS..height.min((task + 1) * ROWS)).map(|it| bytes.copy_from_slice(&it))
     };
     let bytes = PyByteArray::new_with(py, height.saturating_mul(size), |bytes| {
-        work::stoppable(py, &stop, || {
+        work::stoppable_unless(py, is_brief, &stop, || {
             let results = bytes.par_chunks_mut(ROWS * size).enumerate().map(fill);
             results.find_first(Result::is_err).unwrap_or(Ok(()))
         })
@@ -162,7 +168,7 @@ pub fn hash_rows<'py>(
     let hash = named(name)?;
     let (info, matrix) = (hash.info(), py.detach(|| table.matrix()));
     let element_bytes = info.digest_elements.and(info.field).map(|it| it.element_bytes);
-    for_rows(py, table.height, element_bytes, packed, |rows| {
+    for_rows(py, hash, table, element_bytes, packed, |rows| {
         hash.hash_rows_to_le_bytes(mode.unwrap_or("hash"), matrix.as_ref().map_err(invalid)?, rows)
     })
 }
@@ -176,7 +182,7 @@ pub fn permute_rows<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let hash = named(name)?;
     let size = hash.info().field.map_or(0, |field| field.element_bytes);
-    for_rows(py, table.height, Some(size), packed, |rows| {
+    for_rows(py, hash, table, Some(size), packed, |rows| {
         let place =
             |error: Error| error.at(format_args!("in the states from index {}", rows.start));
         let permuted =

@@ -3,13 +3,13 @@
 use std::sync::atomic::AtomicBool;
 
 use pyo3::prelude::*;
-use seastack::{Dimensions, Part, PartData, Result};
+use seastack::{Dimensions, Hash, Part, PartData, Result};
 
 use crate::commitments::{Commitment, Proof};
 use crate::errors::OrRaise;
 use crate::hashes::named;
 use crate::integers::{self, Index};
-use crate::table::{Bytes, Table};
+use crate::table::{Bytes, Table, are_brief};
 use crate::work;
 
 #[derive(FromPyObject)]
@@ -29,9 +29,14 @@ impl Data {
     fn with<T: Send>(
         &self,
         py: Python<'_>,
+        hash: Hash,
         work: impl FnOnce(PartData<'_>) -> Result<T> + Send,
     ) -> PyResult<T> {
-        work::stoppable(py, &AtomicBool::new(false), || match self {
+        let is_brief = match self {
+            Self::Bytes(bytes) => work::is_brief(hash, bytes.as_slice().len()),
+            Self::Rows(tables) => are_brief(hash, tables),
+        };
+        work::stoppable_unless(py, is_brief, &AtomicBool::new(false), || match self {
             Self::Bytes(bytes) => work(PartData::Bytes(bytes.as_slice())),
             Self::Rows(tables) => work(PartData::Rows(
                 &tables.iter().map(|it| it.get().matrix()).collect::<Result<Vec<_>>>()?,
@@ -41,41 +46,46 @@ impl Data {
 }
 
 #[pyclass(frozen, module = "seastack._native")]
-pub struct Partition(seastack::Partition);
+pub struct Partition {
+    partition: seastack::Partition,
+    hash: Hash,
+}
 
 #[pymethods]
 impl Partition {
     #[new]
     fn new(name: &str, subject: Subject, cap_height: Index, part_leaves: Index) -> PyResult<Self> {
+        let hash = named(name)?;
         let partition = match subject {
-            Subject::Length(length) => {
-                seastack::Partition::of_bytes(named(name)?, length, part_leaves.0)
-            }
+            Subject::Length(length) => seastack::Partition::of_bytes(hash, length, part_leaves.0),
             Subject::Shapes(shapes) => {
                 let sizes: Vec<_> = shapes
                     .into_iter()
                     .map(|(height, width)| Dimensions { height, width })
                     .collect();
-                seastack::Partition::of_matrices(named(name)?, &sizes, cap_height.0, part_leaves.0)
+                seastack::Partition::of_matrices(hash, &sizes, cap_height.0, part_leaves.0)
             }
         };
-        partition.map(Self).or_raise()
+        partition.map(|partition| Self { partition, hash }).or_raise()
     }
 
     fn parts(&self) -> usize {
-        self.0.parts()
+        self.partition.parts()
     }
 
     fn byte_range(&self, part: usize) -> PyResult<(u64, u64)> {
-        self.0.bytes(part).map(|range| (range.start, range.end)).or_raise()
+        self.partition.bytes(part).map(|range| (range.start, range.end)).or_raise()
     }
 
     fn row_counts(&self, part: usize) -> PyResult<Vec<usize>> {
-        self.0.rows(part).map(|rows| rows.iter().map(|rows| rows.len()).collect()).or_raise()
+        self.partition
+            .rows(part)
+            .map(|rows| rows.iter().map(|rows| rows.len()).collect())
+            .or_raise()
     }
 
     fn commit(&self, py: Python<'_>, part: usize, data: Data) -> PyResult<String> {
-        data.with(py, |data| Ok(self.0.commit(part, data)?.to_json()))
+        data.with(py, self.hash, |data| Ok(self.partition.commit(part, data)?.to_json()))
     }
 
     fn open(
@@ -85,13 +95,15 @@ impl Partition {
         data: Data,
         indices: Vec<usize>,
     ) -> PyResult<String> {
-        data.with(py, |data| Ok(self.0.open(part, data, &indices)?.to_json()))
+        data.with(py, self.hash, |data| Ok(self.partition.open(part, data, &indices)?.to_json()))
     }
 
     fn merge(&self, py: Python<'_>, parts: Vec<String>) -> PyResult<Merged> {
-        work::stoppable(py, &AtomicBool::new(false), || {
+        // A part's text is longer than the nodes that it holds.
+        let is_brief = work::is_brief(self.hash, parts.iter().map(String::len).sum());
+        work::stoppable_unless(py, is_brief, &AtomicBool::new(false), || {
             let parts = parts.iter().map(|part| Part::from_json(part.as_bytes()));
-            self.0.merge(parts.collect::<Result<Vec<_>>>()?).map(Merged)
+            self.partition.merge(parts.collect::<Result<Vec<_>>>()?).map(Merged)
         })
     }
 }

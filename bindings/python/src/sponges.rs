@@ -16,8 +16,8 @@ pub fn absorb(
     hasher: &mut seastack::Hasher,
     bytes: &[u8],
 ) -> PyResult<()> {
-    // So few take some milliseconds at most, so the call keeps the GIL.
-    if bytes.len() <= 256 * hash.entry().bytes_per_microsecond() {
+    // A brief call keeps the GIL.
+    if work::is_brief(hash, bytes.len()) {
         hasher.update(bytes);
         return Ok(());
     }

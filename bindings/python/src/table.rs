@@ -5,11 +5,11 @@ use std::ops::Range;
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use seastack::{Matrix, Result, U256};
+use seastack::{Hash, Matrix, Result, U256};
 
 use crate::errors::invalid;
-use crate::integers;
 use crate::iterables::Order;
+use crate::{integers, work};
 
 /// The bytes of an object such as `bytes`, a `memoryview` or a NumPy array.
 pub struct Bytes(PyBuffer<u8>);
@@ -47,6 +47,12 @@ pub struct Table {
     pub height: usize,
     #[pyo3(get)]
     pub width: usize,
+}
+
+/// Whether a tree of these tables is [brief](work::is_brief) work.
+pub fn are_brief(hash: Hash, tables: &[Py<Table>]) -> bool {
+    let bytes = tables.iter().map(|table| table.get().bytes_to_hash(hash));
+    work::is_brief(hash, bytes.fold(0, usize::saturating_add))
 }
 
 enum Values {
@@ -101,6 +107,13 @@ impl Table {
 }
 
 impl Table {
+    /// About how many bytes it takes to hash each row and a node above it.
+    pub fn bytes_to_hash(&self, hash: Hash) -> usize {
+        let entry = hash.entry();
+        let row = self.width.saturating_mul(entry.field.map_or(1, |field| field.element_bytes));
+        self.height.saturating_mul(row.saturating_add(2 * entry.digest_bytes()))
+    }
+
     pub fn matrix(&self) -> Result<Matrix<'_>> {
         match self.values {
             Values::Integers(ref values) => Matrix::new(values, self.width),

@@ -47,13 +47,18 @@ fn wrap(py: Python<'_>, tree: SavedTree) -> PyResult<Py<PyAny>> {
 pub struct LeafTree(membership::LeafTree);
 
 impl LeafTree {
+    /// `hashes` bounds the number of nodes that change, if that is known.
     fn in_bulk(
         &mut self,
         py: Python<'_>,
+        hashes: Option<usize>,
         change: impl FnOnce(&mut membership::LeafTree) -> Result<()> + Send,
     ) -> PyResult<()> {
         let stop = self.0.hash().stop_flag().clone();
-        work::stoppable(py, &stop, || change(&mut self.0))
+        let (hash, family_bytes) = (self.0.hash().hash(), 32 * self.0.layout().arity());
+        let is_brief =
+            hashes.is_some_and(|it| work::is_brief(hash, it.saturating_mul(family_bytes)));
+        work::stoppable_unless(py, is_brief, &stop, || change(&mut self.0))
     }
 }
 
@@ -141,14 +146,16 @@ impl LeafTree {
 
     fn insert_many(&mut self, leaves: &Bound<'_, PyAny>) -> PyResult<()> {
         let (py, leaves) = (leaves.py(), integers(leaves)?);
-        self.in_bulk(py, |tree| tree.insert_many(&leaves))
+        self.in_bulk(py, Some(leaves.len() + self.0.depth()), |tree| tree.insert_many(&leaves))
     }
 
     fn update_many(&mut self, updates: &Bound<'_, PyAny>) -> PyResult<()> {
         let indexed =
             pairs(updates)?.into_iter().map(|(index, leaf)| Ok((integers::index(index)?, leaf)));
         let indexed = indexed.collect::<PyResult<Vec<_>>>()?;
-        self.in_bulk(updates.py(), |tree| tree.update_many(&indexed))
+        self.in_bulk(updates.py(), indexed.len().checked_mul(self.0.depth()), |tree| {
+            tree.update_many(&indexed)
+        })
     }
 
     fn prove(&self, index: Index) -> PyResult<LeafProof> {
@@ -182,7 +189,7 @@ impl LeafTree {
     }
 
     fn replace_with_export(&mut self, py: Python<'_>, text: &str) -> PyResult<()> {
-        self.in_bulk(py, |tree| {
+        self.in_bulk(py, None, |tree| {
             *tree =
                 membership::LeafTree::import(tree.layout(), tree.hash().clone(), text.as_bytes())?;
             Ok(())

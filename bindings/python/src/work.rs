@@ -1,10 +1,10 @@
 //! Runs long work without the GIL, and ends it on Ctrl-C.
 //!
 //! Python handles signals only on its main thread, between its own steps. So the work goes to a pool,
-//! and the calling thread looks for signals while it waits.
+//! and the calling thread looks for signals while it waits. Brief work stays on the calling thread.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use seastack::{Error, ErrorKind};
+use seastack::{Error, ErrorKind, Hash};
 
 use crate::errors::OrRaise;
 
@@ -82,6 +82,35 @@ pub fn stoppable<T: Send>(
     });
     stop.store(false, Ordering::Relaxed);
     result?.or_raise()
+}
+
+/// Whether so many bytes take about 250 microseconds to hash, or less. The slowest hashes take some
+/// milliseconds.
+pub fn is_brief(hash: Hash, bytes: usize) -> bool {
+    bytes <= 256 * hash.entry().bytes_per_microsecond()
+}
+
+/// [`stoppable`], unless the work [is brief](is_brief): waking the pool and waiting for it would then be
+/// much of its time.
+pub fn stoppable_unless<T: Send>(
+    py: Python<'_>,
+    is_brief: bool,
+    stop: &AtomicBool,
+    work: impl FnOnce() -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    if is_brief && is_own_pool() { py.detach(work).or_raise() } else { stoppable(py, stop, work) }
+}
+
+/// Makes the calling thread a pool of one, if it can, so that its work stays out of rayon's global pool.
+/// rayon never frees such a pool, so only the first threads to ask get one.
+fn is_own_pool() -> bool {
+    const MOST_POOLS: usize = 64;
+    static POOLS: AtomicUsize = AtomicUsize::new(0);
+    thread_local! {
+        static IS_POOL: bool = POOLS.fetch_add(1, Ordering::Relaxed) < MOST_POOLS
+            && ThreadPoolBuilder::new().num_threads(1).use_current_thread().build().map(std::mem::forget).is_ok();
+    }
+    IS_POOL.with(|&is_pool| is_pool)
 }
 
 /// For work that cannot be stopped. After Ctrl-C it runs to its end unheeded, and later work gets a

@@ -87,10 +87,11 @@ def root(count):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_a_forked_child_has_threads_of_its_own():
-    expected = root(5000)
+@pytest.mark.parametrize("count", [10, 1000, 5000])
+def test_a_forked_child_has_threads_of_its_own(count):
+    expected = root(count)
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert pool.apply_async(root, [5000]).get(300) == expected
+        assert pool.apply_async(root, [count]).get(300) == expected
 
 
 def test_a_tree_too_large_for_memory_is_an_error():
@@ -101,3 +102,13 @@ def test_a_tree_too_large_for_memory_is_an_error():
     """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "MemoryError: no memory for a tree of 16383 MiB" in result.stderr
+
+
+def test_brief_calls_agree_on_any_number_of_threads():
+    """Only the first 64 threads do brief work themselves."""
+    roots = []
+    for _ in range(70):
+        thread = threading.Thread(target=lambda: roots.append(root(100)))
+        thread.start()
+        thread.join()
+    assert roots == [root(100)] * 70
