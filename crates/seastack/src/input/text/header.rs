@@ -49,6 +49,11 @@ impl Header {
         }
     }
 
+    /// Whether [`see_row`](Self::see_row) could still learn anything.
+    pub(super) fn needs_rows(&self) -> bool {
+        self.could_be_grouped
+    }
+
     /// Refuses a line that names fewer columns than the rows have, once all rows are seen.
     pub(super) fn check(&self, table: &Table) -> Result<()> {
         let Self { line, cells, first: Layout { width, .. }, .. } = *self;

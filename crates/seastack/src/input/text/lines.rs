@@ -1,15 +1,18 @@
 //! Cuts a stream into numbered lines of bounded length.
 
-use std::io::{BufRead, BufReader, ErrorKind, Read};
+use std::io::{self, Read};
 
 use super::cells::{Separator, is_padding};
 use super::excerpt::excerpt;
-use super::{BUFFER_BYTES, MAX_LINE_BYTES, encoding, invalid};
+use super::{MAX_LINE_BYTES, encoding, invalid};
 use crate::Result;
 use crate::error::NUL_BYTE;
 
 /// The end-of-file mark of DOS, which `copy` still appends.
 const CTRL_Z: u8 = 0x1a;
+
+/// How much text is read at a time: enough for several threads to share.
+const BLOCK_BYTES: usize = 256 << 10;
 
 /// A physical line, without its line end.
 pub(super) struct Line<'a> {
@@ -46,18 +49,33 @@ impl Line<'_> {
 
 /// Lines that end in LF, CRLF or a lone CR.
 pub(super) struct Lines<'a> {
-    input: BufReader<Box<dyn Read + 'a>>,
+    input: Box<dyn Read + 'a>,
+    /// The text last read. Unlike the buffer of a `BufReader`, it stays small for a small file.
+    block: Vec<u8>,
+    /// How much of `block` has been used.
+    used: usize,
+    /// The outcome of reading `block`. A failure counts only after the lines before it.
+    outcome: io::Result<usize>,
     line: Vec<u8>,
     /// How many lines have been read.
     pub(super) count: u64,
     after_cr: bool,
+    /// Whether [`Lines::offer_block`] has seen this block.
+    was_offered: bool,
 }
 
 impl<'a> Lines<'a> {
     pub(super) fn new(input: impl Read + 'a) -> Self {
-        let text: Box<dyn Read> = Box::new(encoding::decode(input));
-        let input = BufReader::with_capacity(BUFFER_BYTES, text);
-        Self { input, line: Vec::new(), count: 0, after_cr: false }
+        Self {
+            input: Box::new(encoding::decode(input)),
+            block: Vec::new(),
+            used: 0,
+            outcome: Ok(BLOCK_BYTES),
+            line: Vec::new(),
+            count: 0,
+            after_cr: false,
+            was_offered: false,
+        }
     }
 
     pub(super) fn next(&mut self) -> Result<Option<Line<'_>>> {
@@ -73,18 +91,48 @@ impl<'a> Lines<'a> {
         Ok(Some(Line { number: self.count, text, is_terminated }))
     }
 
+    /// Offers `take` the unused text up to its last LF, once for each block. It
+    /// returns the number of lines if it has read them all, and `None` if it has read none.
+    pub(super) fn offer_block(
+        &mut self,
+        take: impl FnOnce(&[u8]) -> Result<Option<usize>>,
+    ) -> Result<()> {
+        if std::mem::replace(&mut self.was_offered, true) {
+            return Ok(());
+        }
+        let buffer = &self.block[self.used..];
+        let start = usize::from(self.after_cr && buffer.starts_with(b"\n"));
+        let end = memchr::memrchr(b'\n', buffer).map_or(0, |last| last + 1);
+        if let Some(count) = take(&buffer[start..end])?.filter(|&count| count > 0) {
+            self.used += end;
+            (self.count, self.after_cr) = (self.count + count as u64, false);
+        }
+        Ok(())
+    }
+
+    /// Returns false if the block before was the last.
+    fn read_block(&mut self) -> Result<bool> {
+        if std::mem::replace(&mut self.outcome, Ok(0))? < BLOCK_BYTES {
+            return Ok(false);
+        }
+        self.block.clear();
+        self.outcome = (&mut self.input).take(BLOCK_BYTES as u64).read_to_end(&mut self.block);
+        (self.used, self.was_offered) = (0, false);
+        Ok(true)
+    }
+
     /// Fills `self.line`, and tells whether a line end came before the end of the input.
     fn read_line(&mut self) -> Result<bool> {
         self.line.clear();
         loop {
-            let chunk = match self.input.fill_buf() {
-                Ok([]) => return Ok(false),
-                Ok(chunk) => chunk,
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Err(error) => return Err(error.into()),
-            };
+            while self.used == self.block.len() {
+                if !self.read_block()? {
+                    return Ok(false);
+                }
+            }
+            let chunk = &self.block[self.used..];
             if std::mem::take(&mut self.after_cr) && chunk[0] == b'\n' {
-                self.input.consume(1);
+                self.used += 1;
                 continue;
             }
             let end = memchr::memchr2(b'\n', b'\r', chunk);
@@ -96,10 +144,10 @@ impl<'a> Lines<'a> {
             self.line.extend_from_slice(&chunk[..length]);
             if let Some(end) = end {
                 self.after_cr = chunk[end] == b'\r';
-                self.input.consume(end + 1);
+                self.used += end + 1;
                 return Ok(true);
             }
-            self.input.consume(length);
+            self.used += length;
         }
     }
 }

@@ -101,6 +101,9 @@ pub(crate) fn read(input: impl Read, options: &Options) -> Result<Table> {
         } else {
             rows.push(&line)?;
             header.iter_mut().for_each(|header| header.see_row(line.text));
+            if !header.as_ref().is_some_and(|header| header.needs_rows()) {
+                lines.offer_block(|block| rows.push_plain_block(block))?;
+            }
         }
     }
 

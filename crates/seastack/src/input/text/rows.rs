@@ -2,11 +2,13 @@
 
 use std::io;
 
+use rayon::prelude::*;
+
 use super::cells::Separator;
 use super::excerpt::excerpt;
 use super::lines::Line;
 use super::{Options, heading, invalid, value};
-use crate::matrix::{is_element, push_value};
+use crate::matrix::push_value;
 use crate::{FieldInfo, Result};
 
 /// The shape of a row.
@@ -44,8 +46,9 @@ impl<'a> Rows<'a> {
         let row_bytes = first.width * self.options.field.element_bytes;
         self.values.try_reserve(row_bytes).map_err(io::Error::from)?;
         let start = self.values.len();
-        if append_plain(line.text.as_bytes(), first, &self.options.field, &mut self.values)
-            .is_some()
+        let text = line.text.as_bytes();
+        if append_plain(text, first, &self.options.field, &mut self.values)
+            .is_some_and(<[u8]>::is_empty)
         {
             self.height += 1;
             return Ok(());
@@ -62,29 +65,82 @@ impl<'a> Rows<'a> {
         self.height += 1;
         Ok(())
     }
+
+    /// Appends whole lines on all threads, and returns their number. If any is not a
+    /// [plain row](append_plain), it appends none.
+    pub(super) fn push_plain_block(&mut self, mut block: &[u8]) -> Result<Option<usize>> {
+        const TASK_BYTES: usize = 16 << 10;
+        let (first, field) = (self.first, &self.options.field);
+        let mut pieces = Vec::new();
+        while !block.is_empty() {
+            let line_end = block.get(TASK_BYTES..).and_then(|rest| memchr::memchr(b'\n', rest));
+            pieces
+                .extend(block.split_off(..line_end.map_or(block.len(), |at| TASK_BYTES + at + 1)));
+        }
+        let read = |mut text: &[u8]| {
+            let mut values = Vec::with_capacity(text.len());
+            while !text.is_empty() {
+                let rest = append_plain(text, first, field, &mut values)?;
+                text = rest.strip_prefix(b"\r").unwrap_or(rest).strip_prefix(b"\n")?;
+            }
+            Some(values)
+        };
+        // A short file should not start the threads.
+        let parts: Option<Vec<_>> = match pieces.len() {
+            0 | 1 => pieces.into_iter().map(read).collect(),
+            _ => pieces.into_par_iter().map(read).collect(),
+        };
+        let Some(parts) = parts else { return Ok(None) };
+        let bytes = parts.iter().map(Vec::len).sum();
+        self.values.try_reserve(bytes).map_err(io::Error::from)?;
+        parts.iter().for_each(|part| self.values.extend_from_slice(part));
+        let count = bytes / (first.width * field.element_bytes);
+        self.height += count;
+        Ok(Some(count))
+    }
 }
 
 /// A shortcut for the usual row: exactly the first row's number of decimals below 2^64, without
-/// leading zeros, and one separator between each two. For any other it returns `None`, perhaps after
-/// appending some values, and [`append`] decides.
-fn append_plain(
-    mut text: &[u8],
+/// leading zeros, and one separator between each two. It returns the text after them, which must end
+/// the line. For any other row it returns `None`, perhaps after appending some values, and [`append`]
+/// decides.
+fn append_plain<'t>(
+    text: &'t [u8],
     first: Layout,
     field: &FieldInfo,
     values: &mut Vec<u8>,
-) -> Option<()> {
+) -> Option<&'t [u8]> {
+    if first.ends_in_separator {
+        return None;
+    }
+    // A larger modulus, unlike this bound, allows 2^64 - 1; `append` reads that.
+    let bound = field.modulus.to_u64().unwrap_or(u64::MAX);
+    match field.element_bytes {
+        4 => append_below::<4>(text, first, bound, values),
+        8 => append_below::<8>(text, first, bound, values),
+        _ => append_below::<32>(text, first, bound, values),
+    }
+}
+
+/// [`append_plain`] for values below `bound`, each stored in `SIZE` bytes.
+fn append_below<'t, const SIZE: usize>(
+    mut text: &'t [u8],
+    first: Layout,
+    bound: u64,
+    values: &mut Vec<u8>,
+) -> Option<&'t [u8]> {
     for column in 0..first.width {
         if column > 0 {
             text = text.strip_prefix(&[first.separator as u8])?;
         }
         let (value, digits) = value::leading_decimal(text)?;
-        if (text[0] == b'0' && digits > 1) || !is_element(field, value.into()) {
+        if (text[0] == b'0' && digits > 1) || value >= bound {
             return None;
         }
-        push_value(values, value.into(), field.element_bytes);
+        push_value(values, value.into(), SIZE);
         text = &text[digits..];
     }
-    (text.is_empty() && !first.ends_in_separator).then_some(())
+    Some(text)
 }
 
 /// Appends a line's values, or returns the column and error message of the first bad cell.
@@ -187,7 +243,9 @@ fn the_shortcut_agrees_with_the_full_rules() {
                 for text in [format!("{left}{between}{right}"), format!("{left},{right}{between}")]
                 {
                     let (mut short, mut full) = (Vec::new(), Vec::new());
-                    if append_plain(text.as_bytes(), first, &field, &mut short).is_some() {
+                    if append_plain(text.as_bytes(), first, &field, &mut short)
+                        .is_some_and(<[u8]>::is_empty)
+                    {
                         let line = Line { number: 2, text: &text, is_terminated: true };
                         let row = append(&line, separator, &options, &mut full).expect(&text);
                         assert!(check_shape(row, first, true).is_ok() && short == full, "{text}");

@@ -460,3 +460,23 @@ proptest! {
         }
     }
 }
+
+/// Lines that end in a lone CR are never read as a block.
+#[test]
+fn blocks_of_lines_read_as_single_lines_do() {
+    let shown = |text: &str| read(text.as_bytes(), &BABY_BEAR).map_err(|error| error.to_string());
+    let rows =
+        |count| (0..count).map(|it: u32| format!("{it},{}\n", it * 50_021)).collect::<String>();
+    let odd_lines =
+        ["0,2013265920", "1,2013265921", "", "# note", "1,0x2", "1,024", "1", "1,2,", "1,2\r3,4"];
+    for (before, after) in [(rows(2), rows(3)), (rows(20_000), rows(2_000))] {
+        for (header, odd) in
+            ["", "a,b\n", "a\n"].iter().flat_map(|it| odd_lines.map(|odd| (it, odd)))
+        {
+            let text = format!("{header}{before}{odd}\n{after}7,8");
+            let by_line = shown(&text.replace('\n', "\r"));
+            assert!(shown(&text) == by_line, "{header:?} {odd:?}");
+            assert!(shown(&text.replace('\n', "\r\n")) == by_line, "{header:?} {odd:?}");
+        }
+    }
+}
