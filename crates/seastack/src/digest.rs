@@ -25,7 +25,13 @@ impl Digest {
 
     /// The canonical values of the elements, or `None` for the digest of a byte-oriented hash.
     pub fn elements(&self) -> Option<Vec<U256>> {
-        Some(self.bytes.chunks_exact(self.element_bytes?).map(read_value).collect())
+        // With `map`, the compiler may leave `read_value` out of line, which is several times slower.
+        let each = self.bytes.chunks_exact(self.element_bytes?);
+        let mut elements = Vec::with_capacity(each.len());
+        for bytes in each {
+            elements.push(read_value(bytes));
+        }
+        Some(elements)
     }
 
     fn write(&self, f: &mut fmt::Formatter<'_>, in_hex: bool) -> fmt::Result {

@@ -115,16 +115,19 @@ pub(crate) fn check_encoded(field: FieldInfo, bytes: &[u8]) -> Result<()> {
 #[inline(always)]
 fn for_each_element(
     field: FieldInfo,
-    values: impl Iterator<Item = U256>,
+    mut values: impl Iterator<Item = U256>,
     mut take: impl FnMut(U256),
 ) -> Result<()> {
-    for (position, value) in (1..).zip(values) {
+    // Zipped with a counter, each value would pass through the stack in misaligned pieces, which is slow.
+    let mut position = 0usize;
+    values.try_for_each(|value| {
+        position += 1;
         if !is_element(&field, value) {
             return Err(not_an_element(field, value).at(format_args!("value {position}")));
         }
         take(value);
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 impl IntegerFormat {
