@@ -13,7 +13,7 @@ type Limbs = [u64; 4];
 #[derive(Clone, Copy)]
 pub(crate) struct Adx(());
 
-/// As [`u64::carrying_add`], whose chains the compiler often breaks. Every x86-64 CPU has this one.
+/// As [`u64::carrying_add`], whose chains the compiler often breaks. It needs only `adc`, so it takes no token.
 #[inline(always)]
 pub(crate) fn carrying_add(a: u64, b: u64, carry: bool) -> (u64, bool) {
     let mut sum = 0;
@@ -173,8 +173,9 @@ impl Adx {
                 "imul {low}, [{row} + 64]",
                 "add {t2}, {high}",
                 "add {t2}, {low}",
-                // These five limbs and q p are each below 2^64 p + 2^256, so their sum fits. Its
-                // lowest limb is zero, and carries unless that of q p is zero too.
+                // These five limbs, and p times the quotient's first limb, are each below 2^64 p + 2^256,
+                // so their sum fits. Its lowest limb is zero, and carries unless `low` is zero too: adding
+                // all ones to `low` gives that carry.
                 "xor {low:e}, {low:e}",
                 "mulx {high}, {low}, [{row}]",
                 "adcx {low}, [{row} + 80]",

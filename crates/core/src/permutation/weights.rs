@@ -14,21 +14,21 @@ use crate::field::lanes::{Factor, Lanes, Multiplicand, WordLanes, max_weight};
 
 /// Lanes that hold nothing but their weight, and fail when it passes the limit.
 #[derive(Clone, Copy)]
-struct Weight<F>(u64, PhantomData<F>);
+struct Weight<F, const IS_LATENCY_BOUND: bool>(u64, PhantomData<F>);
 
-fn weight<F: Field>(weight: u64) -> Weight<F> {
+fn weight<F: Field, const B: bool>(weight: u64) -> Weight<F, B> {
     assert!(weight <= max_weight::<F>(), "a value of {} weighs {weight}", F::NAME);
     Weight(weight, PhantomData)
 }
 
-impl<F: Field> Add for Weight<F> {
+impl<F: Field, const B: bool> Add for Weight<F, B> {
     type Output = Self;
     fn add(self, other: Self) -> Self {
         weight(self.0 + other.0)
     }
 }
 
-impl<F: Field> Sub for Weight<F> {
+impl<F: Field, const B: bool> Sub for Weight<F, B> {
     type Output = Self;
     fn sub(self, other: Self) -> Self {
         self.add(other)
@@ -39,9 +39,10 @@ impl Multiplicand for () {
     fn mul(self, (): ()) {}
 }
 
-impl<F: Field> Lanes for Weight<F> {
+impl<F: Field, const B: bool> Lanes for Weight<F, B> {
     type Field = F;
     type Multiplicand = ();
+    const IS_LATENCY_BOUND: bool = B;
 
     fn narrow(self, _: F) {}
 
@@ -63,7 +64,7 @@ impl<F: Field> Lanes for Weight<F> {
     }
 }
 
-impl<F: Field> WordLanes for Weight<F> {
+impl<F: Field, const B: bool> WordLanes for Weight<F, B> {
     type Stored = u64;
 
     fn to_stored((): ()) -> u64 {
@@ -100,7 +101,16 @@ pub(super) trait Weigh<F> {
 
 impl<F: Field, R: AnyWidthRounds<F>> Weigh<F> for AnyWidth<R> {
     fn weigh(&self, width: usize) {
-        self.0.apply(&mut [weight(1); MAX_WIDTH][..width], &mut [(); SCRATCH], Phases::ALL);
+        self.0.apply(
+            &mut [weight::<F, false>(1); MAX_WIDTH][..width],
+            &mut [(); SCRATCH],
+            Phases::ALL,
+        );
+        self.0.apply(
+            &mut [weight::<F, true>(1); MAX_WIDTH][..width],
+            &mut [(); SCRATCH],
+            Phases::ALL,
+        );
         #[cfg(x86_vectors)]
         for phases in each_phase(R::HAS_PREPARED && F::BYTES <= 8) {
             let state = &mut [Range::loaded(); MAX_WIDTH][..width];
@@ -112,7 +122,7 @@ impl<F: Field, R: AnyWidthRounds<F>> Weigh<F> for AnyWidth<R> {
 
 impl<R: FixedWidthRounds<T>, const T: usize> Weigh<R::Field> for FixedWidth<T, R> {
     fn weigh(&self, _: usize) {
-        self.0.apply(&mut [weight(1); T], Phases::ALL);
+        self.0.apply(&mut [weight::<_, false>(1); T], Phases::ALL);
         #[cfg(x86_vectors)]
         for phases in each_phase(R::HAS_PREPARED) {
             let mut state = [Range::loaded(); T];
@@ -130,5 +140,5 @@ impl<F> Weigh<F> for ReinforcedConcrete<F> {
 #[test]
 #[should_panic(expected = "weighs 512")]
 fn a_heavy_value_is_noticed() {
-    (0..9).fold(weight::<crate::field::Bn254>(1), |x, _| x + x);
+    (0..9).fold(weight::<crate::field::Bn254, false>(1), |x, _| x + x);
 }

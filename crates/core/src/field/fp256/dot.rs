@@ -92,12 +92,14 @@ fn rows<P: Prime256>(
     lows
 }
 
-/// Montgomery's reduction. Returns six columns that sum to B times the result, and two lanes of zeros.
+/// Montgomery's reduction. Returns columns 4 to 9 in lanes 0 to 5, where they sum to B times the result, and two
+/// lanes of zeros.
 ///
 /// Columns 0 to 3 are folded into column 4 by multiplying with negative powers of B modulo p, and a
 /// Montgomery step makes that one a multiple of B. Each of the five adds less than p to the result.
 #[inline(always)]
 fn reduce<P: Prime256>(ifma: Ifma, rows: [Zmm; 6]) -> Zmm {
+    /// Moves each row's part of columns 4 to 9 into lanes 0 to 5.
     const ALIGNMENTS: [ByteMap; 6] = [
         ByteMap::ZEROS.copy(32, 0, 8),
         ByteMap::ZEROS.copy(24, 0, 16),
@@ -143,7 +145,7 @@ fn add(a: Zmm, b: Zmm) -> Zmm {
     a.add64(b).opaque()
 }
 
-/// Moves the bits above 52 of columns 0 to 4 into the next.
+/// Moves the bits above 52 of lanes 0 to 4 into the next.
 #[inline(always)]
 fn carry(ifma: Ifma, columns: Zmm) -> Zmm {
     const NEXT_LANE: ByteMap = ByteMap::ZEROS.copy(0, 8, 40);
@@ -156,11 +158,11 @@ fn carry(ifma: Ifma, columns: Zmm) -> Zmm {
 #[repr(align(64))]
 struct Addends([[u64; 8]; 2]);
 
-/// Packs the columns that [`reduce`] returns, which must be below 2^60. Odd columns do not overlap one
+/// Packs the lanes that [`reduce`] returns, which must be below 2^60. Odd lanes do not overlap one
 /// another, nor do even ones.
 #[inline(always)]
 fn addends(ifma: Ifma, columns: Zmm) -> Addends {
-    // Column `k` starts at the result's bit `52 k - 52`. For an even `k` that is in the middle of a byte.
+    // Lane `k` starts at the result's bit `52 k - 52`. For an even `k` that is in the middle of a byte.
     const ODD: ByteMap = ByteMap::ZEROS.copy(8, 0, 8).copy(24, 13, 8).copy(40, 26, 8);
     const EVEN: ByteMap = ByteMap::ZEROS.copy(7, 0, 1).copy(16, 6, 8).copy(32, 19, 8);
     let mut addends = Addends([[0; 8]; 2]);

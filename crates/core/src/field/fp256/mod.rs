@@ -204,3 +204,8 @@ impl<P: Prime256> Mul for Fp256<P> {
 }
 
 derive_operators!([P: Prime256] Fp256<P>);
+
+/// Whether 5p fits in 256 bits. Then factors may be as large as 3.02 p, and a product needs no final subtraction.
+const fn is_roomy<P: Prime256>() -> bool {
+    P::P[3] < u64::MAX / 5
+}

@@ -96,7 +96,7 @@ impl Multiplier for Portable {
     #[cfg(rv32im)]
     #[inline(always)]
     fn reduced_square<P: Prime256>(self, a: &Limbs) -> Limbs {
-        if has_room::<P>() { riscv::square(a, table::<P>()) } else { product32::<P>(a, a) }
+        if super::is_roomy::<P>() { riscv::square(a, table::<P>()) } else { product32::<P>(a, a) }
     }
 
     #[cfg(rv32im)]
@@ -153,17 +153,11 @@ pub(super) fn product32<P: Prime256>(a: &Limbs, b: &Limbs) -> Limbs {
 #[inline(always)]
 pub(super) fn product32<P: Prime256>(a: &Limbs, b: &Limbs) -> Limbs {
     use core::slice::from_ref;
-    if has_room::<P>() {
+    if super::is_roomy::<P>() {
         riscv::multiply(a, b, table::<P>())
     } else {
         riscv::dot(from_ref(a), from_ref(b), table::<P>()).as_chunks().0[0]
     }
-}
-
-/// Whether 5p fits in eight words, as the quicker assembly needs.
-#[cfg(rv32im)]
-const fn has_room<P: Prime256>() -> bool {
-    P::P[3] < u64::MAX / 5
 }
 
 #[cfg(rv32im)]

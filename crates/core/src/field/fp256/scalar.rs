@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use super::limbs::{self, COUNT, Limb, Limbs};
 use super::multiplier::Multiplier;
-use super::{Fp256, Prime256};
+use super::{Fp256, Prime256, is_roomy};
 use crate::field::Field;
 use crate::field::lanes::{Lanes, Load, Multiplicand, max_weight, product_then_sum};
 
@@ -13,8 +13,8 @@ use crate::field::lanes::{Lanes, Load, Multiplicand, max_weight, product_then_su
 #[derive(Clone, Copy)]
 pub(crate) struct Fp256Sum<M, P>([Limb; COUNT + 1], M, PhantomData<P>);
 
-/// A Montgomery form below 1.01 p, unless the prime [is roomy](is_roomy). Then it is below 2p, or
-/// below 3.02 p if [`Lanes::product_and_sum`] is in use: the product of two such is below 2.83 p.
+/// A Montgomery form below 3.02 p for a prime that [is roomy](is_roomy), where the product of two is below
+/// 2.83 p. Otherwise it is below 1.01 p.
 #[derive(Clone, Copy)]
 pub(crate) struct Residue<M, P>(pub(super) Limbs, M, PhantomData<P>);
 
@@ -22,11 +22,6 @@ pub(crate) struct Residue<M, P>(pub(super) Limbs, M, PhantomData<P>);
 #[inline(always)]
 fn wordwise(limbs: [Limb; COUNT + 1]) -> [Limb; COUNT + 1] {
     if cfg!(target_arch = "riscv32") { limbs::add(limbs, [0; COUNT + 1]).0 } else { limbs }
-}
-
-/// Whether 5p fits in 256 bits, so that a product needs no final subtraction.
-const fn is_roomy<P: Prime256>() -> bool {
-    P::P[3] < u64::MAX / 5
 }
 
 impl<M: Multiplier, P: Prime256> Residue<M, P> {
@@ -48,7 +43,7 @@ impl<M: Multiplier, P: Prime256> Residue<M, P> {
 impl<M: Multiplier, P: Prime256> Multiplicand for Residue<M, P> {
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        // Without this copy the whole of `other`'s life is in memory, and moving it stalls.
+        // The assembly takes `other` by address. Copying it lets the original stay in registers.
         #[cfg(adx)]
         let other = Self(limbs::add(other.0, [0; COUNT]).0, other.1, other.2);
         Self::of_product(self.1, self.1.reduced_product::<P>(&self.0, &other.0))

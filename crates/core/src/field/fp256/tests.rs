@@ -3,13 +3,13 @@
 use super::dot::AdxAndIfma;
 use super::multiplier::Multiplier;
 use super::scalar::{Fp256Sum, Residue};
-use super::{Bls12381Prime, Bn254Prime, Fp256, Prime256, Stark252Prime, limbs};
+use super::{Bls12381Prime, Bn254Prime, Fp256, Prime256, Stark252Prime, is_roomy, limbs};
 use crate::arch::{Adx, Avx512};
 use crate::field::Field;
 use crate::field::lanes::{Lanes, Load, Multiplicand};
 
 /// Stored forms with empty and full limbs, of 64 bits and of 52.
-fn edges<P: Prime256>() -> [Fp256<P>; 8] {
+fn edges<P: Prime256>() -> [Fp256<P>; 10] {
     let ([a, b, c, d], full) = (P::P, u64::MAX);
     [
         [0; 4],
@@ -21,6 +21,9 @@ fn edges<P: Prime256>() -> [Fp256<P>; 8] {
         [full, full, 0, 0],
         // Each limb of 52 bits is 1, so its products with full limbs have full low halves.
         [1 | 1 << 52, 1 << 40, 1 << 28, 1 << 16],
+        // As term and coefficient, these fill a long dot product's columns fastest.
+        [0xffffffc00000, 0xc000000ffffffc00, 0xfffc000000ffffff, 0xfff],
+        [0x1ffffffc000001, 0x1ffffffc000, 0xffc000001ffffffc, 0xffff],
     ]
     .map(Fp256::from_stored)
 }
@@ -29,9 +32,12 @@ fn edges<P: Prime256>() -> [Fp256<P>; 8] {
 fn residues<M: Multiplier, P: Prime256>(multiplier: M, element: Fp256<P>) -> [Residue<M, P>; 2] {
     let mut residues = [Fp256Sum::load(multiplier, &[element]).narrow(Field::ZERO); 2];
     (residues[0].0, residues[1].0) = (element.0, element.0);
-    if P::P[3] < u64::MAX / 5 {
-        limbs::add_multiple(&mut residues[1].0, &P::P, 2);
-    }
+    let is_small = element.0[3] < P::P[3] / 100;
+    limbs::add_multiple(
+        &mut residues[1].0,
+        &P::P,
+        2 * u64::from(is_roomy::<P>()) + u64::from(is_small),
+    );
     residues
 }
 

@@ -62,7 +62,12 @@ impl<M: Fixed<Q>, const Q: usize> Concrete<Goldilocks> for Small<M, Q> {
     ) -> bool {
         // Width 8 has only one matrix, which the IFMA kernel has built in.
         #[cfg(x86_vectors)]
-        if let (Some(ifma), 2) = (backend.ifma(), Q) {
+        if 4 * Q == 8
+            && let Some(ifma) = backend.ifma()
+        {
+            const {
+                assert!(Q != 2 || M::MATRIX.row_sum == super::circulants::Monolith8::MATRIX.row_sum)
+            };
             ifma.run(
                 #[inline(always)]
                 move || ifma::permute(ifma, constants, state),

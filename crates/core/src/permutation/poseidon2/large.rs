@@ -35,7 +35,7 @@ pub(super) fn partial_rounds<L: Lanes>(
         }
         multiply(table[EXIT], recurrence::<L>(table, state.len(), scratch), state);
     } else if state.len() < 4 {
-        narrow_partial_rounds(state, table[PARTIAL]);
+        of_two_or_three(state, table[PARTIAL]);
     } else {
         any_diagonal::partial_rounds(table, state);
     }
@@ -43,7 +43,7 @@ pub(super) fn partial_rounds<L: Lanes>(
 
 /// The partial rounds at widths 2 and 3, whose diagonal is all ones but for a 2 at its end.
 #[inline(always)]
-fn narrow_partial_rounds<L: Lanes>(state: &mut [L], constants: &[L::Field]) {
+fn of_two_or_three<L: Lanes>(state: &mut [L], constants: &[L::Field]) {
     let [first, middle @ .., last] = state else { return };
     let mut middle = middle.first_mut();
     let mut input = first.narrow(constants.first().copied().unwrap_or(Field::ZERO));

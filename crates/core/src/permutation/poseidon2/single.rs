@@ -185,7 +185,7 @@ pub(super) fn permute_eight(
 
 /// The partial rounds of a Plonky3 instance over Goldilocks.
 ///
-/// Element 0 is kept in scalar code, which is quicker at one S-box, and its slot in the state is zero.
+/// Element 0 is kept in scalar code, which is quicker at one S-box, and its slot in the state is zero modulo p.
 /// The registers sum and scale the other elements in the meantime.
 struct PartialRounds(Table<'static, Goldilocks>);
 

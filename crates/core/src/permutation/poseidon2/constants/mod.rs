@@ -109,7 +109,8 @@ pub(crate) fn custom<F: Field>(
 fn with_recurrence<F: Field>(mut instance: Instance<F>) -> Instance<F> {
     let width = instance.info.width;
     if F::BYTES == 32 && matches!(width, 4 | 8) {
-        // The recurrence's newest term must reach the S-box, so it starts from the state reversed.
+        // The last term needs a non-zero coefficient in the first S-box's input, which is element 0. So
+        // the terms are the state in reverse.
         let reversal = Matrix::from_fn(width, |i, j| integer(u8::from(i + j == width - 1)));
         let internal = Matrix::ones_plus(&instance.constants.others[0].1);
         let constants = &instance.constants.round_constants;
