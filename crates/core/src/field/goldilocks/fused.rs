@@ -14,7 +14,7 @@
 use core::hint::black_box;
 use core::ops::Mul;
 
-use super::{Goldilocks, PackedGoldilocks};
+use super::{Goldilocks, P, PackedGoldilocks};
 use crate::arch::{Avx512, Bits, GROUP, InstructionSet, Pair, Register512, Zmm, cast, inlined};
 use crate::field::circulant::Circulant;
 use crate::field::circulant::doubles::{Double, MAGIC};
@@ -23,7 +23,7 @@ use crate::field::sbox_lanes::{Prepared, PreparedLanes, SboxLanes, WordSboxLanes
 
 const B: f64 = (1u64 << 32) as f64;
 
-/// For a result that is exact. Unlike [`mul_add_nearest`], this
+/// For a result that is exact, or of which only the sign is used. Unlike [`mul_add_nearest`], this
 /// instruction can take an operand from memory.
 #[inline(always)]
 fn mul_add<R: Register512>(a: Double<R>, b: Double<R>, addend: Double<R>) -> Double<R> {
@@ -94,10 +94,20 @@ impl<R: Register512> Fused<R> {
         PackedGoldilocks { low: self.low.to_integers(0), high: self.high.to_integers(0) }
     }
 
-    /// Converts to canonical 64-bit values. The limbs must be below 2^51.
+    /// Converts to canonical 64-bit values. The limbs may be up to 2^52.
+    ///
+    /// This is for a single state. Going through [`to_integers`](Self::to_integers) takes fewer instructions,
+    /// but waits for two comparisons instead of one.
     #[inline(always)]
     pub fn to_stored(self) -> R {
-        self.to_integers().canonical()
+        let Self { low, high } = self.partially_reduce();
+        // The value is between -p and p, and rounding keeps its sign. When rounding is downwards, zero
+        // comes out as minus zero. Read as unsigned integers, only negative doubles are above that.
+        const { assert!(R::FLIP == 0, "the comparison must be unsigned") };
+        let sign = mul_add(high, high.constant(B), low).0;
+        let lift =
+            sign.greater_flipped64(sign.constant64((-0.0f64).to_bits())).and(sign.constant64(P));
+        low.to_integers(0).add64(high.to_integers(0).shift_left64(32)).add64(lift)
     }
 
     #[inline(always)]
@@ -261,7 +271,7 @@ impl PreparedLanes for Fused<Pair<Zmm>> {
         fn token(simd: Avx512) -> Option<Avx512> { Some(simd) }
         fn enter(simd: Avx512, work: impl FnOnce()) { simd.run(work) }
         fn load(simd: Avx512, elements: &[Goldilocks; GROUP]) -> Self { Self::from_stored(Pair::load(simd, cast::bytes(elements))) }
-        fn store(self, elements: &mut [Goldilocks; GROUP]) { self.to_stored().store(cast::bytes_mut(elements)) }
+        fn store(self, elements: &mut [Goldilocks; GROUP]) { self.to_integers().canonical().store(cast::bytes_mut(elements)) }
     }
 }
 

@@ -11,7 +11,7 @@
 //! So a pair is kept as its last two values of `a`, and costs no more per round than a single element.
 
 use super::diagonals::{self, Diagonals, Entry};
-use super::roles::{Role, roles};
+use super::roles::{Role, has_pairs, roles};
 use crate::batch::MAX_WIDTH;
 use crate::field::Field;
 use crate::field::lanes::Factor;
@@ -63,10 +63,11 @@ pub(super) fn partial_rounds<L: WordSboxLanes<Field: Diagonals>, const T: usize>
     });
     let mut sum = finish_round(state, power, rest);
 
-    // On x86-64 speed is worth more code. Round 1 is compiled apart, and the 31-bit fields take the others two
+    // On x86-64, pairs are worth more code. Round 1 is compiled apart, and the 31-bit fields take the others two
     // at a time, after which each value of a pair is back in its own register.
-    let mut index = 1;
-    if cfg!(x86_vectors) {
+    let (mut index, is_unrolled) =
+        (1, const { cfg!(x86_vectors) && has_pairs(&<L::Field as Roles<T>>::ROLES) });
+    if is_unrolled {
         (sum, index) = (round(state, &constants[1], sum, true), 2);
         while L::Field::BYTES == 4
             && let [first, second, ..] = &constants[index..]
@@ -78,7 +79,7 @@ pub(super) fn partial_rounds<L: WordSboxLanes<Field: Diagonals>, const T: usize>
     }
     for index in index..constants.len() {
         reduce_if_due(state, index);
-        sum = round(state, &constants[index], sum, !cfg!(x86_vectors) && index == 1);
+        sum = round(state, &constants[index], sum, !is_unrolled && index == 1);
     }
     for_each_role!(|i, role| step_and_unpair(state, i, role, sum));
     *stored = copy;

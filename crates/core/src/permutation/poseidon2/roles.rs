@@ -34,6 +34,13 @@ pub(super) const fn roles(diagonal: &[Entry]) -> [Role; MAX_WIDTH] {
     roles
 }
 
+pub(super) const fn has_pairs(roles: &[Role]) -> bool {
+    match roles {
+        [] => false,
+        [first, others @ ..] => matches!(first, Role::Paired { .. }) || has_pairs(others),
+    }
+}
+
 /// The index of the negative of `entry`, ignoring index 0.
 const fn opposite(diagonal: &[Entry], entry: Entry) -> Option<usize> {
     let mut i = 1;

@@ -60,9 +60,7 @@ fn permute_single(ifma: Ifma, table: &[Goldilocks], elements: &mut [Goldilocks])
     for next in table.as_chunks::<WIDTH>().0 {
         let x = (state - constants).partially_reduce();
         let square = x.square();
-        let bytes = (state.halves().0.to_montgomery() - constants.halves().0)
-            .partially_reduce()
-            .to_stored();
+        let bytes = (state.halves().0.to_montgomery() - constants.halves().0).to_stored();
         let (cube, fourth) = (square * x, square.square());
         let substituted = Fused::from_stored(ifma.look_up(&CUBES, bytes)).leave_montgomery();
         state = (cube * fourth).with_first_four(substituted).partially_reduce();
@@ -88,7 +86,7 @@ fn permute_group(ifma: Ifma, table: &[Prepared], states: &mut Columns<'_, Goldil
     for next in table.as_chunks().0 {
         let (bytewise, powers) = state.split_at_mut(BYTEWISE);
         for (x, constant) in bytewise.iter_mut().zip(constants) {
-            let Pair(first, second) = (*x - x.constant(constant)).to_stored();
+            let Pair(first, second) = (*x - x.constant(constant)).to_integers().canonical();
             *x = Lanes::centred(Pair(ifma.look_up(&CUBES, first), ifma.look_up(&CUBES, second)));
         }
         Lanes::powers::<true>(powers, &constants[BYTEWISE..]);

@@ -179,8 +179,8 @@ impl<R: Register512, F: Field> WordSboxLanes for Unreduced<R, F> {
             }
             // Only Mersenne31 has these, as rotations.
             Factor::TwoTo(bits @ 0..) => {
-                let (bits, carried) = (bits.cast_unsigned(), self.constant(1 << (21 + bits)));
-                self.shift_left(bits).low_bits(31).plus_high(self, carried)
+                let bits = bits.cast_unsigned();
+                self.shift_left(bits).low_bits(31) + self.shift_right(31 - bits)
             }
             // Since 2^bits divides p - 1, its inverse is `p - (p - 1) / 2^bits`.
             Factor::TwoTo(exponent) => match exponent.unsigned_abs() {
