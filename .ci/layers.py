@@ -13,7 +13,7 @@ LAYERS = {
         arch
         field
         batch
-        sha256
+        sha256 vector
         blake3 keccak merkle
         permutation
         challenger mode

@@ -39,6 +39,7 @@ pub mod field;
 mod batch;
 
 mod sha256;
+pub mod vector;
 
 mod blake3;
 mod keccak;

@@ -7,6 +7,7 @@ mod encoding;
 mod multiplier;
 mod rounds;
 mod single;
+mod vectors;
 
 pub use self::backend::{Backend, BackendError};
 pub(crate) use self::columns::{Columns, GroupBuffer, Phases, Rows};
@@ -19,6 +20,7 @@ pub(crate) use self::rounds::{
 pub(crate) use self::single::{
     Four, SingleState31, SingleState64, load_state, narrow_fours, run_single64,
 };
+pub use self::vectors::{VectorField, VectorKernel};
 pub(crate) use crate::arch::GROUP;
 pub(crate) use crate::field::simd::Simd;
 

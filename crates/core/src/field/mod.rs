@@ -5,6 +5,7 @@
 
 // Each family of primes has a folder: `mod.rs` defines the element, `scalar.rs` implements the lazily reduced
 // arithmetic of `lanes.rs` for one state, and `packed.rs` implements it in SIMD registers.
+// `vector.rs` has the fully reduced arithmetic of provers.
 
 use core::fmt::{Debug, Display};
 use core::hash::Hash;
@@ -91,6 +92,7 @@ pub(crate) mod monty31;
 pub(crate) mod prepared;
 pub(crate) mod sbox_lanes;
 pub(crate) mod simd;
+pub(crate) mod vector;
 pub(crate) mod word31;
 
 pub use fp256::{Bls12381, Bn254, Fp256, Stark252};

@@ -5,6 +5,7 @@ use super::goldilocks::{self, Goldilocks};
 use super::lanes::{Load, WordLanes};
 use super::mersenne31::{self, Mersenne31};
 use super::monty31::{self, Monty31, Prime31};
+use super::vector::{OneLane, Vector};
 use crate::arch::{self, InstructionSet};
 
 /// An instruction set, with the lanes of each small field.
@@ -12,12 +13,16 @@ pub(crate) trait Simd: InstructionSet {
     type Monty31<P: Prime31>: WordLanes<Field = Monty31<P>> + Load<Self>;
     type Mersenne31: WordLanes<Field = Mersenne31> + Load<Self>;
     type Goldilocks: WordLanes<Field = Goldilocks> + Load<Self>;
+    type Vector31<P: Prime31>: Vector<Field = Monty31<P>, Token = Self>;
+    type Vector64: Vector<Field = Goldilocks, Token = Self>;
 }
 
 impl Simd for arch::Portable {
     type Monty31<P: Prime31> = monty31::Monty31Sum<P>;
     type Mersenne31 = mersenne31::Mersenne31Sum;
     type Goldilocks = goldilocks::GoldilocksSum;
+    type Vector31<P: Prime31> = OneLane<Monty31<P>>;
+    type Vector64 = OneLane<Goldilocks>;
 }
 
 #[cfg(x86_vectors)]
@@ -25,6 +30,8 @@ impl Simd for arch::Avx2 {
     type Monty31<P: Prime31> = monty31::PackedMonty31<arch::Pair<arch::Ymm>, P>;
     type Mersenne31 = mersenne31::PackedMersenne31<arch::Pair<arch::Ymm>>;
     type Goldilocks = goldilocks::PackedGoldilocks<arch::Pair<arch::Ymm>>;
+    type Vector31<P: Prime31> = monty31::Vector31<arch::Ymm, P>;
+    type Vector64 = goldilocks::Vector64<arch::Ymm>;
 }
 
 #[cfg(x86_vectors)]
@@ -32,6 +39,8 @@ impl Simd for arch::Avx512 {
     type Monty31<P: Prime31> = monty31::PackedMonty31<arch::Zmm, P>;
     type Mersenne31 = mersenne31::PackedMersenne31<arch::Zmm>;
     type Goldilocks = goldilocks::PackedGoldilocks<arch::Pair<arch::Zmm>>;
+    type Vector31<P: Prime31> = monty31::Vector31<arch::Zmm, P>;
+    type Vector64 = goldilocks::Vector64<arch::Zmm>;
 }
 
 #[cfg(neon)]
@@ -46,6 +55,8 @@ impl Simd for Set128 {
     type Mersenne31 =
         super::word31::packed128::Packed128<mersenne31::PackedMersenne31<arch::Pair<Vector128>>>;
     type Goldilocks = goldilocks::packed128::Packed128<Vector128>;
+    type Vector31<P: Prime31> = monty31::Vector31<arch::Pair<Vector128>, P, Self::Monty31<P>>;
+    type Vector64 = goldilocks::Vector64<arch::Pair<Vector128>, Self::Goldilocks>;
 }
 
 /// A field whose elements fit a machine word.

@@ -48,6 +48,7 @@ mod rounding;
 mod sha256;
 mod sponges;
 mod uint;
+mod vectors;
 
 fn big(value: U256) -> BigUint {
     BigUint::from_bytes_le(&value.to_le_bytes())

@@ -8,11 +8,13 @@ pub(crate) mod packed128;
 #[cfg_attr(any(cpu32, seastack_limb32), path = "scalar32.rs")]
 mod scalar;
 mod single;
+mod vector;
 
 use core::hint::select_unpredictable;
 
 pub(crate) use self::packed::PackedGoldilocks;
 pub(crate) use self::scalar::GoldilocksSum;
+pub(crate) use self::vector::Vector64;
 use super::{Field, IS_CPU32, Representation, sign_mask};
 use crate::arch::cast::plain_struct;
 use crate::uint::U256;

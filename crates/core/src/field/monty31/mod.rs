@@ -2,12 +2,14 @@
 
 mod packed;
 mod scalar;
+mod vector;
 
 use core::hash::Hash;
 use core::marker::PhantomData;
 
 pub(crate) use self::packed::PackedMonty31;
 pub(crate) use self::scalar::Monty31Sum;
+pub(crate) use self::vector::Vector31;
 use super::{Field, Representation, add_p_if_negative};
 use crate::arch::cast::plain_struct;
 use crate::uint::U256;
