@@ -43,18 +43,22 @@ pub mod cuda;
 pub mod hash;
 
 mod challenger;
+mod dft;
 mod digest;
 mod error;
 mod field;
+mod memory;
 mod mmcs;
 mod stark;
 
 pub use seastack_core::Backend;
 
 pub use challenger::Challenger;
+pub use dft::{Dft, DftField};
 pub use digest::Digest;
 pub use error::Error;
 pub use field::SmallField;
 pub use hash::{Hash, Permutation};
+pub use memory::zeroed;
 pub use mmcs::{HidingMmcs, Mmcs, Tree};
 pub use stark::{Config, Parameters, Plan};
