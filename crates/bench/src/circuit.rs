@@ -34,7 +34,7 @@ impl Circuit {
             constraints: constraints.try_into()?,
             degree: degree.try_into()?,
             proof_bytes: proven.proof.len() as u64,
-            vector_arithmetic: seastack_circuits::has_vector_arithmetic(),
+            vector_arithmetic: hash.backend() != seastack::Backend::PORTABLE,
         })
     }
 

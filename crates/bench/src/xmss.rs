@@ -95,7 +95,7 @@ impl Batch {
             n_signatures: self.signatures.len(),
             commit_hash: first.commit_hash.name(),
             security_bits: first.bits,
-            vector_arithmetic: seastack_circuits::has_vector_arithmetic(),
+            vector_arithmetic: first.commit_hash.backend() != seastack::Backend::PORTABLE,
             signatures_per_second: self.signatures.len() as f64 / prove_seconds,
             proof_bytes: first.proof.len(),
             prove_seconds,

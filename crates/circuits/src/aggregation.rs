@@ -1,37 +1,34 @@
 //! For a proof system over KoalaBear with tables and a file format of its own, whose proofs can be joined.
 //!
-//! `seastack-xmss` is built from these. A verifier reads a file's [`Outline`], counts its [`Work`], and only
-//! then derives a [`key`].
+//! `seastack-xmss` is built from these. A verifier reads a file's proof, counts its [`Work`], and only then derives a
+//! [`Level`]. Nothing here is generic, so a user of this module compiles no prover of its own.
 
-use p3_air::Air;
-use p3_field::TwoAdicField;
+use p3_field::{BasedVectorSpace, TwoAdicField};
 use p3_koala_bear::KoalaBear;
-use p3_lookup::InteractionSymbolicBuilder;
 use p3_matrix::dense::RowMajorMatrix;
 use seastack::catalogue::{self, Algebraic};
 use seastack::{Hash, Result};
+use seastack_air::Compiled;
+use seastack_plonky3::Parameters;
+use seastack_prover::ProvingKey;
+use seastack_prover::erased::ByDigest;
+pub use seastack_prover::file::{read_bytes, read_number, read_parameters, write_parameters};
+use seastack_prover::key::Settings;
+pub use seastack_prover::key::{Choice, Version};
 
-pub use crate::system::budget::Choice;
-pub use crate::system::header::{read_bytes, read_number, read_parameters, write_parameters};
-pub use crate::system::work::{Width, Work, check_security};
-
-use crate::claims::OwnCircuit;
-use crate::recursion::{self, Recursion};
-use crate::statement::over_field;
-use crate::system::budget::Sizes;
-use crate::system::erased::ByDigest;
-use crate::{Output, ProofField, Prover, Table};
+use crate::catalogue::over_field;
+use crate::recursion::level;
+pub use crate::recursion::work::{Width, Work, check_security};
+use crate::{Output, ProofField, Prover, Table, key};
 
 /// The field.
 pub type F = KoalaBear;
 /// The field of the challenges.
 pub type E = <F as ProofField>::LargeExtension;
-/// What proves and verifies some tables.
-pub type Key = recursion::Key<F, E>;
-/// A proof's bytes, checked as far as can be without its tables.
-pub type Outline<'a> = crate::system::outline::Outline<'a, F, E>;
 /// A proof of some tables.
-pub type Proof = recursion::Proof<F, E>;
+pub type Proof = seastack_prover::Proof<F, E>;
+
+const DEGREE: usize = <E as BasedVectorSpace<F>>::DIMENSION;
 
 /// The prover's commit hash over KoalaBear, and its other settings.
 pub fn settings(prover: Prover) -> Result<(Hash, Choice)> {
@@ -39,11 +36,8 @@ pub fn settings(prover: Prover) -> Result<(Hash, Choice)> {
 }
 
 /// Refuses tables that would not fit in memory, however tall they are.
-pub fn check_memory<A>(choice: Choice, airs: &[A], log_heights: &[usize]) -> Result<()>
-where
-    A: Air<InteractionSymbolicBuilder<F, E>>,
-{
-    Sizes::unchecked::<F, E, A>(airs, log_heights).check_memory::<F, E>(choice)
+pub fn check_memory(choice: Choice, tables: &[Compiled<F>]) -> Result<()> {
+    Ok(seastack_prover::key::check_memory(choice, tables, DEGREE)?)
 }
 
 /// The most rows that the field has room for, once they are blown up.
@@ -58,92 +52,112 @@ static WEAK_POSEIDON: Algebraic<seastack::field::KoalaBear> = {
     hash
 };
 
-/// The key of tables with these heights. `name` goes into the transcript.
-///
-/// Without a hash it commits with the **weak** rate-12 sponge over Poseidon, which serves only to time that.
-pub fn key<A>(
-    hash: Option<Hash>,
-    name: &str,
-    choice: Choice,
-    airs: &[A],
-    log_heights: &[usize],
-) -> Result<Key>
-where
-    A: Air<InteractionSymbolicBuilder<F, E>>,
-{
-    match hash {
-        Some(hash) => Key::derive(hash, name, choice, airs, log_heights),
-        None => {
-            let weak = ByDigest::Elements(
-                seastack_plonky3::Hash::from_algebraic(&WEAK_POSEIDON).expect("it has 8 elements"),
-            );
-            let nearest = Hash::named("poseidon-koalabear-t16-plonky3")?;
-            Key::derive_with(nearest, weak, name, choice, airs, log_heights)
-        }
+/// What proves some tables.
+pub struct Key(ProvingKey<F, E>);
+
+impl Key {
+    /// `name` goes into the transcript.
+    ///
+    /// Without a hash it commits with the **weak** rate-12 sponge over Poseidon, which serves only to time that.
+    pub fn new(
+        hash: Option<Hash>,
+        name: &str,
+        choice: Choice,
+        tables: Vec<Compiled<F>>,
+    ) -> Result<Self> {
+        let weak =
+            seastack_plonky3::Hash::from_algebraic(&WEAK_POSEIDON).expect("it has 8 elements");
+        let weak = Settings { hash: ByDigest::Elements(weak), name, choice, inner_bits: None };
+        let settings = hash.map_or(Ok(weak), |hash| key::settings(hash, name, choice))?;
+        Ok(Self(settings.proving_key(tables)?))
+    }
+
+    /// Fails, and says why, if the traces are not valid.
+    pub fn prove(&self, traces: &[RowMajorMatrix<F>], public: Vec<F>) -> Result<(Level, Proof)> {
+        let proof = self.0.prove(traces, &public)?;
+        Ok((self.level(public), proof))
+    }
+
+    /// Proves even invalid traces, to test a verifier with.
+    #[doc(hidden)]
+    pub fn forge(&self, traces: &[RowMajorMatrix<F>], public: Vec<F>) -> Result<(Level, Proof)> {
+        let proof = self.0.forge(traces, &public)?;
+        Ok((self.level(public), proof))
+    }
+
+    fn level(&self, public: Vec<F>) -> Level {
+        Level(level::Level { key: self.0.verifying_key().clone(), public })
     }
 }
 
-/// Makes a key ready to go into a [`Join`].
-pub fn described<A: Air<InteractionSymbolicBuilder<F, E>>>(key: Key, airs: &[A]) -> Key {
-    key.described(airs)
+/// One of a file's proofs as its verifier sees it: a key, and public values.
+pub struct Level(level::Level<F, E>);
+
+impl Level {
+    /// For a proof of these tables.
+    pub fn of_tables(
+        version: Version,
+        (hash, name, choice): (Hash, &str, Choice),
+        tables: &[Compiled<F>],
+        public: Vec<F>,
+    ) -> Result<Self> {
+        Ok(Self(level::Level {
+            key: key::settings(hash, name, choice)?.verifying_key(version, tables)?,
+            public,
+        }))
+    }
+
+    /// For a proof that two others verify.
+    pub fn of_join(version: Version, choice: Choice, inner: [Self; 2]) -> Result<Self> {
+        level::Level::of_recursion(version, choice, &inner.map(|it| it.0)).map(Self)
+    }
+
+    /// Proves that two proofs verify.
+    pub fn join(choice: Choice, inner: [Self; 2], proofs: &[Proof; 2]) -> Result<(Self, Proof)> {
+        let (level, proof, _) =
+            level::Level::prove_recursion(choice, &inner.map(|it| it.0), proofs)?;
+        Ok((Self(level), proof))
+    }
+
+    /// Checks a proof.
+    pub fn verify(&self, proof: &Proof) -> Result<()> {
+        Ok(self.0.key.verify(proof, &self.0.public)?)
+    }
+
+    /// The proven bits of security of the weakest proof at or beneath it.
+    pub fn bits(&self) -> usize {
+        self.0.key.bits()
+    }
+
+    /// Those of its own proof.
+    pub fn parameters(&self) -> Parameters {
+        self.0.key.parameters()
+    }
 }
 
-/// The AIRs of any [`Join`] with this hash, which cost no key.
-pub struct JoinAirs(OwnCircuit<F>);
+/// Reads a proof of these tables. It costs no key, and checks each length before it allocates.
+pub fn read_proof(
+    body: &[u8],
+    hash: Hash,
+    parameters: Parameters,
+    tables: &[Compiled<F>],
+) -> Result<Proof> {
+    level::read_proof(body, hash, parameters, tables)
+}
 
-impl JoinAirs {
-    /// For joins that commit with this hash.
-    pub fn new(hash: Hash) -> Result<Self> {
-        recursion::empty_circuit::<F, E>(hash).map(Self)
-    }
+/// The same for a join's. The width is what the work of verifying such a proof in a circuit depends on.
+pub fn read_join(body: &[u8], hash: Hash, parameters: Parameters) -> Result<(Proof, Width)> {
+    level::read_recursive_proof(body, hash, parameters)
+}
 
-    /// The proof, if its lists have the lengths that these AIRs call for.
-    pub fn decode(&self, outline: Outline<'_>) -> Result<Proof> {
-        outline.decode(self.0.airs())
-    }
-
-    /// What the work of verifying such a proof in a circuit depends on.
-    pub fn width(&self, hash: Hash) -> Width {
-        Width::of::<F, E, _>(hash, self.0.airs())
-    }
+/// [`Work::of_tables`] in this field and extension.
+pub fn work_of_tables(hash: Hash, tables: &[Compiled<F>], parameters: Parameters) -> Work {
+    Work::of_tables(hash, tables, DEGREE, parameters)
 }
 
 /// Appends the proof to the header.
 pub fn write_proof(proof: &Proof, header: Vec<u8>) -> Vec<u8> {
     postcard::to_extend(proof, header).expect("a proof serialises")
-}
-
-/// A proof system for the claim that some proofs verify. It does not hold their keys.
-pub struct Join {
-    /// Its own key.
-    pub key: Key,
-    /// Its public values: a digest of the inner ones.
-    pub public: Vec<F>,
-    circuit: OwnCircuit<F>,
-}
-
-impl Join {
-    /// Each inner key comes with its public values. Given their proofs, it proves that they verify.
-    pub fn new(
-        choice: Choice,
-        inner: &[(Key, Vec<F>)],
-        proofs: Option<&[Proof]>,
-    ) -> Result<(Self, Option<Proof>)> {
-        let (keys, claims): (Vec<_>, Vec<_>) = inner.iter().map(|it| (&it.0, &it.1[..])).unzip();
-        let recursion = Recursion::with(choice, &keys)?;
-        let public = recursion.digest(&claims)?;
-        // The key comes first, for it refuses what would not fit in memory.
-        recursion.key()?;
-        let claimed = proofs.map(|proofs| proofs.iter().zip(claims).collect::<Vec<_>>());
-        let proof = claimed.map(|claimed| recursion.prove(&claimed)).transpose()?;
-        let (key, circuit) = recursion.into_parts()?;
-        Ok((Self { key, public, circuit }, proof))
-    }
-
-    /// Checks a proof of the claim.
-    pub fn verify(&self, proof: &Proof) -> Result<()> {
-        self.key.verify(self.circuit.airs(), proof, &self.public)
-    }
 }
 
 /// A table with the same columns and constraints, which multiplies by Poseidon's matrix entry by entry.

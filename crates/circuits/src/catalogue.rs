@@ -1,11 +1,66 @@
-//! Which hashes of the catalogue have a table, and how their trees use it.
+//! Which hashes of the catalogue have a table, over which field, and how their trees use it.
 
 use seastack::catalogue::{ByteHash, Function};
 use seastack::mode::Absorption;
 use seastack::permutation::Design;
-use seastack::{Hash, Result, error};
+use seastack::{Hash, Result, U256};
+use seastack::{ensure, error};
 
 use crate::ProofField;
+
+const FIELDS: [&str; 3] = ["koalabear", "babybear", "goldilocks"];
+
+/// Evaluates `$body` with `$F` as the field of a hash, or as Goldilocks if it is none that proofs are over.
+macro_rules! with_field {
+    ($hash:expr, |$F:ident| $body:expr) => {
+        match $hash.info().field.map(|field| field.name) {
+            Some("koalabear") => {
+                type $F = p3_koala_bear::KoalaBear;
+                $body
+            }
+            Some("babybear") => {
+                type $F = p3_baby_bear::BabyBear;
+                $body
+            }
+            _ => {
+                type $F = p3_goldilocks::Goldilocks;
+                $body
+            }
+        }
+    };
+}
+
+pub(crate) use with_field;
+
+/// The commit hash for a proof over `field`, or over any if that is `None`.
+pub(crate) fn over_field(field: Option<&str>, commit_hash: Hash) -> Result<Hash> {
+    let Some(own) = commit_hash.info().field.map(|field| field.name) else {
+        let name = format!("{commit_hash}-{}", field.unwrap_or("goldilocks"));
+        let named = Hash::named(&name).map(|named| named.with_backend(commit_hash.backend()));
+        return named
+            .map_err(|_| error!(InvalidInput, "{commit_hash} cannot commit to field elements"));
+    };
+    let wanted = field.unwrap_or(if FIELDS.contains(&own) { own } else { "goldilocks" });
+    ensure!(
+        own == wanted,
+        InvalidInput,
+        "the proof is over {wanted}, but the commit hash {commit_hash} is over {own}"
+    );
+    Ok(commit_hash)
+}
+
+/// The value must have been checked to be an element of the field.
+pub(crate) fn element<F: ProofField>(value: U256) -> F {
+    F::from_u64(value.to_u64().expect("the value is an element"))
+}
+
+/// A digest that stands for some bytes in a key's name.
+pub(crate) fn blake3_hex(bytes: &[u8]) -> String {
+    Hash::named("blake3")
+        .and_then(|hash| hash.hash_bytes(bytes))
+        .expect("it hashes any bytes")
+        .to_string()
+}
 
 /// The hashes that have a [`Table`](crate::Table).
 pub fn hashes() -> impl Iterator<Item = Hash> {
@@ -15,8 +70,7 @@ pub fn hashes() -> impl Iterator<Item = Hash> {
 /// What the hash computes, if it has a table.
 pub(crate) fn function(hash: Hash) -> Result<Function> {
     let entry = hash.entry();
-    let fields = [p3_koala_bear::KoalaBear::NAME, p3_goldilocks::Goldilocks::NAME];
-    let has_field = entry.field.is_none_or(|field| fields.contains(&field.name));
+    let has_field = entry.field.is_none_or(|field| FIELDS.contains(&field.name));
     let has_table = match entry.function {
         Function::Bytes(hash) => hash != ByteHash::Sha256,
         Function::Algebraic(it) => matches!(
@@ -30,7 +84,7 @@ pub(crate) fn function(hash: Hash) -> Result<Function> {
     }
     Err(error!(
         InvalidInput,
-        "{hash} has no circuit; over KoalaBear and Goldilocks, the catalogue's Poseidon, \
+        "{hash} has no circuit; over KoalaBear, BabyBear and Goldilocks, the catalogue's Poseidon, \
          Poseidon2, Monolith, Tip5, BLAKE3 and Keccak do"
     ))
 }

@@ -1,14 +1,16 @@
 //! A table of described rows, together with the tables that it calls.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use p3_air::{Air, BaseAir};
 use p3_lookup::InteractionBuilder;
 use p3_matrix::dense::RowMajorMatrix;
-use seastack::Result;
-use seastack::ensure;
+use seastack::{Backend, Result};
+use seastack::{ensure, error};
+use seastack_air::{Compiled, Program};
+use seastack_prover::trace::Sources;
 
-use crate::row::{Constraints, Demand, Shape, Sources, entry_for};
+use crate::row::{Constraints, Demand, Shape, entry_for};
 use crate::tables::{DEGREE, FIXED_ROWS};
 use crate::{FixedTable, ProofField, Row, Table};
 
@@ -22,7 +24,10 @@ pub struct Circuit<F: ProofField, R> {
 }
 
 /// One AIR of a [`Circuit`].
-pub struct Part<F: ProofField, R>(Kind<F, R>);
+pub struct Part<F: ProofField, R> {
+    kind: Kind<F, R>,
+    program: OnceLock<Arc<Program<F>>>,
+}
 
 enum Kind<F: ProofField, R> {
     Caller(Arc<Caller<F, R>>),
@@ -42,7 +47,7 @@ struct Caller<F: ProofField, R> {
     row: R,
     shape: Shape<F>,
     height: usize,
-    known: Vec<F>,
+    known: Option<Arc<RowMajorMatrix<F>>>,
 }
 
 impl<F: ProofField, R: Row<F>> Circuit<F, R> {
@@ -71,16 +76,18 @@ impl<F: ProofField, R: Row<F>> Circuit<F, R> {
                 *entry_for(&mut called, table) += calls * active.min(height);
             }
             lookups.extend(&shape.lookups);
-            airs.push(Part(Kind::Caller(Arc::new(Caller { row, shape, height, known }))));
+            let known =
+                (shape.known > 0).then(|| Arc::new(RowMajorMatrix::new(known, shape.known)));
+            airs.push(Part::new(Kind::Caller(Arc::new(Caller { row, shape, height, known }))));
             heights.push(height);
         }
         for (table, calls) in called {
             heights.push(table.height(calls));
             lookups.extend(table.lookups());
-            airs.push(Part(Kind::Table(table)));
+            airs.push(Part::new(Kind::Table(table)));
         }
         if let Some(fixed) = FixedTable::answering(lookups) {
-            airs.push(Part(Kind::Fixed(fixed)));
+            airs.push(Part::new(Kind::Fixed(fixed)));
             heights.push(FIXED_ROWS);
         }
         Ok(Self {
@@ -112,25 +119,40 @@ impl<F: ProofField, R: Row<F>> Circuit<F, R> {
         self.traces_of_tables(public, [inputs])
     }
 
+    /// What a key is derived from.
+    pub(crate) fn compiled(&self) -> Result<Vec<Compiled<F>>> {
+        let compile = |(air, &log_height): (&Part<F, R>, _)| {
+            Compiled::new(air.program()?, log_height, air.known())
+                .map_err(|cause| error!(InvalidInput, "{cause}"))
+        };
+        self.airs.iter().zip(&self.log_heights).map(compile).collect()
+    }
+
     pub(crate) fn traces_of_tables(
         &self,
         public: &[F],
         inputs: impl IntoIterator<Item = impl AsRef<[F]>>,
     ) -> Result<Vec<RowMajorMatrix<F>>> {
         check_length("public values", public, self.airs[0].num_public_values())?;
-        let (mut traces, mut demand, mut inputs) = (Vec::new(), Demand::new(), inputs.into_iter());
-        for (Part(kind), log_height) in self.airs.iter().zip(&self.log_heights) {
+        let (mut traces, mut demand, mut inputs) =
+            (Vec::new(), Demand::default(), inputs.into_iter());
+        for (Part { kind, .. }, log_height) in self.airs.iter().zip(&self.log_heights) {
             let (trace, further) = match kind {
                 Kind::Caller(caller) => {
                     let Caller { row, shape, height, known } = &**caller;
                     let inputs = inputs.next().expect("each table of rows has its inputs");
                     check_length("inputs", inputs.as_ref(), height * shape.inputs)?;
-                    let sources = Sources { public, known, inputs: inputs.as_ref() };
-                    shape.fill(row, sources, shape.columns, *height)
+                    let sources =
+                        Sources { public, known: known.as_deref(), inputs: inputs.as_ref() };
+                    let backend = shape
+                        .calls
+                        .first()
+                        .map_or_else(Backend::best, |(table, _)| table.backend());
+                    shape.fill(row, sources, [shape.columns, *height], backend)
                 }
                 Kind::Table(table) => table
                     .trace(&std::mem::take(entry_for(&mut demand.calls, table)), 1 << log_height),
-                Kind::Fixed(fixed) => (fixed.trace(&demand), Demand::new()),
+                Kind::Fixed(fixed) => (fixed.trace(&demand), Demand::default()),
             };
             traces.push(trace);
             demand = demand.join(further);
@@ -140,9 +162,13 @@ impl<F: ProofField, R: Row<F>> Circuit<F, R> {
 }
 
 impl<F: ProofField, R> Part<F, R> {
+    fn new(kind: Kind<F, R>) -> Self {
+        Self { kind, program: OnceLock::new() }
+    }
+
     /// The description of its rows, or else the name of what it answers.
     pub(crate) fn row(&self) -> Result<&R, &str> {
-        match &self.0 {
+        match &self.kind {
             Kind::Caller(caller) => Ok(&caller.row),
             Kind::Table(table) => Err(table.bus()),
             Kind::Fixed(_) => Err("fixed"),
@@ -166,7 +192,7 @@ impl<F: ProofField, R: Row<F>> BaseAir<F> for Caller<F, R> {
     }
 
     fn preprocessed_trace(&self) -> Option<RowMajorMatrix<F>> {
-        (self.shape.known > 0).then(|| RowMajorMatrix::new(self.known.clone(), self.shape.known))
+        self.known.as_deref().cloned()
     }
 
     fn main_next_row_columns(&self) -> Vec<usize> {
@@ -183,8 +209,25 @@ impl<F: ProofField, R: Row<F>> BaseAir<F> for Caller<F, R> {
 }
 
 impl<F: ProofField, R: Row<F>> Part<F, R> {
+    pub(crate) fn program(&self) -> Result<Arc<Program<F>>> {
+        if let Some(program) = self.program.get() {
+            return Ok(program.clone());
+        }
+        let program =
+            Program::from_air::<F, _>(self).map_err(|cause| error!(InvalidInput, "{cause}"))?;
+        Ok(self.program.get_or_init(|| program.into()).clone())
+    }
+
+    /// The preprocessed columns, without a copy of those that it holds.
+    pub(crate) fn known(&self) -> Option<Arc<RowMajorMatrix<F>>> {
+        match &self.kind {
+            Kind::Caller(caller) => caller.known.clone(),
+            _ => self.preprocessed_trace().map(Arc::new),
+        }
+    }
+
     fn air(&self) -> &dyn BaseAir<F> {
-        match &self.0 {
+        match &self.kind {
             Kind::Caller(caller) => &**caller,
             Kind::Table(table) => table,
             Kind::Fixed(fixed) => fixed,
@@ -224,7 +267,7 @@ impl<F: ProofField, R: Row<F>> BaseAir<F> for Part<F, R> {
 
 impl<F: ProofField, R: Row<F>, B: InteractionBuilder<F = F>> Air<B> for Part<F, R> {
     fn eval(&self, builder: &mut B) {
-        match &self.0 {
+        match &self.kind {
             Kind::Caller(caller) => caller.row.describe(&mut Constraints::new(builder)),
             Kind::Table(table) => table.eval(builder),
             Kind::Fixed(fixed) => fixed.eval(builder),
@@ -234,10 +277,11 @@ impl<F: ProofField, R: Row<F>, B: InteractionBuilder<F = F>> Air<B> for Part<F, 
 
 impl<F: ProofField, R> Clone for Part<F, R> {
     fn clone(&self) -> Self {
-        Self(match &self.0 {
+        let kind = match &self.kind {
             Kind::Caller(caller) => Kind::Caller(caller.clone()),
             Kind::Table(table) => Kind::Table(table.clone()),
             Kind::Fixed(fixed) => Kind::Fixed(fixed.clone()),
-        })
+        };
+        Self { kind, program: self.program.clone() }
     }
 }

@@ -1,16 +1,16 @@
 //! What an AIR costs, read from the AIR itself.
 
 use p3_air::Air;
-use p3_air::symbolic::{AirLayout, SymbolicExpressionExt};
+use p3_air::symbolic::AirLayout;
 use p3_batch_stark::symbolic::get_symbolic_constraints;
-use p3_field::{Algebra, ExtensionField};
-use p3_goldilocks::Goldilocks;
-use p3_koala_bear::KoalaBear;
+use p3_field::BasedVectorSpace;
 use p3_lookup::{InteractionSymbolicBuilder, LogUpGadget, Lookups};
-use seastack::{Hash, Result};
-use seastack_plonky3::SmallField;
+use seastack::{Hash, Result, error};
+use seastack_air::Program;
+use seastack_prover::key::Size;
 
-use crate::tables::FIXED_ROWS;
+use crate::catalogue::with_field;
+use crate::tables::{DEGREE, FIXED_ROWS};
 use crate::{Output, ProofField, Table};
 
 /// The cost of one call to a hash's [`Table`], over the field's smaller extension.
@@ -36,12 +36,7 @@ pub struct Cost {
 impl Cost {
     /// Over the hash's field, and over Goldilocks if it has none.
     pub fn of(hash: Hash, output: Output) -> Result<Self> {
-        match hash.info().field {
-            Some(field) if field.name == KoalaBear::NAME => {
-                Self::over::<KoalaBear, <KoalaBear as SmallField>::Extension>(hash, output)
-            }
-            _ => Self::over::<Goldilocks, <Goldilocks as SmallField>::Extension>(hash, output),
-        }
+        with_field!(hash, |F| Self::over::<F>(hash, output))
     }
 
     /// Main and lookup cells, in elements of the base field.
@@ -49,28 +44,33 @@ impl Cost {
         self.rows * (self.columns + self.lookup_columns)
     }
 
-    fn over<F: ProofField, E: ExtensionField<F>>(hash: Hash, output: Output) -> Result<Self>
-    where
-        SymbolicExpressionExt<F, E>: Algebra<E>,
-    {
-        let table = Table::<F>::new(hash, output)?;
-        let (size, gadget) = (Size::of::<F, E>(&table), LogUpGadget::new());
-        let (layout, lookups) = (AirLayout::from_air(&table), packed_lookups::<F, E>(&table));
-        let (base, extension) = get_symbolic_constraints(&table, layout, &lookups, &gadget);
-        let degrees = base.iter().map(|constraint| constraint.degree_multiple());
-        let degrees =
-            degrees.chain(extension.iter().map(|constraint| constraint.degree_multiple()));
-        let fixed = table.fixed_table().map_or(0, |fixed| Size::of::<F, E>(&fixed).width());
+    fn over<F: ProofField>(hash: Hash, output: Output) -> Result<Self> {
+        let (table, degree) =
+            (Table::<F>::new(hash, output)?, <F::Extension as BasedVectorSpace<F>>::DIMENSION);
+        let fixed = table.fixed_table().map(|fixed| program::<F>(&fixed)).transpose()?;
+        let program = program(&table)?;
+        let (size, layout) = (Size::of(&program, degree), AirLayout::from_air(&program));
+        let lookups = Lookups::from_air::<F, _>(&program).pack_same_bus(&LogUpGadget, DEGREE);
+        let (own, added) =
+            get_symbolic_constraints::<F, F, _, _>(&program, layout, &lookups, &LogUpGadget);
+        let degrees = own
+            .iter()
+            .map(|it| it.degree_multiple())
+            .chain(added.iter().map(|it| it.degree_multiple()));
         Ok(Self {
             rows: table.rows_per_call(),
             columns: size.main,
             lookup_columns: size.lookup,
             lookups: size.messages - 1,
-            constraints: base.len() + extension.len(),
+            constraints: own.len() + added.len(),
             degree: degrees.max().unwrap_or(0),
-            fixed_cells: fixed * FIXED_ROWS,
+            fixed_cells: fixed.map_or(0, |fixed| Size::of(&fixed, degree).width() * FIXED_ROWS),
         })
     }
+}
+
+fn program<F: ProofField>(air: &impl Air<InteractionSymbolicBuilder<F>>) -> Result<Program<F>> {
+    Program::from_air(air).map_err(|cause| error!(InvalidInput, "{cause}"))
 }
 
 /// One table of a proof.
@@ -89,40 +89,5 @@ impl TableSize {
     /// Width times height times the height's logarithm: about the work of its Fourier transforms.
     pub fn cost(&self) -> u64 {
         (self.width as u64 * self.log_height as u64) << self.log_height
-    }
-}
-
-/// One row of any AIR. Columns are in elements of the base field.
-pub(crate) struct Size {
-    pub main: usize,
-    pub known: usize,
-    pub lookup: usize,
-    pub messages: usize,
-}
-
-/// As the prover packs them, if the AIR states its degree. Otherwise it may pack them closer.
-fn packed_lookups<F: ProofField, E: ExtensionField<F>>(
-    air: &impl Air<InteractionSymbolicBuilder<F, E>>,
-) -> Lookups<F> {
-    let budget = air.max_constraint_degree().unwrap_or(2);
-    Lookups::from_air::<E, _>(air).pack_same_bus(&LogUpGadget::new(), budget)
-}
-
-impl Size {
-    pub fn of<F: ProofField, E: ExtensionField<F>>(
-        air: &impl Air<InteractionSymbolicBuilder<F, E>>,
-    ) -> Self {
-        let lookups = packed_lookups::<F, E>(air);
-        Self {
-            main: air.width(),
-            known: air.preprocessed_width(),
-            // One more column holds the running sum.
-            lookup: (lookups.len() + usize::from(!lookups.is_empty())) * E::DIMENSION,
-            messages: lookups.iter().map(|lookup| lookup.elements.len()).sum(),
-        }
-    }
-
-    pub fn width(&self) -> usize {
-        self.main + self.known + self.lookup
     }
 }

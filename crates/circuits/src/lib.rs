@@ -45,9 +45,7 @@
 //! ```
 
 #[cfg(not(target_pointer_width = "64"))]
-compile_error!(
-    "seastack-circuits needs a 64-bit target: its transcripts sample 56 bits into a usize"
-);
+compile_error!("seastack-circuits needs a 64-bit target; seastack-prover verifies on others");
 
 pub mod aggregation;
 pub mod recursion;
@@ -56,14 +54,12 @@ mod catalogue;
 mod circuit;
 mod claims;
 mod cost;
-mod field;
 mod gadgets;
 mod gates;
+mod key;
 mod prover;
 mod row;
-mod stark;
 mod statement;
-mod system;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -72,10 +68,10 @@ mod verifier;
 pub use catalogue::hashes;
 pub use circuit::{Circuit, Part};
 pub use cost::{Cost, TableSize};
-pub use field::{ProofField, has_vector_arithmetic};
 pub use gadgets::{Bit, Hasher, index_bits};
 pub use prover::{Proven, Prover};
 pub use row::{Row, RowWires, Wires};
+pub use seastack_prover::{MAX_KEY_BYTES, ProofField};
 pub use statement::{Claim, OpenedRows, Statement};
 pub use tables::{FixedTable, Lookup, Output, Table};
 pub use verifier::Verifier;

@@ -3,8 +3,10 @@
 use seastack::ensure;
 use seastack::{Commitment, Digest, Hash, Result};
 use seastack_plonky3::Parameters;
+use seastack_prover::file::{MAX_LOG_BLOWUP, MAX_QUERIES};
+use seastack_prover::key::Choice;
 
-use crate::system::{self, Choice, MAX_LOG_BLOWUP, MAX_QUERIES};
+use crate::statement::proofs::{self, File};
 use crate::{
     Claim, DEFAULT_MAX_WORK, DEFAULT_SECURITY, OpenedRows, Statement, TableSize, Verifier,
 };
@@ -12,7 +14,7 @@ use crate::{
 /// The settings with which to prove.
 ///
 /// Proving runs on the current rayon pool, and gives the same bytes on any. It reports its stages as
-/// [`tracing`] spans, with this crate as their target.
+/// [`tracing`] spans, whose targets start with `seastack_`.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Prover {
@@ -93,7 +95,7 @@ impl Prover {
         Self { memory_limit: Some(bytes), ..self }
     }
 
-    /// As [`Verifier::max_work`], for the proof that [`recurse`](Self::recurse) is given.
+    /// As [`Verifier::max_work`], for the proofs that [`recurse`](Self::recurse) and [`join`](Self::join) are given.
     pub fn max_work(self, max_work: usize) -> Self {
         Self { max_work, ..self }
     }
@@ -125,12 +127,26 @@ impl Prover {
     ///
     /// It takes a proof of any security, and [`Proven::bits`] is the lower of the two.
     pub fn recurse(&self, statement: &Statement, proof: &[u8]) -> Result<Proven> {
-        system::recurse(statement, proof, &self.inner_verifier(), self.choice()?)
+        let choice = self.choice()?;
+        proofs::recurse(vec![File::read(statement, proof, &self.inner_verifier())?], choice)
+    }
+
+    /// Proves that two proofs verify, and so [all](Claim::All) the claims of the first and then of the second. Either
+    /// may be a join itself.
+    ///
+    /// They must have one commit hash, which serves the join too, and one extension. As with
+    /// [`recurse`](Self::recurse), [`Proven::bits`] is the lowest of the three.
+    pub fn join(&self, proofs: [(&Statement, &[u8]); 2]) -> Result<Proven> {
+        let (choice, verifier) = (self.choice()?, self.inner_verifier());
+        let read =
+            |i: usize| File::read(proofs[i].0, proofs[i].1, &verifier).map_err(proofs::place(i));
+        proofs::recurse(vec![read(0)?, read(1)?], choice)
     }
 
     /// Runs the circuit of [`recurse`](Self::recurse) and gives its size, but does not prove it.
     pub fn size_recursion(&self, statement: &Statement, proof: &[u8]) -> Result<Vec<TableSize>> {
-        system::size_recursion(statement, proof, &self.inner_verifier(), self.choice()?)
+        let choice = self.choice()?;
+        proofs::size_recursion(&File::read(statement, proof, &self.inner_verifier())?, choice)
     }
 
     fn inner_verifier(&self) -> Verifier {
@@ -139,7 +155,7 @@ impl Prover {
     }
 
     fn prove(&self, claim: Claim, paths: &[Vec<Digest>]) -> Result<Proven> {
-        system::prove(&Statement::new(claim, self.commit_hash)?, paths, self.choice()?)
+        proofs::prove(&Statement::new(claim, self.commit_hash)?, paths, self.choice()?)
     }
 
     pub(crate) fn hash(&self) -> Hash {

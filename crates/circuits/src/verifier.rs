@@ -2,7 +2,8 @@
 
 use seastack::Result;
 
-use crate::system::{self, MAX_LEVELS};
+use crate::statement::header::MAX_LEVELS;
+use crate::statement::proofs::File;
 use crate::{DEFAULT_MAX_WORK, DEFAULT_SECURITY, Statement};
 
 /// What a verifier demands of a proof, and how much it will do for one.
@@ -61,6 +62,27 @@ impl Verifier {
     /// The error's kind is [`InvalidProof`](seastack::ErrorKind::InvalidProof), unless the bytes are
     /// some other kind of file or the key is too large.
     pub fn check(&self, statement: &Statement, proof: &[u8]) -> Result<usize> {
-        system::check(statement, proof, self)
+        Ok(File::read(statement, proof, self)?.check(false)?.0)
+    }
+
+    /// As [`check`](Self::check), but it also returns the key that it has derived, as the contents of a file.
+    ///
+    /// The key serves every proof with the same settings whose statement differs only in its public values: the
+    /// start and end of a chain, or a factorial's numbers within one power of two.
+    pub fn check_and_keep_key(
+        &self,
+        statement: &Statement,
+        proof: &[u8],
+    ) -> Result<(usize, Vec<u8>)> {
+        File::read(statement, proof, self)?.check(true)
+    }
+
+    /// As [`check`](Self::check), in milliseconds however many levels the proof has, because it derives no key. It
+    /// refuses a key that was made for another statement.
+    ///
+    /// **Whoever makes the key decides what passes**, so it must come from your own
+    /// [`check_and_keep_key`](Self::check_and_keep_key), or from someone whom you trust.
+    pub fn check_with_key(&self, statement: &Statement, proof: &[u8], key: &[u8]) -> Result<usize> {
+        File::read(statement, proof, self)?.check_with_key(key)
     }
 }

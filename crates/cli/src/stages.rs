@@ -14,7 +14,7 @@ const PARTS: [(&str, &str); 6] = [
     ("lookups", "lookups"),
     ("constraints", "constraints"),
     ("openings", "openings"),
-    ("FRI prover", "FRI"),
+    ("FRI", "FRI"),
 ];
 
 #[derive(Default)]
@@ -67,8 +67,9 @@ impl State {
 
 impl Subscriber for Stages {
     fn enabled(&self, metadata: &Metadata<'_>) -> bool {
-        let is_ours = metadata.target().starts_with("seastack_circuits")
-            || metadata.target().starts_with("seastack_xmss");
+        let is_ours = ["seastack_circuits", "seastack_prover", "seastack_xmss"]
+            .iter()
+            .any(|it| metadata.target().starts_with(it));
         metadata.is_span() && (is_ours || part(metadata.name()).is_some())
     }
 

@@ -1,6 +1,8 @@
 //! Weak modes and parts of permutations, for research and benchmarks. None of them is a safe hash.
 
+use crate::arch::Portable;
 use crate::batch::{Backend, Phases};
+use crate::blake3::compress::rounds;
 use crate::error::LengthError;
 use crate::field::{Bls12381, Bn254, Field};
 use crate::mode::{Construction, Mode};
@@ -38,6 +40,13 @@ pub fn run_phase<F: Field>(
         usize::MAX,
     )?;
     permutation.run(backend, states, Phases(phase.map_or(0, |index| 1 << index)))
+}
+
+/// All 16 words of BLAKE3's compression function, to fill a circuit with. `parameters` are the counter's two
+/// words, the block's length and the flags.
+pub fn blake3_compress(chain: &[u32; 8], block: &[u32; 16], parameters: [u32; 4]) -> [u32; 16] {
+    let state = rounds(Portable, chain, block, parameters);
+    core::array::from_fn(|i| state[i] ^ if i < 8 { state[i + 8] } else { chain[i - 8] })
 }
 
 /// Reinforced Concrete's Bar on one element of BN254, to check a circuit's lookups against.

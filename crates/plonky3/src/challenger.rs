@@ -37,6 +37,15 @@ impl<F: SmallField, D: Digest<F>> Challenger<F, D> {
         }
     }
 
+    /// As `sample_bits`, but for more bits than a `usize` may have.
+    ///
+    /// # Panics
+    ///
+    /// Unless the field has more bits.
+    pub fn sample_u64(&mut self, bits: usize) -> u64 {
+        self.transcript.sample_bits(bits).expect(FEWER_BITS)
+    }
+
     /// Rejection sampling: the low bits of the first element below the largest multiple of `2^bits` under p.
     fn sample_unbiased<const RESAMPLE: bool>(
         &mut self,
@@ -123,7 +132,7 @@ impl<F: SmallField, D: Digest<F>, E: BasedVectorSpace<F>> CanSample<E> for Chall
 impl<F: SmallField, D: Digest<F>> CanSampleBits<usize> for Challenger<F, D> {
     fn sample_bits(&mut self, bits: usize) -> usize {
         assert!(bits < usize::BITS as usize, "{FEWER_BITS}");
-        self.transcript.sample_bits(bits).expect(FEWER_BITS) as usize
+        self.sample_u64(bits) as usize
     }
 }
 

@@ -69,18 +69,29 @@ pub unsafe trait HasCoreField: Copy + Send + Sync + 'static {
         if !Self::all_reduced(elements) {
             return elements.iter().map(|element| element.to_core()).collect();
         }
-        // SAFETY: the trait's contract.
-        Cow::Borrowed(unsafe { slice::from_raw_parts(elements.as_ptr().cast(), elements.len()) })
+        Cow::Borrowed(Self::cast(elements))
+    }
+
+    /// Casts the slice without reading it. The core computes wrongly with an element that is not reduced.
+    fn cast(elements: &[Self]) -> &[Self::Core] {
+        const { assert!(size_of::<Self>() == size_of::<Self::Core>()) };
+        // SAFETY: the trait's contract. The core's safety does not rest on its elements being reduced.
+        unsafe { slice::from_raw_parts(elements.as_ptr().cast(), elements.len()) }
+    }
+
+    /// As [`cast`](Self::cast).
+    fn cast_mut(elements: &mut [Self]) -> &mut [Self::Core] {
+        const { assert!(size_of::<Self>() == size_of::<Self::Core>()) };
+        // SAFETY: as in `cast`. Whatever the core writes back is reduced, and so valid.
+        unsafe { slice::from_raw_parts_mut(elements.as_mut_ptr().cast(), elements.len()) }
     }
 
     /// Reduces the elements in place, and casts the slice.
     fn as_core_mut(elements: &mut [Self]) -> &mut [Self::Core] {
-        const { assert!(size_of::<Self>() == size_of::<Self::Core>()) };
         if !Self::all_reduced(elements) {
             elements.iter_mut().for_each(|element| *element = element.reduced());
         }
-        // SAFETY: the trait's contract. Whatever the core writes back is reduced, and so valid.
-        unsafe { slice::from_raw_parts_mut(elements.as_mut_ptr().cast(), elements.len()) }
+        Self::cast_mut(elements)
     }
 }
 

@@ -61,4 +61,6 @@ pub use field::SmallField;
 pub use hash::{Hash, Permutation};
 pub use memory::zeroed;
 pub use mmcs::{HidingMmcs, Mmcs, Tree};
+#[doc(hidden)]
+pub use stark::Planner;
 pub use stark::{Config, Parameters, Plan};

@@ -6,7 +6,7 @@ use crate::run::{Run, Subject, Work};
 use crate::statistics::Summary;
 
 const NOTE: &str = "Each proof is of a chain of hashes, at 100 proven bits with BLAKE3 commitments. Columns include the lookups' own, and area is the cells of one call. `native` and `proving` are for one call, `checking` and `proof` for them all.";
-const SCALAR: &str = " Plonky3's arithmetic was scalar, for the build lacked -Ctarget-cpu=native.";
+const SCALAR: &str = " The prover's arithmetic was scalar.";
 
 pub(super) fn section(run: &Run) -> Option<Section> {
     let rows =

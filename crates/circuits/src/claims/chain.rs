@@ -5,6 +5,7 @@ use seastack::ensure;
 use seastack::{Digest, Hash, Result};
 
 use super::{AnyRow, Instance, is_zero};
+use crate::row::Evaluation;
 use crate::{Circuit, Hasher, ProofField, Row, RowWires};
 
 /// A row holds its number, a digest, and the next few. The chain goes on to the end of the table,
@@ -60,7 +61,7 @@ pub(super) fn instance<F: ProofField>(
     let log_height = (last_row + 1).next_power_of_two().ilog2().max(1) as usize;
     let row = AnyRow::Chain(Chain { hasher, steps, last_steps });
     let circuit = Circuit::new(row, log_height, Vec::new())?;
-    Ok(Instance { circuit, public: public.concat(), name: format!("chain {hash} {count}") })
+    Ok(Instance { circuit, public: public.concat(), title: format!("chain {hash} {count}") })
 }
 
 /// About eight, and as many as fill a power of two of the hash's rows.
@@ -76,28 +77,21 @@ pub(crate) fn walk<F: ProofField>(
     count: u64,
     height: usize,
 ) -> Result<(Digest, Vec<F>)> {
-    let (hasher, info) = (Hasher::<F>::for_one_block(hash)?, hash.info());
-    // leanMultisig's hash takes two blocks at least, so zeros fill the second.
-    let least = info.modes.first().map_or(0, |mode| *mode.inputs.start());
-    let next = |digest: &Digest| match digest.elements() {
-        None => hash.hash_bytes(digest.as_le_bytes()),
-        Some(mut elements) => {
-            elements.resize(elements.len().max(least), 0u64.into());
-            // The statement names only the hash, so its first mode is meant, default or not.
-            hash.hash_in_mode(info.modes[0].name, &elements)
-        }
-    };
-    let (mut digest, mut end, mut done) = (start.clone(), start.clone(), 0);
+    let hasher = Hasher::<F>::for_one_block(hash)?;
+    let (mut digest, mut end, mut done) = (hasher.encode_digest(start), Vec::new(), 0);
     let mut inputs = Vec::with_capacity(height * (1 + hasher.digest_len()));
     for number in 0..height {
         inputs.push(F::from_usize(number));
-        inputs.extend(hasher.encode_digest(&digest));
+        inputs.extend(&digest);
         for _ in 0..steps(&hasher) {
-            (digest, done) = (next(&digest)?, done + 1);
+            (digest, done) = (hasher.hash(&mut Evaluation, &digest), done + 1);
             if done == count {
-                end = digest.clone();
+                end.clone_from(&digest);
             }
         }
     }
-    Ok((end, inputs))
+    let size = if hasher.takes_limbs() { 2 } else { size_of::<F>() };
+    let bytes =
+        end.iter().flat_map(|value| value.as_canonical_u64().to_le_bytes().into_iter().take(size));
+    Ok((hash.digest_from_le_bytes(&bytes.collect::<Vec<_>>())?, inputs))
 }

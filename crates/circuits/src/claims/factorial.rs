@@ -48,7 +48,7 @@ fn height(n: u64) -> u64 {
 pub(super) fn instance<F: ProofField>(n: u64, result: U256) -> Result<Instance<F>> {
     let public = [F::from_u64(n)].into_iter().chain(result.to_le_bytes().map(F::from_u8)).collect();
     let circuit = Circuit::new(AnyRow::Factorial, height(n).ilog2() as usize, Vec::new())?;
-    Ok(Instance { circuit, public, name: "factorial".to_owned() })
+    Ok(Instance { circuit, public, title: "factorial".to_owned() })
 }
 
 /// The result, and the inputs of the table.

@@ -4,7 +4,7 @@ use seastack::ensure;
 use seastack::{Commitment, Digest, Dimensions, Result};
 
 use super::{AnyRow, Instance};
-use crate::field::element;
+use crate::catalogue::element;
 use crate::{Circuit, Hasher, OpenedRows, ProofField, Row, RowWires, index_bits};
 
 /// The most that the rows of one opening may hold. A table's width grows with them.
@@ -77,11 +77,11 @@ pub(super) fn instance<F: ProofField>(
     let entering = (0..=top).map(|level| encode_level(&openings[0].rows, level).len()).collect();
 
     let sizes = commitment.matrices().iter().map(|it| format!(" {}x{}", it.height, it.width));
-    let name = format!("membership {} {top}{}", commitment.hash(), sizes.collect::<String>());
+    let title = format!("membership {} {top}{}", commitment.hash(), sizes.collect::<String>());
     let log_height = height(openings.len()).ilog2() as usize;
     let circuit =
         Circuit::new(AnyRow::Membership(Membership { hasher, entering }), log_height, known)?;
-    Ok(Instance { circuit, public: Vec::new(), name })
+    Ok(Instance { circuit, public: Vec::new(), title })
 }
 
 /// The inputs of the table, from each opening's siblings.

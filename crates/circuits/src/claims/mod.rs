@@ -4,8 +4,9 @@ pub(crate) mod chain;
 pub(crate) mod factorial;
 pub(crate) mod membership;
 
-use p3_field::{ExtensionField, PrimeCharacteristicRing};
-use seastack::Result;
+use p3_field::PrimeCharacteristicRing;
+use seastack::{Digest, Result, error};
+use seastack_prover::key::{Size, Version};
 
 pub(crate) use self::factorial::MAX_FACTORIAL;
 pub(crate) use self::membership::MAX_ROW_BYTES;
@@ -13,11 +14,11 @@ pub(crate) use self::membership::MAX_ROW_BYTES;
 use self::chain::Chain;
 use self::factorial::Factorial;
 use self::membership::Membership;
-use crate::cost::Size;
+use crate::catalogue::blake3_hex;
 use crate::gates::GateRow;
 use crate::{Circuit, Claim, Part, ProofField, Row, RowWires, TableSize, Wires};
 
-/// Every row of this crate's own, as one type, so that one compiled prover serves them all.
+/// Every row of this crate's own, as one type, so that a circuit can hold several kinds.
 pub(crate) enum AnyRow<F: ProofField> {
     Chain(Chain<F>),
     Membership(Membership<F>),
@@ -38,28 +39,29 @@ impl<F: ProofField> Row<F> for AnyRow<F> {
     }
 }
 
-pub(crate) fn table_sizes<F: ProofField, E: ExtensionField<F>>(
-    circuit: &OwnCircuit<F>,
-) -> Vec<TableSize> {
-    let size = |(air, &log_height): (&Part<F, AnyRow<F>>, _)| {
-        let name = match air.row() {
-            Ok(AnyRow::Chain(_)) => "chain",
-            Ok(AnyRow::Membership(_)) => "openings",
-            Ok(AnyRow::Factorial) => "factorial",
-            Ok(AnyRow::Gates(row)) => row.name(),
-            Err(name) => name.split('/').nth(1).unwrap_or(name),
+impl<F: ProofField> OwnCircuit<F> {
+    pub(crate) fn table_sizes(&self, extension_degree: usize) -> Result<Vec<TableSize>> {
+        let size = |(air, &log_height): (&Part<F, AnyRow<F>>, _)| {
+            let name = match air.row() {
+                Ok(AnyRow::Chain(_)) => "chain",
+                Ok(AnyRow::Membership(_)) => "openings",
+                Ok(AnyRow::Factorial) => "factorial",
+                Ok(AnyRow::Gates(row)) => row.name(),
+                Err(name) => name.split('/').nth(1).unwrap_or(name),
+            };
+            let width = Size::of(&*air.program()?, extension_degree).width();
+            Ok(TableSize { name: name.to_owned(), width, log_height })
         };
-        TableSize { name: name.to_owned(), width: Size::of::<F, E>(air).width(), log_height }
-    };
-    circuit.airs().iter().zip(circuit.log_heights()).map(size).collect()
+        self.airs().iter().zip(self.log_heights()).map(size).collect()
+    }
 }
 
 /// All that a claim fixes about its proof.
 pub(crate) struct Instance<F: ProofField> {
     pub circuit: OwnCircuit<F>,
     pub public: Vec<F>,
-    /// Tells the AIRs from those of any other claim. The transcript starts with it.
-    pub name: String,
+    /// Tells the AIRs from those of any other claim.
+    pub title: String,
 }
 
 impl<F: ProofField> Instance<F> {
@@ -71,8 +73,40 @@ impl<F: ProofField> Instance<F> {
                 membership::instance(commitment, openings)
             }
             Claim::Factorial { n, result } => factorial::instance(*n, *result),
+            Claim::All(_) => Err(error!(InvalidInput, "only a join proves several claims")),
         }
     }
+
+    /// What its key is called. In version 2 that covers the claim's preprocessed values, so that the name and the
+    /// public values fix the claim.
+    pub fn name(&self, version: Version) -> String {
+        let Some(known) = self.circuit.airs()[0].known().filter(|_| version > Version::One) else {
+            return self.title.clone();
+        };
+        let bytes: Vec<u8> =
+            known.values.iter().flat_map(|it| it.as_canonical_u64().to_le_bytes()).collect();
+        format!("{} {}", self.title, blake3_hex(&bytes))
+    }
+}
+
+/// The claim with its true result, its public values, and the inputs of its table. `paths` has the siblings of
+/// each opening.
+pub(crate) fn solve<F: ProofField>(
+    mut claim: Claim,
+    instance: &Instance<F>,
+    paths: &[Vec<Digest>],
+) -> Result<(Claim, Vec<F>, Vec<F>)> {
+    let (mut inputs, height) = (Vec::new(), 1 << instance.circuit.log_heights()[0]);
+    match &mut claim {
+        Claim::Chain { hash, count, start, end } => {
+            (*end, inputs) = chain::walk(*hash, start, *count, height)?
+        }
+        Claim::Membership { commitment, .. } => inputs = membership::inputs(commitment, paths)?,
+        Claim::Factorial { n, result } => (*result, inputs) = factorial::multiply(*n),
+        Claim::All(_) => {}
+    }
+    let public = Instance::of(&claim)?.public;
+    Ok((claim, public, inputs))
 }
 
 /// 1 if `x` is zero, and otherwise 0, with degree 2. The two constraints leave the inverse no freedom.

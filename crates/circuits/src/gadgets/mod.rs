@@ -7,9 +7,9 @@ use p3_field::PrimeCharacteristicRing;
 use seastack::catalogue::ByteHash;
 use seastack::mode::Absorption;
 use seastack::{Digest, Hash, Result};
+use seastack_prover::erased::limbs;
 
-use crate::catalogue::{Mode, tree_modes};
-use crate::field::element;
+use crate::catalogue::{Mode, element, tree_modes};
 use crate::tables::DIGEST_LIMBS;
 use crate::{Output, ProofField, RowWires, Table, Wires};
 
@@ -74,10 +74,7 @@ impl<F: ProofField> Hasher<F> {
 
     /// The values that stand for a digest of this hash.
     pub fn encode_digest(&self, digest: &Digest) -> Vec<F> {
-        match digest.elements() {
-            Some(elements) => elements.into_iter().map(element).collect(),
-            None => limbs(digest.as_le_bytes().iter().copied()),
-        }
+        encode_digest(digest)
     }
 
     /// The values that [`hash`](Self::hash) takes for a row of a matrix.
@@ -235,9 +232,11 @@ impl<F: ProofField> Hasher<F> {
     }
 }
 
-pub(crate) fn limbs<F: ProofField>(bytes: impl IntoIterator<Item = u8>) -> Vec<F> {
-    let bytes: Vec<u8> = bytes.into_iter().collect();
-    bytes.as_chunks().0.iter().map(|&pair| F::from_u16(u16::from_le_bytes(pair))).collect()
+pub(crate) fn encode_digest<F: ProofField>(digest: &Digest) -> Vec<F> {
+    match digest.elements() {
+        Some(elements) => elements.into_iter().map(element).collect(),
+        None => limbs(digest.as_le_bytes().iter().copied()),
+    }
 }
 
 /// A value that is proved to be 0 or 1.
@@ -248,7 +247,7 @@ pub struct Bit<V>(pub(crate) V);
 ///
 /// # Panics
 ///
-/// If so many bits could also spell the index plus p: from 31 over KoalaBear and 64 over Goldilocks.
+/// If so many bits could also spell the index plus p: from 31 over KoalaBear and BabyBear, and 64 over Goldilocks.
 pub fn index_bits<F: ProofField, W: Wires<F>>(
     wires: &mut W,
     index: &W::Value,

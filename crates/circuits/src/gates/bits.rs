@@ -1,6 +1,6 @@
 //! Elements as bits, bytes and limbs, each in one way only.
 //!
-//! Both moduli are `2^a - 2^b + 1`. So a number of `a` bits is p or more exactly when its bits from
+//! Each modulus is `2^a - 2^b + 1`. So a number of `a` bits is p or more exactly when its bits from
 //! `b` up are all ones and those below are not all zeros.
 
 use p3_field::ExtensionField;
@@ -57,7 +57,7 @@ impl<F: ProofField, E: ExtensionField<F>> Builder<F, E> {
         let limbs: Vec<_> = limbs.into_iter().map(|limb| self.hint(limb)).collect();
         let joined = self.join(&limbs, 16);
         match limbs[..] {
-            // KoalaBear, in Montgomery form. The upper limb may be up to p's, and then the lower is zero.
+            // A field of 31 bits, in Montgomery form. The upper limb may be up to p's, and then the lower is zero.
             [low, high] => {
                 self.assert_eq(joined, x * F::from_u64(1 << 32));
                 let gap = -high + F::from_u64(F::ORDER_U64 >> 16);

@@ -2,8 +2,9 @@
 
 use p3_air::symbolic::{BaseEntry, BaseLeaf, SymbolicExpression, SymbolicVariable};
 use p3_field::ExtensionField;
+use seastack_air::Walk;
 
-use super::{Builder, Lowered, Value, Wire};
+use super::{Builder, Value, Wire};
 use crate::row::{Evaluation, Sealed};
 use crate::{Hasher, Lookup, ProofField, Table, Wires};
 
@@ -47,14 +48,14 @@ impl<F: ProofField, E: ExtensionField<F>> Builder<F, E> {
         let mut output = vec![F::ZERO; table.outputs()];
         if self.computes || is_constant {
             let input: Vec<F> = input.iter().map(|&value| self.get_base(value)).collect();
-            output = Evaluation::new().call(&table, &input);
+            output = Evaluation.call(&table, &input);
         }
         if is_constant {
             return output.into_iter().map(Value::constant).collect();
         }
         let (input, output) = (self.wires(input), self.new_wires(output));
         self.calls.extend(input.iter().chain(&output));
-        output.into_iter().map(Value::from).collect()
+        output.into_iter().map(Value::of).collect()
     }
 
     /// The parent of a node, which is the right child if the bit is 1. **The bit must be proved to be
@@ -67,12 +68,12 @@ impl<F: ProofField, E: ExtensionField<F>> Builder<F, E> {
         if self.computes {
             let (own, bit): (Vec<F>, _) =
                 (node.iter().map(|&it| self.get_base(it)).collect(), self.get_base(bit));
-            parent = self.hasher.parent(&mut Evaluation::new(), own, sibling.to_vec(), &bit);
+            parent = self.hasher.parent(&mut Evaluation, own, sibling.to_vec(), &bit);
         }
         let (bit, node, parent) = (self.wire(bit), self.wires(node), self.new_wires(parent));
         self.steps.extend([bit].iter().chain(&node).chain(&parent));
         self.siblings.extend(sibling);
-        parent.into_iter().map(Value::from).collect()
+        parent.into_iter().map(Value::of).collect()
     }
 
     fn wires(&mut self, values: &[Value<F>]) -> Vec<Wire> {
@@ -107,14 +108,15 @@ impl<F: ProofField, E: ExtensionField<F>> Builder<F, E> {
     fn lower(&mut self, expression: &Expression<F>) -> Value<F> {
         match expression {
             Expression::Leaf(leaf) => value_of(leaf),
-            _ => Lowered::new().lower(self, expression, &mut |_, leaf| value_of(leaf)),
+            _ => Walk::default()
+                .result(expression, &mut |it| self.apply(it, |_, leaf| value_of(leaf))),
         }
     }
 }
 
 fn value_of<F: ProofField>(leaf: &BaseLeaf<F>) -> Value<F> {
     match *leaf {
-        BaseLeaf::Variable(variable) => (variable.index as Wire).into(),
+        BaseLeaf::Variable(variable) => Value::of(variable.index as Wire),
         BaseLeaf::Constant(constant) => Value::constant(constant),
         _ => unreachable!("a gadget has no selectors"),
     }
@@ -126,7 +128,7 @@ fn expression<F: ProofField>(value: Value<F>) -> Expression<F> {
     };
     match value.as_constant() {
         Some(constant) => constant.into(),
-        None if value == value.wire.into() => wire(),
+        None if value == Value::of(value.wire) => wire(),
         None => Expression::from(value.scale) * wire() + value.shift,
     }
 }

@@ -1,7 +1,7 @@
 //! A finished circuit as the preprocessed columns and the inputs of its [tables](super::rows).
 
 use p3_field::ExtensionField;
-use seastack::Result;
+use seastack::{Result, ensure};
 
 use super::rows::{GATES_IN_A_ROW, GateRow, Kind};
 use super::{BASIS, Builder, UNUSED, Value, Wire};
@@ -10,11 +10,19 @@ use crate::claims::AnyRow;
 use crate::row::Shape;
 use crate::{Circuit, Hasher, ProofField};
 
+/// The values of a [`Builder::circuit`].
+#[derive(PartialEq)]
+pub(crate) struct Assignment<F> {
+    pub public: Vec<F>,
+    /// Of each table.
+    pub inputs: Vec<Vec<F>>,
+}
+
 impl<F: ProofField, E: ExtensionField<F>> Builder<F, E> {
     /// The tables that have any gates, each with the number of its gates and how many a row holds.
     fn tables(&self) -> impl Iterator<Item = (Kind, usize, usize)> + use<F, E> {
         let tables = [
-            (Kind::Public, 1, 1),
+            (Kind::Public(self.public.len()), 1, 1),
             (Kind::Arithmetic, self.arithmetic.len(), GATES_IN_A_ROW),
             (Kind::Calls, self.calls.len() / self.call_len(), 1),
             (Kind::Steps, self.steps.len() / self.step_len(), 1),
@@ -33,11 +41,11 @@ impl<F: ProofField, E: ExtensionField<F>> Builder<F, E> {
 
     pub fn circuit(mut self) -> Result<Circuit<F, AnyRow<F>>> {
         let addresses: Vec<Wire> = (0..self.values.len() as Wire).map(|it| self.root(it)).collect();
-        self.public.push(BASIS);
+        ensure!(!self.public.is_empty(), InvalidInput, "a recursion has at least one public value");
+        let public = [&self.public[..], &[BASIS]].concat();
         let mut uses = vec![0u32; addresses.len()];
         let gates = self.arithmetic.iter().flat_map(|gate| &gate.wires);
-        let slots =
-            gates.chain(&self.public).chain(&self.calls).chain(&self.steps).chain(&self.xors);
+        let slots = gates.chain(&public).chain(&self.calls).chain(&self.steps).chain(&self.xors);
         slots.for_each(|&wire| uses[addresses[wire as usize] as usize] += 1);
         let mut push_slots = |known: &mut Vec<F>, wires: &[Wire]| {
             for address in wires.iter().map(|&wire| addresses[wire as usize]) {
@@ -54,7 +62,7 @@ impl<F: ProofField, E: ExtensionField<F>> Builder<F, E> {
         for (kind, gates, in_a_row) in self.tables() {
             let (mut known, height) = (Vec::new(), height(gates, in_a_row));
             match kind {
-                Kind::Public => push_slots(&mut known, &self.public),
+                Kind::Public(_) => push_slots(&mut known, &public),
                 Kind::Xors => push_slots(&mut known, &self.xors),
                 Kind::Arithmetic => self.arithmetic.iter().for_each(|gate| {
                     known.extend(gate.coefficients);
@@ -81,27 +89,13 @@ impl<F: ProofField, E: ExtensionField<F>> Builder<F, E> {
         Circuit::of_tables(tables)
     }
 
-    /// The tables of a circuit that verifies proofs with this hash, each with two rows of padding.
-    pub fn empty_circuit(hasher: &Hasher<F>) -> Result<Circuit<F, AnyRow<F>>> {
-        let kinds = [Kind::Public, Kind::Arithmetic, Kind::Calls, Kind::Steps].into_iter();
-        let table = |kind| {
-            let row = AnyRow::Gates(GateRow::new::<E>(kind, hasher.clone()));
-            let known = vec![F::ZERO; 2 * Shape::of(&row).known];
-            Rows { row, log_height: 1, active: 0, known }
-        };
-        Circuit::of_tables(
-            kinds.chain(hasher.takes_limbs().then_some(Kind::Xors)).map(table).collect(),
-        )
-    }
-
-    /// The public values, and the inputs of each table of the [`circuit`](Self::circuit).
-    pub fn assignment(&self) -> (Vec<F>, Vec<Vec<F>>) {
-        let base = |wire: &Wire| self.get_base(Value::from(*wire));
+    pub fn assignment(&self) -> Assignment<F> {
+        let base = |wire: &Wire| self.get_base(Value::of(*wire));
         let size = self.hasher.digest_len();
         let table = |(kind, gates, in_a_row): (Kind, usize, usize)| {
             let mut inputs = Vec::new();
             match kind {
-                Kind::Public => {}
+                Kind::Public(_) => {}
                 Kind::Xors => inputs.extend(self.xors.iter().map(base)),
                 Kind::Arithmetic => {
                     for &wire in self.arithmetic.iter().flat_map(|gate| &gate.wires[..3]) {
@@ -123,8 +117,25 @@ impl<F: ProofField, E: ExtensionField<F>> Builder<F, E> {
             inputs.resize(inputs.len() / gates * in_a_row * height(gates, in_a_row), F::ZERO);
             inputs
         };
-        (self.public.iter().map(base).collect(), self.tables().map(table).collect())
+        Assignment {
+            public: self.public.iter().map(base).collect(),
+            inputs: self.tables().map(table).collect(),
+        }
     }
+}
+
+/// The tables of a circuit that verifies proofs with this hash, each with two rows of padding.
+pub fn empty_circuit<F: ProofField, E: ExtensionField<F>>(
+    hasher: &Hasher<F>,
+) -> Result<Circuit<F, AnyRow<F>>> {
+    let kinds =
+        [Kind::Public(hasher.digest_len()), Kind::Arithmetic, Kind::Calls, Kind::Steps].into_iter();
+    let table = |kind| {
+        let row = AnyRow::Gates(GateRow::new::<E>(kind, hasher.clone()));
+        let known = vec![F::ZERO; 2 * Shape::of(&row).known];
+        Rows { row, log_height: 1, active: 0, known }
+    };
+    Circuit::of_tables(kinds.chain(hasher.takes_limbs().then_some(Kind::Xors)).map(table).collect())
 }
 
 fn height(gates: usize, in_a_row: usize) -> usize {

@@ -13,9 +13,9 @@ use std::collections::HashMap;
 
 use p3_field::ExtensionField;
 
+pub(crate) use self::layout::{Assignment, empty_circuit};
 pub(crate) use self::rows::GateRow;
-pub(crate) use self::symbolic::Lowered;
-pub(crate) use self::value::Value;
+pub use self::value::Value;
 
 use crate::{Hasher, ProofField};
 
@@ -94,7 +94,7 @@ impl<F: ProofField, E: ExtensionField<F>> Builder<F, E> {
         let value = value.into();
         #[cfg(test)]
         let value = self.forgery.apply(value, self.values[BASIS as usize]);
-        self.new_wire(value).into()
+        Value::of(self.new_wire(value))
     }
 
     /// `x y + z`, in one gate at most.
@@ -142,7 +142,7 @@ impl<F: ProofField, E: ExtensionField<F>> Builder<F, E> {
 
     /// The element with these coordinates. They may be in the extension themselves.
     pub fn compose(&mut self, coordinates: &[Value<F>]) -> Value<F> {
-        self.polynomial(coordinates, BASIS.into())
+        self.polynomial(coordinates, Value::of(BASIS))
     }
 
     pub fn power(&mut self, x: Value<F>, exponent: usize) -> Value<F> {
@@ -187,12 +187,12 @@ impl<F: ProofField, E: ExtensionField<F>> Builder<F, E> {
         let [x, y, z] = [a, b, c].map(|wire| self.values[wire as usize]);
         let output = self.new_wire(x * (y * both + qa) + y * qb + z * qc + constant);
         self.arithmetic.push(Arithmetic { wires: [a, b, c, output], coefficients });
-        output.into()
+        Value::of(output)
     }
 
     /// A wire that holds the value itself, and not a multiple of it.
     fn wire(&mut self, x: Value<F>) -> Wire {
-        if x == Value::from(x.wire) {
+        if x == Value::of(x.wire) {
             return x.wire;
         }
         let constant = x.as_constant();

@@ -15,7 +15,8 @@ pub(super) const GATES_IN_A_ROW: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
-    Public,
+    /// So many values.
+    Public(usize),
     Arithmetic,
     Calls,
     Steps,
@@ -42,7 +43,7 @@ impl<F: ProofField> GateRow<F> {
 
     pub fn name(&self) -> &'static str {
         match self.kind {
-            Kind::Public => "public values",
+            Kind::Public(_) => "public values",
             Kind::Arithmetic => "arithmetic",
             Kind::Calls => "calls",
             Kind::Steps => "path steps",
@@ -96,8 +97,8 @@ impl<F: ProofField> Row<F> for GateRow<F> {
             wires.call_only_if(is_active);
         }
         match self.kind {
-            Kind::Public => {
-                let mut values: Vec<_> = (0..size).map(|_| wires.public()).collect();
+            Kind::Public(count) => {
+                let mut values: Vec<_> = (0..count).map(|_| wires.public()).collect();
                 wires.commit_all(&mut values);
                 self.base_slots(wires, &values);
                 self.slot(wires, &[W::Value::ZERO, W::Value::ONE]);

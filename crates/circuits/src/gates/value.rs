@@ -6,29 +6,31 @@ use p3_field::Field;
 
 use super::{UNUSED, Wire};
 
-/// It has a wire exactly when its scale is not zero.
+/// A value in a circuit of [`Gates`](crate::recursion::Gates). It belongs to the run of the logic that made it.
+// It has a wire exactly when its scale is not zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Value<F> {
+pub struct Value<F> {
     pub(super) wire: Wire,
     pub(super) scale: F,
     pub(super) shift: F,
 }
 
 impl<F: Field> Value<F> {
+    /// The constant 0.
     pub const ZERO: Self = Self::constant(F::ZERO);
+    /// The constant 1.
     pub const ONE: Self = Self::constant(F::ONE);
 
-    pub const fn constant(shift: F) -> Self {
-        Self { wire: UNUSED, scale: F::ZERO, shift }
+    /// A value that is part of the circuit, and so of its key.
+    pub const fn constant(value: F) -> Self {
+        Self { wire: UNUSED, scale: F::ZERO, shift: value }
     }
 
-    pub fn as_constant(self) -> Option<F> {
+    pub(super) fn as_constant(self) -> Option<F> {
         (self.wire == UNUSED).then_some(self.shift)
     }
-}
 
-impl<F: Field> From<Wire> for Value<F> {
-    fn from(wire: Wire) -> Self {
+    pub(super) fn of(wire: Wire) -> Self {
         Self { wire, scale: F::ONE, shift: F::ZERO }
     }
 }

@@ -1,12 +1,15 @@
 //! A table's constraints at the out-of-domain point, against its quotient there.
 
-use p3_air::symbolic::{BaseEntry, BaseLeaf, ExtEntry, ExtLeaf};
+use p3_air::symbolic::{AirLayout, ExtEntry, ExtLeaf, SymbolicExpressionExt};
+use p3_batch_stark::symbolic::get_symbolic_constraints;
 use p3_dft::{Radix2Dit, TwoAdicSubgroupDft};
-use p3_field::ExtensionField;
+use p3_field::{Algebra, ExtensionField};
+use p3_lookup::LogUpGadget;
+use seastack_air::{Leaf, Node, Walk};
+use seastack_prover::key::TableKey;
 
 use crate::ProofField;
-use crate::gates::{Builder, Lowered, Value};
-use crate::system::TableKey;
+use crate::gates::{Builder, Value};
 
 /// What the constraints of one table read.
 pub(super) struct Evaluations<F> {
@@ -27,11 +30,13 @@ impl<F: ProofField> Evaluations<F> {
 
 pub(super) fn check<F: ProofField, E: ExtensionField<F>>(
     builder: &mut Builder<F, E>,
-    table: &TableKey<F, E>,
+    table: &TableKey<F>,
     at: &Evaluations<F>,
     zeta: Value<F>,
     alpha: Value<F>,
-) {
+) where
+    SymbolicExpressionExt<F, E>: Algebra<E>,
+{
     let [main, chunks, known, lookups] = &at.opened;
     let height = 1 << table.log_height;
     let zeta_to_height = builder.power(zeta, height);
@@ -43,7 +48,7 @@ pub(super) fn check<F: ProofField, E: ExtensionField<F>>(
         let inverse = builder.inverse(factor);
         builder.mul(vanishing, inverse)
     });
-    let periodic = table.periodic.iter().map(|column| {
+    let periodic = table.program.shape.periodic.iter().map(|column| {
         let coefficients =
             Radix2Dit::default().idft(column.clone()).into_iter().map(Value::constant);
         let point = builder.power(zeta, height / column.len());
@@ -53,39 +58,62 @@ pub(super) fn check<F: ProofField, E: ExtensionField<F>>(
     let compose = |row: &Vec<_>| row.chunks(E::DIMENSION).map(|it| builder.compose(it)).collect();
     let lookups: Vec<Vec<_>> = lookups.iter().map(compose).collect();
 
-    // As in Plonky3, a next row that the AIR did not declare reads as zeros.
-    let cell = |rows: &[Vec<Value<F>>], row: usize, column: usize| {
-        rows.get(row).map_or(Value::ZERO, |row| row[column])
+    let terminal = |node: Node<F>| match node {
+        Node::Constant(constant) => Value::constant(constant),
+        Node::Leaf(Leaf::Main { next, column }) => main[usize::from(next)][column],
+        Node::Leaf(Leaf::Known { next, column }) => known[usize::from(next)][column],
+        Node::Leaf(Leaf::Periodic(index)) => periodic[index],
+        Node::Leaf(Leaf::Public(index)) => at.public[index],
+        Node::Leaf(Leaf::FirstRow) => is_first,
+        Node::Leaf(Leaf::LastRow) => is_last,
+        Node::Leaf(Leaf::Transition) => is_transition,
+        _ => unreachable!("it has operands"),
     };
-    let mut base_leaf = |_: &mut Builder<F, E>, leaf: &BaseLeaf<F>| match *leaf {
-        BaseLeaf::Constant(constant) => Value::constant(constant),
-        BaseLeaf::IsFirstRow => is_first,
-        BaseLeaf::IsLastRow => is_last,
-        BaseLeaf::IsTransition => is_transition,
-        BaseLeaf::Variable(variable) => match variable.entry {
-            BaseEntry::Main { offset } => cell(main, offset, variable.index),
-            BaseEntry::Preprocessed { offset } => cell(known, offset, variable.index),
-            BaseEntry::Periodic => periodic[variable.index],
-            BaseEntry::Public => at.public[variable.index],
-        },
-    };
-    let (mut base, mut extension) = (Lowered::new(), Lowered::new());
-    let mut leaf = |builder: &mut Builder<F, E>, leaf: &ExtLeaf<F, E>| match leaf {
-        ExtLeaf::Base(expression) => base.lower(builder, expression, &mut base_leaf),
-        ExtLeaf::ExtConstant(constant) => {
-            let coordinates = constant.as_basis_coefficients_slice().iter();
-            builder.compose(&coordinates.copied().map(Value::constant).collect::<Vec<_>>())
+
+    // Each constraint is folded in as soon as it is computed.
+    let (own, mut values, mut folded) = (&table.program.constraints, Vec::new(), Value::ZERO);
+    for coordinates in &own.list {
+        let end = coordinates.iter().map(|node| node + 1).fold(values.len(), usize::max);
+        for &node in &own.expressions[values.len()..end] {
+            values.push(match node {
+                Node::Add(x, y) => builder.add(values[x], values[y]),
+                Node::Sub(x, y) => builder.sub(values[x], values[y]),
+                Node::Mul(x, y) => builder.mul(values[x], values[y]),
+                Node::Neg(x) => -values[x],
+                Node::Constant(_) | Node::Leaf(_) => terminal(node),
+            });
         }
+        let constraint = match coordinates[..] {
+            [only] => values[only],
+            _ => builder.compose(&coordinates.iter().map(|&node| values[node]).collect::<Vec<_>>()),
+        };
+        folded = builder.mul_add(folded, alpha, constraint);
+    }
+
+    // Plonky3 defines those of the lookups.
+    let air = table.air();
+    let (_, added) = get_symbolic_constraints::<F, E, _, _>(
+        &air,
+        AirLayout::from_air(&air),
+        &table.lookups,
+        &LogUpGadget,
+    );
+    let (mut base, mut extension) = (Walk::default(), Walk::default());
+    let mut leaf = |builder: &mut Builder<F, E>, leaf: &ExtLeaf<F, E>| match leaf {
+        ExtLeaf::Base(it) => {
+            base.result(it, &mut |it| builder.apply(it, |_, leaf| terminal(leaf.into())))
+        }
+        ExtLeaf::ExtConstant(_) => unreachable!("messages are in the base field"),
         ExtLeaf::ExtVariable(variable) => match variable.entry {
             ExtEntry::Permutation { offset } => lookups[offset][variable.index],
             ExtEntry::Challenge => at.challenges[variable.index],
             ExtEntry::PermutationValue => at.total,
         },
     };
-    let folded = table.constraints.iter().fold(Value::ZERO, |folded, constraint| {
-        let value = extension.lower(builder, constraint, &mut leaf);
-        builder.mul_add(folded, alpha, value)
-    });
+    for constraint in &added {
+        let constraint = extension.result(constraint, &mut |it| builder.apply(it, &mut leaf));
+        folded = builder.mul_add(folded, alpha, constraint);
+    }
 
     let quotient = recompose(builder, chunks, table.log_height, zeta_to_height);
     let expected = builder.mul(quotient, vanishing);

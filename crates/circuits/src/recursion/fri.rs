@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use p3_field::ExtensionField;
 use p3_fri::FriShape;
 use seastack_plonky3::Parameters;
+use seastack_prover::erased::{digest_values, sibling_values};
 
 use super::merkle::{self, Opening};
 use super::transcript::Transcript;
 use super::{Proof, item};
 use crate::ProofField;
 use crate::gates::{Builder, Value};
-use crate::system::erased::{digest_values, sibling_values};
 
 /// A commitment, and what is claimed of its matrices.
 pub(super) struct Round<F> {

@@ -1,49 +1,48 @@
 //! A circuit that verifies whole proofs, with any hash that has a table.
 //!
-//! Make a [`Key`] for your AIRs, prove them with its configuration, and hand the proofs to a
-//! [`Recursion`]. That has a key too, so its proofs can be verified or joined in turn. The example
-//! `join` joins four proofs in two levels.
+//! Make a [`Key`] for your AIRs, prove them with it, and hand the proofs to a [`Recursion`]. That has a key too, so
+//! its proofs can be verified or joined in turn. The example `join` joins four proofs in two levels, and `segments`
+//! adds [logic of its own](Recursion::with_logic) and stores the key.
 
+pub(crate) mod circuit;
 mod constraints;
 mod fri;
+pub(crate) mod level;
+mod logic;
 mod merkle;
 mod transcript;
 pub(crate) mod verifier;
+pub(crate) mod work;
 
 use std::sync::OnceLock;
 
 use p3_air::symbolic::SymbolicExpressionExt;
-use p3_batch_stark::BatchProof;
 use p3_field::{Algebra, ExtensionField};
 use seastack::{Hash, Matrix, Result, Tree};
-use seastack::{ensure, error};
+use seastack_prover::key::Version;
+pub use seastack_prover::{Config, Proof, VerifyingKey};
 use tracing::info_span;
 
-pub use crate::system::{Config, Key};
+pub use self::logic::Gates;
+pub use crate::gates::Value;
+pub use crate::key::Key;
 
-use crate::claims::{OwnCircuit, table_sizes};
-use crate::gates::{Builder, Value};
-use crate::system::Choice;
-use crate::{Hasher, Output, ProofField, Prover, TableSize};
-
-/// A proof under a [`Key`]. It serialises with `serde`.
-pub type Proof<F, E> = BatchProof<Config<F, E>>;
+use self::circuit::Blueprint;
+use crate::claims::OwnCircuit;
+use crate::gadgets::encode_digest;
+use crate::gates::Assignment;
+use crate::{ProofField, Prover, TableSize};
 
 /// A proof to verify, and its public values: those of each table, one after another.
 pub type Claimed<'a, F, E> = (&'a Proof<F, E>, &'a [F]);
 
-/// The most values that the queries of the inner proofs may open. It keeps addresses within the fields.
-const MAX_OPENED: usize = 1 << 22;
-
 /// The circuit that verifies one proof for each of some keys.
 ///
-/// Those keys, parameters and all, are constants of the circuit, so its own key binds them. Its
-/// public values are a [`digest`](Self::digest) of the inner proofs' own.
+/// Those keys, parameters and all, are constants of the circuit, so its own key binds them.
 pub struct Recursion<'a, F: ProofField, E: ExtensionField<F>> {
-    inner: Vec<&'a Key<F, E>>,
-    hasher: Hasher<F>,
+    blueprint: Blueprint<'a, F, E>,
     circuit: OwnCircuit<F>,
-    choice: Choice,
+    tables: Vec<TableSize>,
     key: OnceLock<Key<F, E>>,
 }
 
@@ -51,36 +50,53 @@ impl<'a, F: ProofField, E: ExtensionField<F>> Recursion<'a, F, E>
 where
     SymbolicExpressionExt<F, E>: Algebra<E>,
 {
+    /// Its public values are a [`digest`] of the inner proofs' own.
+    ///
     /// The keys must have one hash, which serves the outer proof too. `prover` gives its other settings.
     pub fn new(prover: Prover, inner: &[&'a Key<F, E>]) -> Result<Self> {
-        Self::with(prover.choice()?, inner)
+        let inner = inner.iter().map(|key| key.verifying_key()).collect();
+        Self::of(Blueprint::with_digest(Version::Two, prover.choice()?, inner)?)
     }
 
-    pub(crate) fn with(choice: Choice, inner: &[&'a Key<F, E>]) -> Result<Self> {
-        let _span = info_span!("circuit").entered();
-        let hash = inner.first().ok_or_else(|| error!(InvalidInput, "there is no key"))?.hash();
-        ensure!(
-            inner.iter().all(|key| key.hash() == hash),
-            InvalidInput,
-            "the keys have different hashes"
-        );
-        let opened: usize = inner.iter().map(|key| key.opened_values()).sum();
-        ensure!(
-            opened <= MAX_OPENED,
-            InvalidInput,
-            "the queries open {opened} values, and a circuit takes up to {MAX_OPENED}; a greater blow-up needs fewer"
-        );
-        let hasher = Hasher::with_output(hash, Output::State)?;
-        // A gate takes about 200 bytes to build, and a value needs one or two.
-        choice
-            .check_memory(inner.iter().map(|key| u128::from(key.circuit_values()) * 400).sum())?;
-        let circuit = build(Builder::new(hasher.clone(), false), inner, &[]).circuit()?;
-        Ok(Self { inner: inner.to_vec(), hasher, circuit, choice, key: OnceLock::new() })
+    /// As [`new`](Self::new), but `logic` gets the public values of each inner proof, requires of them what it likes,
+    /// and returns those of the outer proof: at least one. It must make the same calls each time it runs. The
+    /// keys may be stored ones.
+    ///
+    /// ```
+    /// # use p3_goldilocks::Goldilocks as F;
+    /// # use seastack_circuits::Prover;
+    /// # use seastack_circuits::recursion::{Key, Recursion};
+    /// # type E = <F as seastack_plonky3::SmallField>::Extension;
+    /// /// Each proof under the key has two public values: where it starts, and where it ends.
+    /// fn join_segments(key: &Key<F, E>) -> seastack::Result<Recursion<'_, F, E>> {
+    ///     Recursion::with_logic(Prover::new(), &[key.verifying_key(); 2], |gates, claims| {
+    ///         let [first, second] = [&claims[0], &claims[1]];
+    ///         gates.assert_eq(first[1], second[0]);
+    ///         vec![first[0], second[1]]
+    ///     })
+    /// }
+    /// ```
+    pub fn with_logic(
+        prover: Prover,
+        inner: &[&'a VerifyingKey<F, E>],
+        logic: impl Fn(&mut Gates<'_, F, E>, &[Vec<Value<F>>]) -> Vec<Value<F>> + Send + Sync + 'a,
+    ) -> Result<Self> {
+        Self::of(Blueprint::new(prover.choice()?, inner.to_vec(), String::new(), Box::new(logic))?)
+    }
+
+    fn of(blueprint: Blueprint<'a, F, E>) -> Result<Self> {
+        let circuit = blueprint.circuit()?;
+        Ok(Self {
+            tables: circuit.table_sizes(E::DIMENSION)?,
+            blueprint,
+            circuit,
+            key: OnceLock::new(),
+        })
     }
 
     /// The outer proof's tables. They are the same whatever is proved.
     pub fn tables(&self) -> Vec<TableSize> {
-        table_sizes::<F, E>(&self.circuit)
+        self.tables.clone()
     }
 
     /// The key of the outer proofs. The first call commits to the circuit.
@@ -88,109 +104,48 @@ where
         if let Some(key) = self.key.get() {
             return Ok(key);
         }
-        let (airs, log_heights) = (self.circuit.airs(), self.circuit.log_heights());
-        let key = Key::derive(self.inner[0].hash(), "recursion", self.choice, airs, log_heights)?
-            .described(airs);
-        let weakest = self.inner.iter().map(|inner| inner.bits()).fold(key.bits(), usize::min);
-        Ok(self.key.get_or_init(|| key.with_bits(weakest)))
+        let key = self.blueprint.settings()?.proving_key(self.circuit.compiled()?)?;
+        Ok(self.key.get_or_init(|| Key { hash: self.blueprint.hash, key }))
     }
 
-    /// The outer proof's public values, given those of each inner proof. They cover each key's parameters
-    /// and preprocessed commitment too, but not its constraints, so they do not identify a key.
+    /// The outer proof's public values, given those of each inner proof: their [`digest`], or what the logic returns.
+    /// It fails if they do not meet the logic's requirements.
     pub fn digest(&self, public: &[&[F]]) -> Result<Vec<F>> {
-        self.check_public(public)?;
-        let bound = self
-            .inner
-            .iter()
-            .zip(public)
-            .flat_map(|(key, public)| [binding(key), public.to_vec()].concat());
-        let row: Vec<u64> = bound.map(|value| value.as_canonical_u64()).collect();
-        let tree = Tree::commit(self.inner[0].hash(), [Matrix::new(&row, row.len())?])?;
-        Ok(self.hasher.encode_digest(tree.root()))
+        self.blueprint.public_values(public)
     }
 
     /// Runs the circuit on the proofs, and fails unless it is satisfied. It needs no [`key`](Self::key).
     pub fn execute(&self, proofs: &[Claimed<'_, F, E>]) -> Result<()> {
-        self.run(proofs).map(drop)
+        self.blueprint.run(proofs).map(drop)
     }
 
     /// Proves that the proofs verify.
     pub fn prove(&self, proofs: &[Claimed<'_, F, E>]) -> Result<Proof<F, E>> {
-        let (public, inputs) = self.run(proofs)?;
+        let Assignment { public, inputs } = self.blueprint.run(proofs)?.assignment();
         let key = self.key()?;
         let traces =
             info_span!("traces").in_scope(|| self.circuit.traces_of_tables(&public, inputs))?;
-        key.prove(self.circuit.airs(), &traces, &public)
+        Ok(key.key.prove(&traces, &public)?)
     }
 
-    /// Verifies an outer proof against the inner proofs' public values.
+    /// Verifies an outer proof against the inner proofs' public values. Its key's
+    /// [`verifying_key`](Key::verifying_key) takes the outer ones instead.
     pub fn verify(&self, proof: &Proof<F, E>, public: &[&[F]]) -> Result<()> {
-        self.key()?.verify(self.circuit.airs(), proof, &self.digest(public)?)
-    }
-
-    pub(crate) fn into_parts(self) -> Result<(Key<F, E>, OwnCircuit<F>)> {
-        self.key()?;
-        Ok((self.key.into_inner().expect("it has just been made"), self.circuit))
-    }
-
-    fn run(&self, proofs: &[Claimed<'_, F, E>]) -> Result<(Vec<F>, Vec<Vec<F>>)> {
-        let _span = info_span!("execution").entered();
-        self.check_public(&proofs.iter().map(|proof| proof.1).collect::<Vec<_>>())?;
-        let builder = build(Builder::new(self.hasher.clone(), true), &self.inner, proofs);
-        ensure!(builder.is_satisfied(), InvalidProof, "an inner proof does not verify");
-        Ok(builder.assignment())
-    }
-
-    fn check_public(&self, public: &[&[F]]) -> Result<()> {
-        let (found, expected) = (public.len(), self.inner.len());
-        ensure!(
-            found == expected,
-            InvalidInput,
-            "the circuit takes {expected} proofs, not {found}"
-        );
-        for (number, (key, public)) in (1..).zip(self.inner.iter().zip(public)) {
-            let (found, expected) =
-                (public.len(), key.tables().iter().map(|it| it.public).sum::<usize>());
-            ensure!(
-                found == expected,
-                InvalidInput,
-                "proof {number} has {expected} public values, not {found}"
-            );
-        }
-        Ok(())
+        Ok(self.key()?.verifying_key().verify(proof, &self.digest(public)?)?)
     }
 }
 
-/// The tables of any [`Recursion`] with this hash, but with no gates. It costs no key to learn their widths.
-pub(crate) fn empty_circuit<F: ProofField, E: ExtensionField<F>>(
-    hash: Hash,
-) -> Result<OwnCircuit<F>> {
-    Builder::<F, E>::empty_circuit(&Hasher::with_output(hash, Output::State)?)
-}
-
-pub(crate) fn build<F: ProofField, E: ExtensionField<F>>(
-    mut builder: Builder<F, E>,
-    keys: &[&Key<F, E>],
-    proofs: &[Claimed<'_, F, E>],
-) -> Builder<F, E> {
-    let mut bound = Vec::new();
-    for (i, key) in keys.iter().enumerate() {
-        let (proof, public) = proofs.get(i).copied().unzip();
-        let mut values = public.unwrap_or_default().iter().copied();
-        let mut hint = |_| builder.hint(values.next().unwrap_or_default());
-        let public = key.tables().iter().map(|table| (0..table.public).map(&mut hint).collect());
-        let public: Vec<Vec<_>> = public.collect();
-        verifier::verify(&mut builder, key, &public, proof);
-        bound.extend(binding(key).into_iter().map(Value::constant).chain(public.concat()));
-    }
-    let digest = builder.hash_row(&bound);
-    builder.publish(&digest);
-    builder
-}
-
-/// What stands for a key in the digest: its parameters and name, and its preprocessed commitment.
-fn binding<F: ProofField, E: ExtensionField<F>>(key: &Key<F, E>) -> Vec<F> {
-    [key.config().opening(), &key.known_root().unwrap_or_default()].concat()
+/// The public values of a [`Recursion::new`] whose keys have this hash, given those of each inner proof. It needs no
+/// key.
+///
+/// They are the leaf of one row, which holds the number of each proof's values followed by the values.
+pub fn digest<F: ProofField>(hash: Hash, public: &[&[F]]) -> Result<Vec<F>> {
+    let counted = public
+        .iter()
+        .map(|it| [it.len() as u64].into_iter().chain(it.iter().map(F::as_canonical_u64)));
+    let row: Vec<u64> = counted.flatten().collect();
+    let hash = crate::catalogue::over_field(Some(F::NAME), hash)?;
+    Ok(encode_digest(Tree::commit(hash, [Matrix::new(&row, row.len())?])?.root()))
 }
 
 /// An item of one of a proof's lists, or zero.

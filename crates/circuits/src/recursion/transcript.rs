@@ -3,10 +3,10 @@
 use p3_challenger::CanObserve;
 use p3_challenger::fs::{DomainSeparator, FieldUnit};
 use p3_field::ExtensionField;
+use seastack_prover::erased::sample_bytes;
 
 use crate::ProofField;
 use crate::gates::{Builder, Value};
-use crate::system::erased::sample_bytes;
 
 pub(crate) struct Transcript<F> {
     /// A permutation's state. For a hash of bytes, the last digest and all the limbs since.

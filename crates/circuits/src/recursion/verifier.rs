@@ -1,42 +1,35 @@
 //! Plonky3's `verify_batch`, in gates, with the key as constants.
 
-use p3_batch_stark::BatchShape;
-use p3_field::ExtensionField;
+use p3_air::symbolic::SymbolicExpressionExt;
+use p3_field::{Algebra, ExtensionField};
 use p3_fri::PcsShape;
 use p3_lookup::Kind;
+use seastack_prover::erased::digest_values;
 
 use super::constraints::{self, Evaluations};
 use super::fri::{self, Matrix, Round};
 use super::transcript::Transcript;
-use super::{Key, Proof, item};
+use super::{Proof, VerifyingKey, item};
 use crate::ProofField;
 use crate::gates::{Builder, Value};
-use crate::system::erased::digest_values;
 
 /// Whatever the proof lacks is read as zero, so the gates are the same with any proof or none.
-/// `public` has each table's public values.
+/// `public` has each table's public values, one after another.
 pub(crate) fn verify<F: ProofField, E: ExtensionField<F>>(
     builder: &mut Builder<F, E>,
-    key: &Key<F, E>,
-    public: &[Vec<Value<F>>],
+    key: &VerifyingKey<F, E>,
+    public: &[Value<F>],
     proof: Option<&Proof<F, E>>,
-) -> Transcript<F> {
+) -> Transcript<F>
+where
+    SymbolicExpressionExt<F, E>: Algebra<E>,
+{
     let (parameters, tables) = (key.parameters(), key.tables());
     let commitments = proof.map(|proof| &proof.commitments);
     let mut transcript = Transcript::new(builder);
-    let with_lookups = tables.iter().filter(|table| table.lookup_width > 0).count();
+    let shape = key.batch_shape();
     let known_root =
         key.known_root().map(|root| root.into_iter().map(Value::constant).collect::<Vec<_>>());
-    let shape = BatchShape {
-        trace_widths: tables.iter().map(|table| table.width).collect(),
-        public_value_counts: public.iter().map(Vec::len).collect(),
-        preprocessed_widths: tables.iter().map(|table| table.known_width).collect(),
-        has_preprocessed_commitment: known_root.is_some(),
-        num_lookup_instances: with_lookups,
-        lookup_pow_bits: parameters.lookup_grinding,
-        has_randomization_commitment: false,
-        ood_pow_bits: parameters.point_grinding,
-    };
     transcript.observe_constants(builder, key.config().opening());
     transcript.separate(builder, &shape.domain_separator::<F, E>());
     for table in tables {
@@ -47,18 +40,20 @@ pub(crate) fn verify<F: ProofField, E: ExtensionField<F>>(
     }
     let main_root = commitments.map(|it| digest_values(&it.main));
     let main_root = transcript.receive_digest(builder, main_root.unwrap_or_default());
-    transcript.observe(builder, &public.concat());
+    transcript.observe(builder, public);
     known_root.iter().for_each(|root| transcript.observe_digest(builder, root));
 
-    let mut at: Vec<_> = public.iter().map(|public| Evaluations::new(public)).collect();
-    let lookup_root = (with_lookups > 0).then(|| {
+    let mut rest = public;
+    let each = shape.public_value_counts.iter().filter_map(|&count| rest.split_off(..count));
+    let mut at: Vec<_> = each.map(Evaluations::new).collect();
+    let lookup_root = (shape.num_lookup_instances > 0).then(|| {
         let witness = proof.and_then(|it| it.lookup_pow_witness).unwrap_or_default();
         transcript.check_witness(builder, parameters.lookup_grinding, witness);
         let challenges = [(); 2].map(|()| transcript.sample(builder));
         deal_lookup_challenges(builder, key, challenges, &mut at);
         let root = commitments.and_then(|it| it.permutation.as_ref()).map(digest_values);
         let root = transcript.receive_digest(builder, root.unwrap_or_default());
-        for (i, at) in at.iter_mut().enumerate().filter(|(i, _)| tables[*i].lookup_width > 0) {
+        for (i, at) in at.iter_mut().enumerate().filter(|(i, _)| !tables[*i].lookups.is_empty()) {
             let total = proof.and_then(|it| Some(it.lookup_terminals.get(i)?.as_ref()?.0));
             at.total = transcript.receive(builder, total.unwrap_or_default());
         }
@@ -94,12 +89,12 @@ pub(crate) fn verify<F: ProofField, E: ExtensionField<F>>(
 /// Each bus has its own constant term, above the powers of beta that its messages take.
 fn deal_lookup_challenges<F: ProofField, E: ExtensionField<F>>(
     builder: &mut Builder<F, E>,
-    key: &Key<F, E>,
+    key: &VerifyingKey<F, E>,
     [alpha, beta]: [Value<F>; 2],
     tables: &mut [Evaluations<F>],
 ) {
-    let lookups = &key.prover_data().common.lookups;
-    let messages = lookups.iter().flat_map(|lookups| lookups.iter()).flat_map(|it| &it.elements);
+    let lookups = key.tables().iter().map(|table| &table.lookups);
+    let messages = lookups.clone().flat_map(|lookups| lookups.iter()).flat_map(|it| &it.elements);
     let step = builder.power(beta, messages.map(Vec::len).fold(1, usize::max));
     let mut buses: Vec<(&Kind, Value<F>)> = Vec::new();
     for (table, lookups) in tables.iter_mut().zip(lookups) {
@@ -121,11 +116,12 @@ type Claim<T> = (usize, Vec<Vec<T>>);
 fn receive_claims<F: ProofField, E: ExtensionField<F>>(
     builder: &mut Builder<F, E>,
     transcript: &mut Transcript<F>,
-    key: &Key<F, E>,
+    key: &VerifyingKey<F, E>,
     proof: Option<&Proof<F, E>>,
 ) -> [Vec<Claim<Value<F>>>; 4] {
     let mut rounds: [Vec<Claim<E>>; 4] = Default::default();
     for (i, table) in key.tables().iter().enumerate() {
+        let (shape, size) = (&table.program.shape, table.size(E::DIMENSION));
         let opened = proof.and_then(|proof| proof.opened_values.instances.get(i));
         let base = opened.map(|opened| &opened.base_opened_values);
         let known = base.and_then(|base| base.preprocessed.as_ref());
@@ -136,8 +132,8 @@ fn receive_claims<F: ProofField, E: ExtensionField<F>>(
         };
         claim(
             0,
-            table.width,
-            table.has_next,
+            size.main,
+            shape.has_next,
             [base.map(|it| &it.trace_local), base.and_then(|it| it.trace_next.as_ref())],
         );
         for chunk in 0..1 << table.log_chunks {
@@ -150,13 +146,13 @@ fn receive_claims<F: ProofField, E: ExtensionField<F>>(
         }
         claim(
             2,
-            table.known_width,
-            table.has_known_next,
+            size.known,
+            shape.has_known_next,
             [known.map(|it| &it.local), known.and_then(|it| it.next.as_ref())],
         );
         claim(
             3,
-            table.lookup_width,
+            size.lookup,
             true,
             [opened.map(|it| &it.permutation_local), opened.map(|it| &it.permutation_next)],
         );

@@ -1,55 +1,34 @@
-//! A gadget, run for its result alone.
-
-use std::marker::PhantomData;
-
-use p3_field::PackedField;
+//! A gadget, run on one row for its result alone.
 
 use super::{Sealed, Wires};
 use crate::{Lookup, ProofField, Table};
 
-/// `P` is the field, or a vector of it.
-pub(crate) struct Evaluation<P>(PhantomData<P>);
+pub(crate) struct Evaluation;
 
-impl<P> Evaluation<P> {
-    pub fn new() -> Self {
-        Self(PhantomData)
-    }
-}
+impl Sealed for Evaluation {}
 
-impl<P> Sealed for Evaluation<P> {}
+impl<F: ProofField> Wires<F> for Evaluation {
+    type Value = F;
 
-impl<F: ProofField, P: PackedField<Scalar = F>> Wires<F> for Evaluation<P> {
-    type Value = P;
-
-    #[inline]
     fn hint<const I: usize, const N: usize>(
         &mut self,
-        from: [&P; I],
+        from: [&F; I],
         solve: impl Fn([u64; I]) -> [u64; N],
-    ) -> [P; N] {
-        let mut columns = [P::ZERO; N];
-        for lane in 0..P::WIDTH {
-            let solved = solve(from.map(|value| value.as_slice()[lane].as_canonical_u64()));
-            for (column, value) in columns.iter_mut().zip(solved) {
-                column.as_slice_mut()[lane] = F::from_u64(value);
-            }
-        }
-        columns
+    ) -> [F; N] {
+        solve(from.map(F::as_canonical_u64)).map(F::from_u64)
     }
 
-    #[inline]
-    fn commit(&mut self, value: P) -> P {
+    fn commit(&mut self, value: F) -> F {
         value
     }
 
-    #[inline]
-    fn assert_zero(&mut self, _: P) {}
+    fn assert_zero(&mut self, _: F) {}
 
-    #[inline]
-    fn look_up(&mut self, _: Lookup, _: &[P]) {}
+    fn look_up(&mut self, _: Lookup, _: &[F]) {}
 
-    fn call(&mut self, table: &Table<F>, input: &[P]) -> Vec<P> {
-        assert_eq!(input.len(), table.inputs(), "a call to {} has the wrong length", table.bus());
-        table.evaluate(self, input)
+    fn call(&mut self, table: &Table<F>, input: &[F]) -> Vec<F> {
+        let mut output = vec![F::ZERO; table.outputs()];
+        table.answer(input, input.len(), &mut output);
+        output
     }
 }

@@ -1,15 +1,17 @@
-//! A row is described once. Run over expressions, the description gives its constraints; run over
-//! values, its trace.
+//! A row is described once. Run over expressions, the description gives its constraints, or the
+//! recipe that fills its trace.
 
 mod constraints;
 mod evaluation;
-mod witness;
+mod recorder;
+mod solver;
 
 use p3_field::Algebra;
 
 pub(crate) use self::constraints::Constraints;
 pub(crate) use self::evaluation::Evaluation;
-pub(crate) use self::witness::{Demand, Shape, Sources, entry_for};
+pub(crate) use self::recorder::{Shape, entry_for};
+pub(crate) use self::solver::Demand;
 
 use crate::{Lookup, ProofField, Table};
 

@@ -25,6 +25,20 @@ struct Document {
     membership: Option<Membership>,
     #[serde(skip_serializing_if = "Option::is_none")]
     factorial: Option<Factorial>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    all: Option<Vec<Part>>,
+}
+
+/// A claim other than a join's. It has exactly one member.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a JSON object")]
+struct Part {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chain: Option<Chain>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    membership: Option<Membership>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    factorial: Option<Factorial>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,18 +79,46 @@ impl Statement {
     /// One JSON object on one line.
     pub fn to_json(&self) -> String {
         let (format, commit_hash) = (FORMAT.to_owned(), self.commit_hash.name().to_owned());
-        let mut document = Document {
+        let Part { chain, membership, factorial } = Part::of(&self.claim);
+        let all = if let Claim::All(claims) = &self.claim {
+            Some(claims.iter().map(Part::of).collect())
+        } else {
+            None
+        };
+        json::print(&Document {
             format,
             version: Version,
             commit_hash,
-            chain: None,
-            membership: None,
-            factorial: None,
+            chain,
+            membership,
+            factorial,
+            all,
+        })
+    }
+
+    /// Reads what [`to_json`](Self::to_json) wrote.
+    pub fn from_json(input: impl Read) -> Result<Self> {
+        let Document { commit_hash, chain, membership, factorial, all, .. } =
+            json::parse(input, "statement")?;
+        let claim = match (Part { chain, membership, factorial }, all) {
+            (Part { chain: None, membership: None, factorial: None }, Some(all)) => {
+                Claim::All(parse_list("all", &all, Part::claim)?)
+            }
+            (part, None) => part.claim()?,
+            _ => return Err(error!(InvalidInput, r#"a statement with "all" has no other claim"#)),
         };
-        match &self.claim {
+        Self::new(claim, listed(&commit_hash).map_err(|error| error.at("commit_hash"))?)
+    }
+}
+
+impl Part {
+    /// It is empty for a join's claim.
+    fn of(claim: &Claim) -> Self {
+        let mut part = Self::default();
+        match claim {
             Claim::Chain { hash, count, start, end } => {
                 let [start, end] = [start, end].map(DigestText::new);
-                document.chain =
+                part.chain =
                     Some(Chain { hash: hash.name().to_owned(), count: *count, start, end });
             }
             Claim::Membership { commitment, openings } => {
@@ -86,30 +128,29 @@ impl Statement {
                     rows: rows.iter().map(|row| json::print_elements(row, size)).collect(),
                 });
                 let commitment = RawValue::from_string(commitment.to_json()).expect("it is JSON");
-                document.membership = Some(Membership { commitment, openings: openings.collect() });
+                part.membership = Some(Membership { commitment, openings: openings.collect() });
             }
             Claim::Factorial { n, result } => {
-                document.factorial = Some(Factorial { n: *n, result: result.to_string() });
+                part.factorial = Some(Factorial { n: *n, result: result.to_string() });
             }
+            Claim::All(_) => {}
         }
-        json::print(&document)
+        part
     }
 
-    /// Reads what [`to_json`](Self::to_json) wrote.
-    pub fn from_json(input: impl Read) -> Result<Self> {
-        let document: Document = json::parse(input, "statement")?;
-        let claim = match (document.chain, document.membership, document.factorial) {
-            (Some(chain), None, None) => chain.claim()?,
-            (None, Some(membership), None) => membership.claim()?,
-            (None, None, Some(Factorial { n, result })) => {
-                Claim::Factorial { n, result: parse_elements(&[result])?[0] }
-            }
+    fn claim(&self) -> Result<Claim> {
+        match (&self.chain, &self.membership, &self.factorial) {
+            (Some(chain), None, None) => chain.claim(),
+            (None, Some(membership), None) => membership.claim(),
+            (None, None, Some(Factorial { n, result })) => Ok(Claim::Factorial {
+                n: *n,
+                result: parse_elements(std::slice::from_ref(result))?[0],
+            }),
             _ => {
                 let members = r#""chain", "membership" and "factorial""#;
-                return Err(error!(InvalidInput, "a statement has exactly one of {members}"));
+                Err(error!(InvalidInput, "a statement has exactly one of {members}"))
             }
-        };
-        Self::new(claim, listed(&document.commit_hash).map_err(|error| error.at("commit_hash"))?)
+        }
     }
 }
 

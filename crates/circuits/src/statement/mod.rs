@@ -1,13 +1,15 @@
 //! What a proof is about. The verifier supplies it, and derives the key from it.
 
+pub(crate) mod header;
 mod json;
+pub(crate) mod proofs;
 
 use seastack::catalogue::{ByteHash, Function};
 use seastack::{Commitment, Digest, Hash, Result, U256};
 use seastack::{ensure, error};
 
 use crate::Verifier;
-use crate::catalogue::function;
+use crate::catalogue::{function, over_field};
 use crate::claims::{MAX_FACTORIAL, MAX_ROW_BYTES};
 
 /// A claim, and the hash with which its proof commits to its own tables.
@@ -30,6 +32,8 @@ pub enum Claim {
     /// `n!` is `result`. It is a small proof with lookups, to try recursion on.
     #[allow(missing_docs, reason = "the sentence above names them")]
     Factorial { n: u64, result: U256 },
+    /// Each of 2 to 128 other claims holds. A [join](crate::Prover::join) proves it.
+    All(Vec<Claim>),
 }
 
 /// An index into the tallest matrix of a commitment, and the row of each matrix that belongs to it.
@@ -46,7 +50,39 @@ impl Claim {
         match self {
             Self::Chain { hash, .. } => Some(*hash),
             Self::Membership { commitment, .. } => Some(commitment.hash()),
-            Self::Factorial { .. } => None,
+            Self::Factorial { .. } | Self::All(_) => None,
+        }
+    }
+
+    /// The claims of [`All`](Self::All), or else only this one.
+    pub fn parts(&self) -> &[Self] {
+        if let Self::All(claims) = self { claims } else { std::slice::from_ref(self) }
+    }
+
+    fn check(&self) -> Result<()> {
+        self.hash().map(function).transpose()?;
+        match self {
+            Self::Chain { hash, count, start, end } => check_chain(*hash, *count, [start, end]),
+            Self::Membership { commitment, openings } => check_openings(commitment, openings),
+            Self::Factorial { n, .. } => {
+                let fits = (1..=MAX_FACTORIAL).contains(n);
+                ensure!(fits, InvalidInput, "n is {n}, but must be from 1 to {MAX_FACTORIAL}");
+                Ok(())
+            }
+            Self::All(claims) => {
+                let (count, most) = (claims.len(), 1 << (header::MAX_LEVELS - 1));
+                ensure!(
+                    (2..=most).contains(&count),
+                    InvalidInput,
+                    "a join has 2 to {most} claims, not {count}"
+                );
+                let is_flat = claims.iter().all(|claim| !matches!(claim, Self::All(_)));
+                ensure!(is_flat, InvalidInput, "a join's claims are one list, with no list inside");
+                let check = |(number, claim): (usize, &Self)| {
+                    claim.check().map_err(|it| it.at(format_args!("claim {number}")))
+                };
+                (1..).zip(claims).try_for_each(check)
+            }
         }
     }
 }
@@ -54,24 +90,17 @@ impl Claim {
 impl Statement {
     /// Refuses a claim that no circuit fits, but does not find out whether it is true.
     ///
-    /// The two hashes must have one field. `blake3` and `keccak256` take that of the other hash, or
+    /// Its hashes must have one field. `blake3` and `keccak256` take that of another hash, or
     /// else Goldilocks.
     pub fn new(claim: Claim, commit_hash: Hash) -> Result<Self> {
-        let hash = claim.hash();
-        hash.map(function).transpose()?;
-        match &claim {
-            Claim::Chain { hash, count, start, end } => check_chain(*hash, *count, [start, end])?,
-            Claim::Membership { commitment, openings } => check_openings(commitment, openings)?,
-            Claim::Factorial { n, .. } => {
-                ensure!(
-                    (1..=MAX_FACTORIAL).contains(n),
-                    InvalidInput,
-                    "n is {n}, but must be from 1 to {MAX_FACTORIAL}"
-                );
-            }
-        }
-        let field = hash.and_then(|hash| hash.info().field).map(|field| field.name);
-        Ok(Self { commit_hash: over_field(field, commit_hash)?, claim })
+        claim.check()?;
+        let mut fields =
+            claim.parts().iter().filter_map(|part| Some(part.hash()?.info().field?.name));
+        let first = over_field(fields.next(), commit_hash)?;
+        Ok(Self {
+            commit_hash: fields.try_fold(first, |hash, field| over_field(Some(field), hash))?,
+            claim,
+        })
     }
 
     /// What it says.
@@ -89,23 +118,6 @@ impl Statement {
     pub fn check(&self, proof: &[u8], least_bits: usize) -> Result<usize> {
         Verifier::new().security(least_bits).check(self, proof)
     }
-}
-
-/// The commit hash for a proof over `field`, or over either if that is `None`.
-pub(crate) fn over_field(field: Option<&str>, commit_hash: Hash) -> Result<Hash> {
-    let Some(own) = commit_hash.info().field.map(|field| field.name) else {
-        let name = format!("{commit_hash}-{}", field.unwrap_or("goldilocks"));
-        let named = Hash::named(&name).map(|named| named.with_backend(commit_hash.backend()));
-        return named
-            .map_err(|_| error!(InvalidInput, "{commit_hash} cannot commit to field elements"));
-    };
-    let wanted = field.unwrap_or(if own == "koalabear" { own } else { "goldilocks" });
-    ensure!(
-        own == wanted,
-        InvalidInput,
-        "the proof is over {wanted}, but the commit hash {commit_hash} is over {own}"
-    );
-    Ok(commit_hash)
 }
 
 fn check_chain(hash: Hash, count: u64, ends: [&Digest; 2]) -> Result<()> {

@@ -1,8 +1,11 @@
 //! BLAKE3's compression function, with any counter, length and flags.
 
-use p3_field::PrimeCharacteristicRing;
+use std::array::from_fn;
 
-use super::words::{Word, add, limbs, split, xor_rotate};
+use p3_field::PrimeCharacteristicRing;
+use seastack::hazmat::blake3_compress;
+
+use super::words::{Word, add, join_limbs, limbs, split, xor_rotate};
 use crate::{Lookup, ProofField, Wires};
 
 /// The limbs of the chaining value, the block, the counter, the block's length and the flags.
@@ -15,6 +18,16 @@ pub(crate) const IV: [u32; 8] = [
 const ROUNDS: usize = 7;
 
 const NEXT_SCHEDULE: [usize; 16] = [2, 6, 3, 10, 7, 0, 4, 13, 1, 11, 12, 5, 9, 14, 15, 8];
+
+/// The first limbs of the output, computed natively.
+pub(super) fn answer<F: ProofField>(input: &[F], output: &mut [F]) {
+    let word = |i: usize| join_limbs(&input[2 * i..][..2]) as u32;
+    let words =
+        blake3_compress(&from_fn(word), &from_fn(|i| word(8 + i)), from_fn(|i| word(24 + i)));
+    (0..)
+        .zip(output)
+        .for_each(|(i, limb)| *limb = F::from_u16((words[i / 2] >> (16 * (i % 2))) as u16));
+}
 
 /// The first `count` limbs of the output: 16 or 32.
 pub(super) fn compress<F: ProofField, W: Wires<F>>(
@@ -33,7 +46,7 @@ pub(super) fn compress<F: ProofField, W: Wires<F>>(
     let constants = IV[..4].iter().map(|word| word.to_le_bytes().map(W::Value::from_u8));
     let mut state: Vec<_> =
         chaining.iter().cloned().chain(constants).chain(parameters.iter().cloned()).collect();
-    let mut schedule: [usize; 16] = std::array::from_fn(|i| i);
+    let mut schedule: [usize; 16] = from_fn(|i| i);
     for _ in 0..ROUNDS {
         for (step, words) in schedule.as_chunks::<2>().0.iter().enumerate() {
             // Four columns, and then four diagonals.

@@ -134,7 +134,7 @@ mod tests {
     use seastack::Hash;
 
     use super::Circulant;
-    use crate::field::element;
+    use crate::catalogue::element;
 
     /// Counts each shared node once, as evaluation does.
     fn products(expression: &SymbolicExpression<F>, seen: &mut HashSet<[usize; 3]>) -> usize {

@@ -8,20 +8,23 @@ use p3_keccak_air::{KeccakAir, KeccakCols, NUM_KECCAK_COLS, NUM_ROUNDS, generate
 use p3_matrix::dense::RowMajorMatrix;
 use p3_symmetric::Permutation;
 
+use super::words::join_limbs;
 use crate::ProofField;
 
 pub(super) const STATE_LIMBS: usize = 100;
 pub(super) const COLUMNS: usize = NUM_KECCAK_COLS;
 pub(super) const ROWS: usize = NUM_ROUNDS;
 
-fn lanes(limbs: [u64; STATE_LIMBS]) -> [u64; 25] {
-    let lane = |limbs: &[u64]| limbs.iter().rfold(0, |lane, limb| lane << 16 | limb & 0xffff);
-    std::array::from_fn(|i| lane(&limbs[4 * i..][..4]))
+fn lanes<F: ProofField>(limbs: &[F]) -> [u64; 25] {
+    std::array::from_fn(|i| join_limbs(&limbs[4 * i..][..4]))
 }
 
-pub(super) fn permute(limbs: [u64; STATE_LIMBS]) -> [u64; STATE_LIMBS] {
-    let lanes = KeccakF.permute(lanes(limbs));
-    std::array::from_fn(|i| lanes[i / 4] >> (16 * (i % 4)) & 0xffff)
+/// The first limbs of the permuted state.
+pub(super) fn answer<F: ProofField>(input: &[F], output: &mut [F]) {
+    let lanes = KeccakF.permute(lanes(input));
+    (0..)
+        .zip(output)
+        .for_each(|(i, limb)| *limb = F::from_u16((lanes[i / 4] >> (16 * (i % 4))) as u16));
 }
 
 /// Returns the row's message, and whether it counts. The AIR lets only a last round count, so a
@@ -36,9 +39,7 @@ pub(super) fn constrain<B: AirBuilder>(builder: &mut B, outputs: usize) -> (Vec<
 }
 
 pub(super) fn trace<F: ProofField>(inputs: &[F], height: usize) -> RowMajorMatrix<F> {
-    let states = inputs.as_chunks().0.iter();
-    let mut states: Vec<_> =
-        states.map(|limbs| lanes(limbs.map(|it| it.as_canonical_u64()))).collect();
+    let mut states: Vec<_> = inputs.chunks(STATE_LIMBS).map(lanes).collect();
     let calls = states.len();
     states.resize(height / ROWS, [0; 25]);
     let mut trace = generate_trace_rows(states, 0);

@@ -1,6 +1,7 @@
 //! Tables that prove calls to a hash's permutation or compression function.
 
 pub(crate) mod blake3;
+mod call;
 mod circulant;
 mod fixed;
 mod keccak;
@@ -13,26 +14,23 @@ mod tip5;
 pub(crate) mod words;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use p3_air::{Air, BaseAir};
 use p3_lookup::{Count, InteractionBuilder};
 use p3_matrix::dense::RowMajorMatrix;
 use seastack::catalogue::{self, ByteHash};
-use seastack::permutation::Design;
-use seastack::{Hash, Result};
+use seastack::{Backend, Hash, Result};
 use seastack::{ensure, error};
+use seastack_prover::trace::Sources;
 
 pub(crate) use self::fixed::FIXED_ROWS;
 pub use self::fixed::{FixedTable, Lookup};
 
-use self::monolith::Monolith;
-use self::poseidon::Poseidon;
-use self::poseidon2::Poseidon2;
-use self::tip5::Tip5;
-use crate::field::element;
-use crate::row::{Constraints, Demand, Shape, Sources};
-use crate::{ProofField, Row, RowWires, Wires};
+use self::call::{Call, Function};
+use crate::catalogue::element;
+use crate::row::{Constraints, Demand, Shape};
+use crate::{ProofField, RowWires};
 
 /// The limbs of 16 bits in a digest of bytes.
 pub(crate) const DIGEST_LIMBS: usize = 16;
@@ -70,99 +68,12 @@ pub struct Table<F: ProofField>(Arc<Inner<F>>);
 struct Inner<F: ProofField> {
     bus: String,
     call: Call<F>,
-    /// Of a described row, without its count.
-    shape: Shape<F>,
-}
-
-struct Call<F> {
-    function: Function<F>,
-    inputs: usize,
-    outputs: usize,
-    feeds_forward: bool,
-}
-
-enum Function<F> {
-    Poseidon(Poseidon<F>),
-    Poseidon2(Poseidon2<F>),
-    Monolith(Monolith<F>),
-    Tip5(Tip5<F>),
-    Blake3,
-    Keccak,
-}
-
-impl<F: ProofField> Call<F> {
-    fn new(hash: Hash, function: catalogue::Function, output: Output) -> Result<Self> {
-        let (info, feeds_forward) = (hash.info(), output == Output::FeedForward);
-        let constants = || hash.constants().map(|constants| constants.map(element));
-        let (width, full_rounds) = info.permutation.map_or((0, 0), |it| (it.width, it.full_rounds));
-        let (function, inputs, state) = match function {
-            catalogue::Function::Algebraic(it) => {
-                let function = match it.permutation.design {
-                    Design::Poseidon => {
-                        Function::Poseidon(Poseidon::new(&constants()?, full_rounds))
-                    }
-                    Design::Poseidon2(external) => {
-                        Function::Poseidon2(Poseidon2::new(&constants()?, full_rounds, external))
-                    }
-                    Design::Monolith => Function::Monolith(Monolith::new(&constants()?)),
-                    Design::Tip5 => Function::Tip5(Tip5::new(&constants()?)),
-                    design => unreachable!("{design:?} has no table"),
-                };
-                (function, width, width)
-            }
-            catalogue::Function::Bytes(ByteHash::Blake3) => {
-                (Function::Blake3, blake3::INPUT_LIMBS, 2 * DIGEST_LIMBS)
-            }
-            catalogue::Function::Bytes(_) => {
-                (Function::Keccak, keccak::STATE_LIMBS, keccak::STATE_LIMBS)
-            }
-        };
-        let outputs = match (output, info.digest_elements) {
-            (Output::State, _) => state,
-            (_, Some(elements)) => elements,
-            (Output::Digest, None) => DIGEST_LIMBS,
-            _ => return Err(error!(InvalidInput, "{hash} has no feed-forward of field elements")),
-        };
-        Ok(Self { function, inputs, outputs, feeds_forward })
-    }
-
-    fn output<W: Wires<F>>(&self, wires: &mut W, input: &[W::Value]) -> Vec<W::Value> {
-        let mut state = input.to_vec();
-        match &self.function {
-            Function::Poseidon(function) => function.permute(wires, &mut state),
-            Function::Poseidon2(function) => function.permute(wires, &mut state),
-            Function::Monolith(function) => function.permute(wires, &mut state),
-            Function::Tip5(function) => function.permute(wires, &mut state),
-            Function::Blake3 => return blake3::compress(wires, input, self.outputs),
-            // Values only. Its constraints span rows, so they are not a description.
-            Function::Keccak => {
-                let state = wires.hint(std::array::from_fn(|i| &input[i]), keccak::permute);
-                return state[..self.outputs].to_vec();
-            }
-        }
-        state.truncate(self.outputs);
-        if self.feeds_forward {
-            state.iter_mut().zip(input).for_each(|(x, input)| *x += input.clone());
-        }
-        wires.commit_all(&mut state);
-        state
-    }
-
-    fn message<W: RowWires<F>>(&self, wires: &mut W) -> Vec<W::Value> {
-        let mut message = wires.inputs(self.inputs);
-        message.extend(self.output(wires, &message));
-        message
-    }
-}
-
-impl<F: ProofField> Row<F> for Call<F> {
-    fn describe<W: RowWires<F>>(&self, wires: &mut W) {
-        self.message(wires);
-    }
+    /// Of a described row, without its count. Keccak has none.
+    shape: OnceLock<Shape<F>>,
 }
 
 impl<F: ProofField> Table<F> {
-    /// The table for one of [`hashes`](crate::hashes). BLAKE3 and Keccak have one over either field.
+    /// The table for one of [`hashes`](crate::hashes). BLAKE3 and Keccak have one over every field.
     pub fn new(hash: Hash, output: Output) -> Result<Self> {
         let function = crate::catalogue::function(hash)?;
         let name = match function {
@@ -180,7 +91,7 @@ impl<F: ProofField> Table<F> {
             Output::FeedForward => "feed-forward",
         };
         let call = Call::new(hash, function, output)?;
-        let (bus, shape) = (format!("seastack/{name}/{kind}"), Shape::of(&call));
+        let (bus, shape) = (format!("seastack/{name}/{kind}"), OnceLock::new());
         Ok(Self(Arc::new(Inner { bus, call, shape })))
     }
 
@@ -221,6 +132,14 @@ impl<F: ProofField> Table<F> {
 
     /// Makes a call from an AIR of your own, in the rows where `is_active` is 1. **That AIR must
     /// constrain `is_active` to be 0 or 1.**
+    ///
+    /// The call only puts a message on the table's bus. The table answers it, so it must be one of the proof's
+    /// AIRs, followed by its [`fixed_table`](Self::fixed_table) if it has one. Here each row holds a state and a
+    /// flag, and the digest of each flagged state must be the public one:
+    ///
+    /// ```
+    #[doc = include_str!("../../examples/call.rs")]
+    /// ```
     ///
     /// # Panics
     ///
@@ -264,11 +183,11 @@ impl<F: ProofField> Table<F> {
     /// The rows beyond the calls hash zeros like any other, and have a count of zero.
     pub(crate) fn trace(&self, inputs: &[F], height: usize) -> (RowMajorMatrix<F>, Demand<F>) {
         if self.is_keccak() {
-            return (keccak::trace(inputs, height), Demand::new());
+            return (keccak::trace(inputs, height), Demand::default());
         }
         let (mut trace, demand) = self.fill(inputs, self.width(), height);
-        let calls = trace.rows_mut().take(inputs.len() / self.inputs());
-        calls.for_each(|row| row[self.0.shape.columns] = F::ONE);
+        let (calls, count) = (inputs.len() / self.inputs(), self.shape().columns);
+        trace.rows_mut().take(calls).for_each(|row| row[count] = F::ONE);
         (trace, demand)
     }
 
@@ -279,16 +198,35 @@ impl<F: ProofField> Table<F> {
         width: usize,
         height: usize,
     ) -> (RowMajorMatrix<F>, Demand<F>) {
-        self.0.shape.fill(&self.0.call, Sources { public: &[], known: &[], inputs }, width, height)
+        let sources = Sources { public: &[], known: None, inputs };
+        self.shape().fill(&self.0.call, sources, [width, height], self.backend())
     }
 
     pub(crate) fn lookups(&self) -> &[Lookup] {
-        &self.0.shape.lookups
+        if self.is_keccak() { &[] } else { &self.shape().lookups }
     }
 
-    /// Only for wires that hold values.
-    pub(crate) fn evaluate<W: Wires<F>>(&self, wires: &mut W, input: &[W::Value]) -> Vec<W::Value> {
+    /// The outputs for inputs that lie `stride` values apart.
+    pub(crate) fn answer(&self, inputs: &[F], stride: usize, outputs: &mut [F]) {
+        self.0.call.answer(inputs, stride, outputs);
+    }
+
+    /// Runs the description of a call's row. It is not for Keccak.
+    #[cfg(test)]
+    pub(crate) fn evaluate<W: crate::Wires<F>>(
+        &self,
+        wires: &mut W,
+        input: &[W::Value],
+    ) -> Vec<W::Value> {
         self.0.call.output(wires, input)
+    }
+
+    pub(crate) fn backend(&self) -> Backend {
+        self.0.call.hash.backend()
+    }
+
+    fn shape(&self) -> &Shape<F> {
+        self.0.shape.get_or_init(|| Shape::of(&self.0.call))
     }
 
     fn is_keccak(&self) -> bool {
@@ -298,7 +236,7 @@ impl<F: ProofField> Table<F> {
 
 impl<F: ProofField> BaseAir<F> for Table<F> {
     fn width(&self) -> usize {
-        if self.is_keccak() { keccak::COLUMNS } else { self.0.shape.columns + 1 }
+        if self.is_keccak() { keccak::COLUMNS } else { self.shape().columns + 1 }
     }
 
     fn main_next_row_columns(&self) -> Vec<usize> {

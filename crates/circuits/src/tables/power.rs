@@ -4,7 +4,7 @@ use p3_field::PrimeCharacteristicRing;
 
 use crate::{ProofField, Wires};
 
-/// `x^3` over KoalaBear and `x^7` over Goldilocks, as an expression of degree 3.
+/// `x^3` over KoalaBear and `x^7` over BabyBear and Goldilocks, as an expression of degree 3.
 #[inline]
 pub(super) fn power<F: ProofField, W: Wires<F>>(wires: &mut W, x: W::Value) -> W::Value {
     if (F::ORDER_U64 - 1).is_multiple_of(3) {

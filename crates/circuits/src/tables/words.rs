@@ -9,6 +9,11 @@ use crate::{Lookup, ProofField, Wires};
 /// Lowest byte first.
 pub(super) type Word<V> = [V; 4];
 
+/// The integer whose limbs these are, lowest first. Bits past a limb's 16 are dropped.
+pub(super) fn join_limbs<F: ProofField>(limbs: &[F]) -> u64 {
+    limbs.iter().rfold(0, |integer, limb| integer << 16 | limb.as_canonical_u64() & 0xffff)
+}
+
 /// The bytes of a limb, in one more column. They are unchecked.
 pub(crate) fn split<F: ProofField, W: Wires<F>>(wires: &mut W, limb: &W::Value) -> [W::Value; 2] {
     let [high] = wires.hint([limb], |[limb]| [limb >> 8]);

@@ -47,7 +47,7 @@ impl<'a> Forger<'a> {
             known: airs[0].preprocessed_trace().map_or(Vec::new(), |it| it.values).into_iter(),
             inputs: inputs.into_iter(),
             cells: Default::default(),
-            demand: Demand::new(),
+            demand: Demand::default(),
             carried: Vec::new(),
         };
         for _ in 0..1 << instance.circuit.log_heights()[0] {

@@ -4,15 +4,17 @@
 use p3_field::{Field, PrimeCharacteristicRing, PrimeField64};
 use p3_goldilocks::Goldilocks as F;
 use p3_matrix::dense::RowMajorMatrix;
-use seastack::{Commitment, ErrorKind, Hash, Matrix, Tree};
+use seastack::{Commitment, Hash, Matrix, Tree};
 use seastack_auditor::Audit;
 use seastack_plonky3::{Parameters, SmallField};
+use seastack_prover::key::{Choice, Version};
+use seastack_prover::{Error, ProvingKey};
 
 use super::audit::{audit_of, false_lookups};
 use super::forger::{Forger, Place};
 use super::{named, random, trace_of};
 use crate::claims::{self, Instance};
-use crate::system::{Choice, Key};
+use crate::key::settings;
 use crate::{Claim, OpenedRows, Output, Table};
 
 type Extension = <F as SmallField>::Extension;
@@ -57,9 +59,14 @@ fn membership_among(
     (Instance::of(&Claim::Membership { commitment, openings }).unwrap(), inputs)
 }
 
-fn key(Instance { circuit, name, .. }: &Instance<F>) -> Key<F, Extension> {
-    let choice = Choice::Given { parameters: Parameters::new(1, 20), memory: None };
-    Key::derive(named("blake3-goldilocks"), name, choice, circuit.airs(), circuit.log_heights())
+fn key(instance: &Instance<F>) -> ProvingKey<F, Extension> {
+    let (choice, name) = (
+        Choice::Given { parameters: Parameters::new(1, 20), memory: None },
+        instance.name(Version::Two),
+    );
+    settings(named("blake3-goldilocks"), &name, choice)
+        .unwrap()
+        .proving_key(instance.circuit.compiled().unwrap())
         .unwrap()
 }
 
@@ -68,9 +75,11 @@ fn key(Instance { circuit, name, .. }: &Instance<F>) -> Key<F, Extension> {
 fn verdict(instance: &Instance<F>, traces: &[RowMajorMatrix<F>]) -> (usize, usize, bool) {
     let (Instance { circuit, public, .. }, key) = (instance, key(instance));
     let audit = audit_of(circuit, public, traces);
-    let proof = key.prove(circuit.airs(), traces, public).unwrap();
-    let expected = if audit.passes() { Ok(()) } else { Err(ErrorKind::InvalidProof) };
-    assert_eq!(key.verify(circuit.airs(), &proof, public).map_err(|error| error.kind()), expected);
+    let verdict = key.verifying_key().verify(&key.forge(traces, public).unwrap(), public);
+    assert!(matches!(
+        (audit.passes(), verdict),
+        (true, Ok(())) | (false, Err(Error::InvalidProof(_)))
+    ));
     (audit.broken_constraints(), false_lookups(&audit), audit.unmatched.is_empty())
 }
 
@@ -252,12 +261,12 @@ fn a_chain_that_never_reaches_its_last_row_or_skips_a_link() {
 fn tables_of_other_heights() {
     let (mut short, inputs) = chain(named(POSEIDON2), 16);
     let long = chain_to(named(POSEIDON2), 32, &[0; 32]);
-    (short.public, short.name) = (long.public.clone(), long.name.clone());
+    (short.public, short.title) = (long.public.clone(), long.title.clone());
     let traces = short.circuit.traces(&short.public, &inputs).unwrap();
     assert_eq!(verdict(&short, &traces), (0, 0, true));
 
-    let proof = key(&short).prove(short.circuit.airs(), &traces, &short.public).unwrap();
-    let error = key(&long).verify(long.circuit.airs(), &proof, &long.public).unwrap_err();
+    let proof = key(&short).prove(&traces, &short.public).unwrap();
+    let error = key(&long).verifying_key().verify(&proof, &long.public).unwrap_err();
     assert_eq!(error.to_string(), "its tables do not have the statement's heights");
 }
 

@@ -79,11 +79,11 @@ impl<F: ProofField> Row<F> for Flagged<F> {
     }
 }
 
-/// The rows all differ and fill several vectors, so a lane that took another's input or flag would show.
+/// The rows all differ and fill several blocks, so a lane that took another's input or flag would show.
 #[test]
 fn each_lane_fills_a_row_of_its_own() {
     fn test<F: ProofField>(name: &str) {
-        const ROWS: usize = 64;
+        const ROWS: usize = 512;
         let (hash, values) = (super::named(name), random::<F>(2 * ROWS, F::ORDER_U64, 5));
         let (hasher, (inputs, others)) = (Hasher::<F>::new(hash).unwrap(), values.split_at(ROWS));
         let is_active = |row: usize| row % 3 != 1;

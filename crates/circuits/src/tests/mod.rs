@@ -5,7 +5,8 @@ mod columns;
 mod forger;
 mod forgeries;
 mod gadgets;
-pub(crate) mod own_airs;
+#[path = "../../tests/circuits/own_airs.rs"]
+mod own_airs;
 mod recursion;
 mod tables;
 
@@ -14,7 +15,7 @@ use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 use seastack::Hash;
 
-pub(crate) use self::recursion::{CHALLENGES, Forgery};
+pub(crate) use self::recursion::Forgery;
 
 use crate::{Output, ProofField, Table};
 
@@ -23,11 +24,14 @@ macro_rules! for_every_hash {
     ($test:ident) => {
         for hash in $crate::hashes() {
             let field = hash.info().field.map(|field| field.name);
-            if field != Some("goldilocks") {
+            if field.is_none_or(|it| it == "koalabear") {
                 $test::<p3_koala_bear::KoalaBear>(hash);
             }
-            if field != Some("koalabear") {
+            if field.is_none_or(|it| it == "goldilocks") {
                 $test::<p3_goldilocks::Goldilocks>(hash);
+            }
+            if field.is_none_or(|it| it == "babybear") {
+                $test::<p3_baby_bear::BabyBear>(hash);
             }
         }
     };

@@ -1,27 +1,30 @@
 //! The recursive verifier, on AIRs of a user's own. A forged proof goes straight into the circuit, and
 //! must break the outer tables' constraints or buses.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
 use p3_air::symbolic::SymbolicExpressionExt;
-use p3_air::{Air, AirBuilder, BaseAir};
+use p3_baby_bear::BabyBear;
 use p3_field::{Algebra, ExtensionField, Field, PrimeCharacteristicRing};
 use p3_goldilocks::Goldilocks;
 use p3_koala_bear::KoalaBear;
 use p3_matrix::dense::RowMajorMatrix;
 use rayon::prelude::*;
+use seastack_air::Compiled;
 use seastack_plonky3::{Parameters, SmallField};
+use seastack_prover::erased::CHALLENGES;
+use seastack_prover::key::{Choice, Version};
 use serde_json::Value as Json;
 
 use super::audit::audit_of;
 use super::named;
 use super::own_airs::{LOG_HEIGHTS, Own};
 use crate::claims::OwnCircuit;
-use crate::gates::{Builder, Value};
-use crate::recursion::{Key, Proof, Recursion, build, verifier};
-use crate::system::Choice;
+use crate::gates::{Assignment, Builder, Value};
+use crate::key::settings;
+use crate::recursion::circuit::Blueprint;
+use crate::recursion::{Gates, Key, Proof, Recursion, digest, verifier};
 use crate::{Hasher, Output, ProofField, Prover};
 
 type Quadratic = <Goldilocks as SmallField>::Extension;
@@ -29,11 +32,6 @@ type Quintic = <KoalaBear as ProofField>::LargeExtension;
 
 const AIRS: [Own; 2] = [Own::Counter, Own::Range(0)];
 const POSEIDON2: &str = "poseidon2-goldilocks-t12-plonky3";
-
-thread_local! {
-    /// What the native challenger has given this thread.
-    pub static CHALLENGES: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
-}
 
 /// Changes one hint of a circuit. All that follows is computed from the lie.
 #[derive(Default)]
@@ -78,15 +76,22 @@ where
         (it.batch_grinding, it.fold_grinding, it.query_grinding) = (3, 2, 9);
         change(&mut it);
         let choice = Choice::Given { parameters: it, memory: None };
-        Key::derive(named(name), "", choice, airs, &LOG_HEIGHTS).unwrap().described(airs)
+        let tables = airs
+            .iter()
+            .zip(LOG_HEIGHTS)
+            .map(|(air, log)| Compiled::from_air::<F, _>(air, log).unwrap());
+        let key = settings(named(name), "", choice).unwrap().proving_key(tables.collect()).unwrap();
+        Key { hash: named(name), key }
+    }
+
+    fn blueprint(key: &Key<F, E>) -> Blueprint<'_, F, E> {
+        let choice = Prover::new().memory_limit(u64::MAX).choice().unwrap();
+        Blueprint::with_digest(Version::Two, choice, vec![key.verifying_key()]).unwrap()
     }
 
     fn with(key: Key<F, E>, proof: Proof<F, E>) -> Self {
-        Self {
-            circuit: build(Self::builder(&key, false), &[&key], &[]).circuit().unwrap(),
-            key,
-            proof,
-        }
+        let circuit = Self::blueprint(&key).circuit().unwrap();
+        Self { circuit, key, proof }
     }
 
     fn new(name: &str) -> Self {
@@ -106,7 +111,7 @@ where
     fn run(&self, proof: &Proof<F, E>, public: &[F], forgery: Forgery) -> Builder<F, E> {
         let mut builder = Self::builder(&self.key, true);
         builder.forgery = forgery;
-        build(builder, &[&self.key], &[(proof, public)])
+        Self::blueprint(&self.key).build(builder, &[(proof, public)])
     }
 
     fn honest(&self) -> Builder<F, E> {
@@ -115,7 +120,7 @@ where
 
     /// By the outer AIRs alone.
     fn holds(&self, builder: &Builder<F, E>) -> bool {
-        let (public, inputs) = builder.assignment();
+        let Assignment { public, inputs } = builder.assignment();
         let traces = self.circuit.traces_of_tables(&public, inputs).unwrap();
         audit_of(&self.circuit, &public, &traces).passes()
     }
@@ -125,9 +130,9 @@ where
         CHALLENGES.take();
         case.key.verify(&AIRS, &case.proof, &Self::PUBLIC).unwrap();
         let native = CHALLENGES.take();
-        let (mut builder, public) =
-            (Self::builder(&case.key, true), [vec![Value::constant(F::TWO)], vec![]]);
-        let transcript = verifier::verify(&mut builder, &case.key, &public, Some(&case.proof));
+        let (mut builder, public) = (Self::builder(&case.key, true), [Value::constant(F::TWO)]);
+        let transcript =
+            verifier::verify(&mut builder, case.key.verifying_key(), &public, Some(&case.proof));
         assert!(native.len() > 6 * E::DIMENSION);
         assert_eq!(
             transcript.challenges.iter().map(F::as_canonical_u64).collect::<Vec<_>>(),
@@ -196,6 +201,8 @@ fn numbers(json: &Json, pointer: &str, kind: &str, found: &mut BTreeMap<String, 
 }
 
 type OverGoldilocks = Case<Goldilocks, Quadratic>;
+type BabyQuintic = <BabyBear as ProofField>::LargeExtension;
+type OverBabyBear = Case<BabyBear, BabyQuintic>;
 type OverKoalaBear = Case<KoalaBear, Quintic>;
 
 #[test]
@@ -217,12 +224,16 @@ fn the_transcript_is_the_native_one_with_every_design_and_mode() {
     {
         OverKoalaBear::follows_the_native_verifier(name);
     }
+    for name in ["poseidon2-babybear-t16-plonky3", "risc0", "blake3-babybear"] {
+        OverBabyBear::follows_the_native_verifier(name);
+    }
 }
 
 #[test]
 fn every_hint_is_pinned_with_a_permutation() {
     OverGoldilocks::pins_every_hint(POSEIDON2, 1);
     OverKoalaBear::pins_every_hint("sp1", 29);
+    OverBabyBear::pins_every_hint("poseidon2-babybear-t16-plonky3", 59);
 }
 
 #[test]
@@ -256,7 +267,7 @@ fn a_faithful_proof_of_a_broken_constraint_or_an_unbalanced_bus() {
     for (table, cell) in [(0, 5), (1, 0), (1, 1)] {
         let mut traces = Own::traces(2);
         traces[table].values[cell] += Goldilocks::ONE;
-        let proof = case.key.prove(&AIRS, &traces, &OverGoldilocks::PUBLIC).unwrap();
+        let proof = case.key.key.forge(&traces, &OverGoldilocks::PUBLIC).unwrap();
         assert!(!case.holds(&case.run(&proof, &OverGoldilocks::PUBLIC, Forgery::default())));
     }
 }
@@ -264,9 +275,10 @@ fn a_faithful_proof_of_a_broken_constraint_or_an_unbalanced_bus() {
 #[test]
 fn the_outer_public_values_are_the_digest_and_nothing_else() {
     let case = OverGoldilocks::new(POSEIDON2);
-    let (mut public, inputs) = case.honest().assignment();
+    let Assignment { mut public, inputs } = case.honest().assignment();
     let recursion = Recursion::new(Prover::new(), &[&case.key]).unwrap();
     assert_eq!(recursion.digest(&[&OverGoldilocks::PUBLIC]).unwrap(), public);
+    assert_eq!(digest(named(POSEIDON2), &[&OverGoldilocks::PUBLIC]).unwrap(), public);
     let honest = case.circuit.traces_of_tables(&public, &inputs).unwrap();
     public[3] += Goldilocks::ONE;
     assert!(!audit_of(&case.circuit, &public, &honest).passes());
@@ -296,6 +308,7 @@ fn bits_and_limbs_that_spell_x_plus_p() {
     for digit_bits in [1, 16] {
         test::<Goldilocks, Quadratic>("blake3-goldilocks", digit_bits);
         test::<KoalaBear, Quintic>("blake3-koalabear", digit_bits);
+        test::<BabyBear, BabyQuintic>("blake3-babybear", digit_bits);
     }
 }
 
@@ -313,7 +326,8 @@ fn gadget_holds<F: ProofField, E: ExtensionField<F>, T>(
     builder.forgery.script = hints.iter().copied().collect();
     gadget(&mut builder, x);
     builder.publish(&vec![Value::ZERO; builder.hasher().digest_len()]);
-    let ((public, inputs), circuit) = (builder.assignment(), builder.circuit().unwrap());
+    let (Assignment { public, inputs }, circuit) =
+        (builder.assignment(), builder.circuit().unwrap());
     audit_of(&circuit, &public, &circuit.traces_of_tables(&public, inputs).unwrap()).passes()
 }
 
@@ -333,11 +347,15 @@ fn a_gadget_takes_no_other_spelling() {
     }
     test::<Goldilocks, Quadratic>();
     test::<KoalaBear, Quintic>();
+    test::<BabyBear, BabyQuintic>();
 
     // Its Montgomery form is 2^16. With p added, the upper limb is beyond p's.
     let x = KoalaBear::new(1 << 16).inverse();
     let limbs = |hints| gadget_holds::<_, Quintic, _>(x, hints, Builder::serialise);
     assert!(limbs(&[0, 1]) && !limbs(&[1, 0x7f01]));
+    let x = BabyBear::new(1 << 16).inverse();
+    let limbs = |hints| gadget_holds::<_, BabyQuintic, _>(x, hints, Builder::serialise);
+    assert!(limbs(&[0, 1]) && !limbs(&[1, 0x7801]));
 }
 
 #[test]
@@ -360,7 +378,8 @@ fn a_gate_with_a_wrong_output() {
     let x = builder.hint(Goldilocks::TWO);
     builder.mul(x, x);
     builder.publish(&[Value::ZERO; 4]);
-    let ((public, inputs), circuit) = (builder.assignment(), builder.circuit().unwrap());
+    let (Assignment { public, inputs }, circuit) =
+        (builder.assignment(), builder.circuit().unwrap());
     let mut traces = circuit.traces_of_tables(&public, inputs).unwrap();
     // It follows three operands of two coordinates. Nothing reads it, so it is on no bus.
     assert_eq!(traces[1].values[6], Goldilocks::new(4));
@@ -401,7 +420,7 @@ impl Zeros {
     ) -> Builder<Goldilocks, Quadratic> {
         let mut builder = OverGoldilocks::builder(&self.0, true);
         builder.forgery.zeros = zeros;
-        verifier::verify(&mut builder, &self.0, &[vec![], vec![]], Some(proof));
+        verifier::verify(&mut builder, self.0.verifying_key(), &[], Some(proof));
         builder
     }
 }
@@ -448,22 +467,10 @@ fn folds_that_miss_the_claims_or_the_final_polynomial() {
 
 #[test]
 fn a_panic_in_the_native_verifier_is_a_refusal() {
-    struct Panics;
-
-    impl<F> BaseAir<F> for Panics {
-        fn width(&self) -> usize {
-            2
-        }
-    }
-
-    impl<B: AirBuilder> Air<B> for Panics {
-        fn eval(&self, _: &mut B) {
-            panic!("as Plonky3 might");
-        }
-    }
-
     let case = Zeros::with_grinding([0; 5]);
-    let error = case.0.verify(&[Panics, Panics], &case.proof(), &[]).unwrap_err();
+    let proof = case.proof();
+    // The challenger panics when it cannot note a challenge.
+    let error = CHALLENGES.with_borrow(|_| case.0.verify(&Zeros::AIRS, &proof, &[])).unwrap_err();
     assert_eq!(error.to_string(), "it is malformed");
 }
 
@@ -478,6 +485,10 @@ fn keys_proofs_and_public_values_must_match() {
         (recursion.digest(&[public, public]).map(drop), "takes 1 proofs, not 2"),
         (recursion.digest(&[&[]]).map(drop), "has 1 public values, not 0"),
         (key.verify(&AIRS[..1], &case.proof, public), "has 2 tables, not 1"),
+        (
+            key.verify(&[Own::Counter, Own::Counter], &case.proof, public),
+            "table 2: the key was derived from another AIR",
+        ),
         (key.verify(&AIRS, &case.proof, &[public[0]; 2]), "have 1 public values, not 2"),
     ] {
         let error = result.expect_err(cause).to_string();
@@ -495,9 +506,10 @@ fn airs_that_are_unsound_get_no_key() {
     for (airs, log_heights, cause) in [
         ([Own::Range(0), Own::Sender(1, 1 << 15)], &[5, 16][..], "multiplicit"),
         ([Own::Range(0), Own::Sender(2, 1)], &[5, 5], "range"),
-        (AIRS, &[3, 6], "table 2: its preprocessed trace must have 1 columns of 64 rows"),
+        (AIRS, &[3, 6], "table 2: its preprocessed trace must have 1 columns of 2^6 rows"),
         (AIRS, &[3], "2 tables need as many heights"),
-        (AIRS, &[0, 5], "not 2^0"),
+        (AIRS, &[0, 5], "table 1: a periodic column of 2 values is longer than its 2^0 rows"),
+        ([Own::Sender(1, 1), Own::Sender(1, 1)], &[0, 5], "not 2^0"),
     ] {
         let error = key(&airs, log_heights).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
@@ -523,4 +535,41 @@ fn a_users_proof_over_koalabear_recurses_at_100_bits() {
     let swapped = Key::new(prover, &[Own::Counter, Own::Range(1)], &LOG_HEIGHTS).unwrap();
     let recursion = Recursion::new(prover.log_blowup(1), &[&swapped]).unwrap();
     assert!(recursion.verify(&outer, &[&claim]).is_err());
+}
+
+/// The circuit itself must refuse, and not only the check that comes before it.
+#[test]
+fn public_values_that_break_a_users_logic_break_the_circuit() {
+    let case = OverGoldilocks::new(POSEIDON2);
+    for demand in 0..3 {
+        for is_met in [true, false] {
+            let logic = move |gates: &mut Gates<'_, _, _>, claims: &[Vec<Value<Goldilocks>>]| {
+                let (two, count) = (claims[0][0], Goldilocks::from_bool(is_met));
+                match demand {
+                    0 => gates.assert_eq(two, Value::ONE + count),
+                    1 => gates.assert_ne(two, Value::constant(Goldilocks::TWO + count)),
+                    _ => drop(gates.bits(two, 1 + usize::from(is_met))),
+                }
+                vec![gates.mul(two, two), two * Goldilocks::TWO + Goldilocks::ONE, two]
+            };
+            let (choice, inner) = (Prover::new().choice().unwrap(), vec![case.key.verifying_key()]);
+            let blueprint = Blueprint::new(choice, inner, String::new(), Box::new(logic)).unwrap();
+            let builder =
+                blueprint.build(blueprint.builder(true), &[(&case.proof, &OverGoldilocks::PUBLIC)]);
+            let (Assignment { mut public, inputs }, circuit) =
+                (builder.assignment(), blueprint.circuit().unwrap());
+            assert_eq!(public, [4, 5, 2].map(Goldilocks::new));
+            let holds = |public: &[_]| {
+                audit_of(&circuit, public, &circuit.traces_of_tables(public, &inputs).unwrap())
+                    .passes()
+            };
+            assert_eq!(holds(&public), is_met, "demand {demand}");
+            assert_eq!(blueprint.public_values(&[&OverGoldilocks::PUBLIC]).is_ok(), is_met);
+            for place in 0..public.len() {
+                public[place] += Goldilocks::ONE;
+                assert!(!holds(&public));
+                public[place] -= Goldilocks::ONE;
+            }
+        }
+    }
 }

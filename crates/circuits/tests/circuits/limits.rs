@@ -5,9 +5,9 @@ use seastack_circuits::{DEFAULT_MAX_WORK, Proven, Prover, Statement, Verifier};
 
 use crate::{chain, named};
 
-/// The bytes of a header before the number of its levels, and those of each level.
+/// The bytes of a header before its levels, and those of each level.
 const START: usize = 14 + 4 + 2;
-const LEVEL: usize = 16;
+const LEVEL: usize = 2 + 16;
 
 fn quick(name: &str) -> Prover {
     Prover::new().commit_hash(named(name)).log_blowup(2).queries(3)
@@ -22,10 +22,16 @@ fn level(log_blowup: u16, queries: u16) -> Vec<u8> {
     [log_blowup, queries, 3, 0, 0, 0, 0, 16].into_iter().flat_map(u16::to_le_bytes).collect()
 }
 
-/// The file with more levels claimed beneath its own.
+/// The file with more levels claimed beneath its own, the innermost first.
 fn deepened(file: &[u8], levels: &[Vec<u8>]) -> Vec<u8> {
-    let count = file[START] + levels.len() as u8;
-    [&file[..START], &[count, 0], &levels.concat(), &file[START + 2..]].concat()
+    let last = (START..).step_by(LEVEL).find(|&level| file[level + 1] == 0).unwrap();
+    let (mut header, body) = (file[..last + LEVEL].to_vec(), &file[last + LEVEL..]);
+    for level in levels.iter().rev() {
+        let outer = header.len() - LEVEL;
+        header[outer + 1] = 1;
+        header.extend([2, 0].iter().chain(level));
+    }
+    [&header, body].concat()
 }
 
 /// With no memory, any circuit or preprocessed column is an error of another kind. So this shows that
@@ -50,18 +56,26 @@ fn sizes_are_checked_against_claims_before_any_key() {
     assert_reaches_a_key(lenient, &statement, &proof);
     let refusal = |file: &[u8]| refusal_without_keys(lenient, &statement, file);
 
-    let header = START + 2 + 2 * LEVEL;
+    let header = START + 2 * LEVEL;
     for length in (header..proof.len()).step_by(proof.len() / 50).chain([proof.len() - 1]) {
         assert_eq!(refusal(&proof[..length]), "the file is truncated");
     }
     assert_eq!(refusal(&[&proof[..], &[0]].concat()), "the file goes on after the proof");
 
     let with = |place: usize, byte: u8| [&proof[..place], &[byte], &proof[place + 1..]].concat();
-    assert_eq!(refusal(&with(header - LEVEL + 2, 200)), "it claims 200 queries, and answers 3");
-    assert!(refusal(&with(header - LEVEL + 4, 1)).contains("other folds"));
+    assert_eq!(refusal(&with(START + 4, 200)), "it claims 200 queries, and answers 3");
+    assert!(refusal(&with(START + 6, 1)).contains("other folds"));
     // A setting that is out of range is found in any level.
     assert!(refusal(&deepened(&proof, &[level(1, 3), level(0, 3)])).contains("must be from 1"));
     assert!(refusal(&with(header - 2, 25)).contains("bits to grind is 25"));
+
+    // A proof verifies up to two others, of no later version.
+    for (place, byte, complaint) in
+        [(0, 1, "damaged"), (0, 3, "version 3"), (1, 3, "damaged"), (LEVEL, 0, "version 0")]
+    {
+        assert!(refusal(&with(START + place, byte)).contains(complaint), "{place}");
+    }
+    assert!(refusal(&deepened(&proof, &vec![level(1, 3); 7])).contains("more than 8 levels"));
 
     // The proof of the statement itself, passed off as a recursive one.
     let plain = chain(quick("sp1"), "sp1", 8).proof;

@@ -2,14 +2,20 @@
 
 mod chains;
 mod costs;
+mod faults;
+mod joins;
+mod keys;
 mod limits;
 mod malformed;
 mod membership;
+#[allow(dead_code, reason = "the unit tests use the rest")]
+mod own_airs;
 mod recursion;
+mod samples;
 mod statements;
 
 use seastack::{Digest, ErrorKind, Hash};
-use seastack_circuits::{DEFAULT_SECURITY, Proven, Prover, Statement};
+use seastack_circuits::{DEFAULT_SECURITY, ProofField, Proven, Prover, Statement};
 
 fn named(name: &str) -> Hash {
     Hash::named(name).unwrap()
@@ -34,4 +40,10 @@ fn refusal(statement: &Statement, proof: &[u8]) -> String {
     let error = statement.check(proof, DEFAULT_SECURITY).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::InvalidProof, "{error}");
     error.to_string()
+}
+
+/// Each extension compiles Plonky3's prover once more, so the others are in `tests/extensions.rs`.
+#[test]
+fn proofs_are_those_of_prove_batch_on_every_back_end() {
+    samples::proves_as_plonky3_does::<p3_goldilocks::Goldilocks, keys::E>();
 }

@@ -9,7 +9,11 @@ use crate::{chain, named, refusal};
 #[path = "../../examples/join.rs"]
 mod example;
 
-fn quick(name: &str) -> Prover {
+#[allow(dead_code, reason = "its `main` only calls the rest")]
+#[path = "../../examples/segments.rs"]
+mod segments;
+
+pub fn quick(name: &str) -> Prover {
     Prover::new().commit_hash(named(name)).log_blowup(2).queries(3)
 }
 
@@ -62,7 +66,7 @@ fn it_verifies_its_own_proofs_and_is_as_strong_as_its_weakest_level() {
 
     // The file says that the first level had more queries than its circuit checked.
     let mut boastful = second.proof.clone();
-    boastful[14 + 4 + 4 + 2] += 1;
+    boastful[14 + 4 + 2 + 2 * 18 + 4] += 1;
     assert_eq!(second.statement.check(&boastful, 0).unwrap_err().kind(), ErrorKind::InvalidProof);
 }
 
@@ -102,4 +106,9 @@ fn recursive_proofs_verify_with_each_kind_of_table() {
 #[test]
 fn four_leaves_join_in_two_levels() {
     example::join(quick("poseidon2-goldilocks-t12-plonky3").queries(2)).unwrap();
+}
+
+#[test]
+fn segments_join_under_logic_of_their_own() {
+    segments::join_segments(quick("poseidon2-babybear-t16-plonky3")).unwrap();
 }

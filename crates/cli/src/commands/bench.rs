@@ -137,7 +137,6 @@ impl Measuring {
             (true, _) => Study::Phases,
             (_, true) => Study::Leaves,
             _ if self.circuit => {
-                super::prove::note_scalar_arithmetic();
                 Study::Circuits { log_leaves, row_bytes, calls: self.calls.map(|it| it as u64) }
             }
             _ => Study::Overview { log_leaves, row_bytes },

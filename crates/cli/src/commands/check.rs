@@ -5,17 +5,26 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use seastack::{Error, ErrorKind, U256};
+use seastack::output::Kind;
+use seastack::{Error, ErrorKind, Hash, U256};
 use seastack_circuits::{
-    Claim, DEFAULT_MAX_WORK, DEFAULT_SECURITY, MAX_PROOF_BYTES, OpenedRows, Statement, Verifier,
+    Claim, DEFAULT_MAX_WORK, DEFAULT_SECURITY, MAX_KEY_BYTES, MAX_PROOF_BYTES, OpenedRows,
+    Statement, Verifier,
 };
 
 use super::proofs::read_commitment;
 use super::write_fact;
 use crate::args::{Threads, count};
 use crate::files;
+use crate::outputs::{self, Force};
 
 const INSECURE_BELOW: usize = 80;
+
+const AFTER_HELP: &str = "\
+Examples:
+  seastack check chain.proof --statement chain.json
+  seastack check outer.proof --statement chain.json --save-key outer.key
+  seastack check outer.proof --statement chain.json --key outer.key";
 
 /// The limit on work, for every command that verifies a file which may be recursive.
 #[derive(Args)]
@@ -27,15 +36,26 @@ pub(super) struct Budget {
 
 /// Verify what `seastack prove` made, against a statement that you trust
 #[derive(Args)]
-#[command(after_help = "Example:\n  seastack check chain.proof --statement chain.json")]
+#[command(after_help = AFTER_HELP)]
 pub struct Check {
     /// The proof; - is standard input
     #[arg(value_name = "P")]
     proof: PathBuf,
 
-    /// What it must prove. The key is derived from this
+    /// What it must prove. Without --key, the key is derived from this
     #[arg(long, value_name = "S")]
     statement: PathBuf,
+
+    /// Use this key, and derive none. Whoever made it decides what passes, so it must be your own or trusted
+    #[arg(long, value_name = "K", conflicts_with = "save_key")]
+    key: Option<PathBuf>,
+
+    /// If the proof is valid, write the key that was derived to K
+    #[arg(long, value_name = "K")]
+    save_key: Option<PathBuf>,
+
+    #[command(flatten)]
+    force: Force,
 
     /// Refuse a statement of membership in any commitment but this: a file, or the JSON itself
     #[arg(long, value_name = "C")]
@@ -59,15 +79,20 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        files::check_stdin_once(
-            [&self.proof, &self.statement].into_iter().chain(&self.commitment),
-        )?;
+        let inputs =
+            [&self.proof, &self.statement].into_iter().chain(&self.commitment).chain(&self.key);
+        files::check_stdin_once(inputs.clone())?;
+        let saved = self
+            .save_key
+            .as_ref()
+            .map(|path| self.force.destination(path, Kind::Versioned("seastack-key"), inputs));
+        let saved = saved.transpose()?;
         self.threads.map_or(Ok(()), Threads::start)?;
         let statement = read_statement(&self.statement)?;
         if let Some(trusted) = self.commitment.as_deref().map(read_commitment).transpose()? {
-            let is_same = matches!(statement.claim(), Claim::Membership { commitment, .. } if *commitment == trusted);
+            let is_about = |claim: &Claim| matches!(claim, Claim::Membership { commitment, .. } if *commitment == trusted);
             ensure!(
-                is_same,
+                statement.claim().parts().iter().all(is_about),
                 Error::new(ErrorKind::InvalidProof, "the statement is not about that commitment")
             );
         }
@@ -75,10 +100,24 @@ impl Check {
             .security(self.security)
             .max_levels(self.max_levels)
             .max_work(self.budget.max_work);
-        let checked = verifier.check(&statement, &read_proof(&self.proof)?);
-        let bits = checked.with_context(|| files::name(&self.proof))?;
-        writeln!(out, "valid")?;
-        describe(&statement, bits, out)
+        let proof = read_proof(&self.proof)?;
+        let checked =
+            match self.key.as_deref().map(|path| read_up_to(MAX_KEY_BYTES, path)).transpose()? {
+                Some(key) => {
+                    verifier.check_with_key(&statement, &proof, &key).map(|bits| (bits, Some(key)))
+                }
+                None if saved.is_some() => {
+                    verifier.check_and_keep_key(&statement, &proof).map(|it| (it.0, Some(it.1)))
+                }
+                None => verifier.check(&statement, &proof).map(|bits| (bits, None)),
+            };
+        let (bits, key) = checked.with_context(|| files::name(&self.proof))?;
+        outputs::write(saved.zip(key.as_deref()), out, |out| {
+            writeln!(out, "valid")?;
+            describe(&statement, bits, out)?;
+            key.iter()
+                .try_for_each(|key| write_fact(out, "key", Hash::named("blake3")?.hash_bytes(key)?))
+        })
     }
 }
 
@@ -87,15 +126,25 @@ pub(super) fn read_statement(path: &Path) -> Result<Statement> {
 }
 
 pub(super) fn read_proof(path: &Path) -> Result<Vec<u8>> {
-    let (mut input, mut proof) =
-        (files::open(path)?.0.take(MAX_PROOF_BYTES as u64 + 1), Vec::new());
-    input.read_to_end(&mut proof).with_context(|| files::name(path))?;
-    Ok(proof)
+    read_up_to(MAX_PROOF_BYTES, path)
+}
+
+/// Reads one byte more than a file may have, so that its reader can refuse it.
+fn read_up_to(limit: usize, path: &Path) -> Result<Vec<u8>> {
+    let (mut input, mut bytes) = (files::open(path)?.0.take(limit as u64 + 1), Vec::new());
+    input.read_to_end(&mut bytes).with_context(|| files::name(path))?;
+    Ok(bytes)
 }
 
 pub(super) fn describe(statement: &Statement, bits: usize, out: &mut dyn Write) -> Result<()> {
-    statement.claim().hash().map(|hash| write_fact(out, "hash", hash)).transpose()?;
-    match statement.claim() {
+    describe_claim(statement.claim(), out)?;
+    write_fact(out, "commit hash", statement.commit_hash())?;
+    write_security(bits, out)
+}
+
+fn describe_claim(claim: &Claim, out: &mut dyn Write) -> Result<()> {
+    claim.hash().map(|hash| write_fact(out, "hash", hash)).transpose()?;
+    match claim {
         Claim::Chain { count, start, end, .. } => {
             write_fact(out, "count", count)?;
             write_fact(out, "start", start)?;
@@ -120,10 +169,15 @@ pub(super) fn describe(statement: &Statement, bits: usize, out: &mut dyn Write) 
         Claim::Factorial { n, result } => {
             write_fact(out, "factorial", format_args!("{n}! = {result}"))?
         }
+        Claim::All(claims) => {
+            for (number, claim) in (1..).zip(claims) {
+                write_fact(out, "claim", format_args!("{number} of {}", claims.len()))?;
+                describe_claim(claim, out)?;
+            }
+        }
         _ => {}
     }
-    write_fact(out, "commit hash", statement.commit_hash())?;
-    write_security(bits, out)
+    Ok(())
 }
 
 pub(super) fn write_security(bits: usize, out: &mut dyn Write) -> Result<()> {

@@ -11,8 +11,7 @@ fn prove(shell: &Shell, arguments: &str) -> String {
     for stage in ["key ", "traces ", "proof "] {
         assert!(errors.lines().any(|line| line.starts_with(stage)), "{errors}");
     }
-    let notes = errors.lines().filter(|line| line.contains("target-cpu=native")).count();
-    assert_eq!(notes, usize::from(!seastack_circuits::has_vector_arithmetic()));
+    assert!(!errors.contains("target-cpu"), "{errors}");
     output
 }
 
@@ -101,11 +100,69 @@ fn recursion_takes_a_proof_and_its_statement_stays_good() {
 }
 
 #[test]
+fn two_proofs_join_and_a_saved_key_checks_the_join() {
+    let (shell, quick) = (Shell::new(), "--security 10 --log-blowup 2");
+    let make = |line: &str| {
+        let (status, output, errors) = shell.run(&format!("prove {line} {quick}"));
+        assert_eq!(status, Some(0), "{errors}");
+        output
+    };
+    make("hashes --hash risc0 --count 9 --commit-hash risc0 --out a --statement a.json");
+    make("hashes --hash risc0 --count 20 --commit-hash risc0 --out b --statement b.json");
+    let joined = make("join a a.json b b.json --out both --statement both.json");
+    assert!(
+        joined.contains(
+            "claim        2 of 2\nhash         poseidon2-babybear-t24-risc0\ncount        20\n"
+        ),
+        "{joined}"
+    );
+
+    let check = "check both --statement both.json --security 10";
+    let (plain, saving) = (shell.ok(check), shell.ok(&format!("{check} --save-key key")));
+    assert_eq!(
+        saving,
+        format!("{plain}key          {}", shell.ok("hash --hash blake3 --file key"))
+    );
+    assert_eq!(shell.ok(&format!("{check} --key key --max-work 0")), saving);
+    shell.ok(&format!("{check} --save-key key"));
+
+    shell.write(
+        "false.json",
+        String::from_utf8(shell.read("both.json")).unwrap().replace(":20,", ":21,"),
+    );
+    shell.write("cut", &shell.read("key")[..100]);
+    let before = shell.snapshot();
+    for (line, status, complaint) in [
+        (
+            "check both --statement false.json --security 10 --key key",
+            1,
+            "the key is for another statement",
+        ),
+        ("check both --statement false.json --security 10 --save-key new", 1, "does not prove"),
+        ("check both --statement both.json --key key", 1, "fewer than 100"),
+        (
+            "check a --statement a.json --security 10 --key key",
+            1,
+            "the key is for another statement",
+        ),
+        ("check both --statement a.json", 1, "it proves 2 claims, and the statement has 1"),
+        ("check both --statement both.json --key cut", 2, "the key: the file is truncated"),
+        ("check both --statement both.json --key a", 2, "not a verifying key"),
+        ("check both --statement both.json --save-key a", 2, "--force"),
+        ("prove join a a.json b a.json --out new --statement new.json", 1, "the second proof"),
+        ("prove join a a.json b b.json --out new --statement b.json", 2, "is also an input"),
+    ] {
+        shell.fails(line, status, complaint);
+    }
+    assert!(shell.snapshot() == before);
+}
+
+#[test]
 fn a_refusal_leaves_every_file_as_it_was() {
     let shell = Shell::new();
     shell.ok("commit --matrix m.csv --tree t");
     shell.ok("commit data --tree of-bytes");
-    shell.write("p", "seastack-stark\x01, an older proof");
+    shell.write("p", "seastack-stark\x01\0\0\0, an older proof");
     let before = shell.snapshot();
     for (arguments, complaint) in [
         (&format!("hashes --hash blake3 --count 0x80000000 {FILES}")[..], "GiB of memory"),
@@ -136,7 +193,7 @@ fn bench_puts_the_costs_inside_and_outside_a_proof_in_one_table() {
     let cells: Vec<_> = row.unwrap().split_whitespace().collect();
     // After the name and the native time: columns, lookups, constraints, degree, area, calls.
     assert_eq!(cells[3..9], ["173", "0", "152", "3", "519", "16"]);
-    shell.fails("bench --circuit --hash risc0", 2, "has no circuit");
+    shell.fails("bench --circuit --hash rpo", 2, "has no circuit");
 }
 
 #[test]

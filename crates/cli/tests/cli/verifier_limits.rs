@@ -51,13 +51,13 @@ fn a_false_proof_costs_no_key() {
     let shell = Shell::new();
     make(&shell, "prove recursion --hash plonky2 --security 4 --out true --statement s");
     let proof = shell.read("true");
-    let (start, top) = (&proof[..20], &proof[22 + 16..]);
-    let header = [start, &[7, 0], &DEAREST.repeat(7)].concat();
+    let (top, body) = (&proof[..20 + 18], &proof[20 + 2 * 18..]);
+    let header = [top, &[&[2, 1], &DEAREST[..]].concat().repeat(5), &[2, 0], &DEAREST].concat();
     shell.write("header", &header);
     // A byte of zero is an empty list, which would take 24 bytes if it were decoded.
-    let roots = [&top[16..][..34], &[0], &top[16..][..34], &[0]].concat();
+    let roots = [&body[..34], &[0], &body[..34], &[0]].concat();
     shell.write("lists", [&header[..], &roots, &[0xff, 0xff, 0x3f], &vec![0; 8 << 20]].concat());
-    shell.write("deep", [start, &[7, 0], &DEAREST.repeat(6), top].concat());
+    shell.write("deep", [&header, body].concat());
 
     for (file, complaint) in
         [("header", "truncated"), ("lists", "damaged"), ("deep", "--max-work ")]
@@ -95,9 +95,9 @@ fn a_false_aggregate_costs_no_key() {
     // After the hash's name come the join's node and its two leaves, each of one signer.
     let proof = shell.read("true");
     let nodes = 23 + 4 + 1 + usize::from(proof[27]);
-    let (top, body) = (&proof[..nodes + 17], &proof[nodes + 17 + 2 * 26..]);
-    let leaf = [&DEAREST[..], &proof[nodes + 17 + 16..][..10]].concat();
-    let join = [&DEAREST[..], &[2], &leaf].concat();
+    let (top, body) = (&proof[..nodes + 18], &proof[nodes + 18 + 2 * 27..]);
+    let leaf = [&[2], &DEAREST[..], &proof[nodes + 18 + 17..][..10]].concat();
+    let join = [&[2], &DEAREST[..], &[2], &leaf].concat();
     let header = [top, &leaf, &join.repeat(3), &leaf].concat();
     shell.write("header", &header);
     shell.write("deep", [&header, body].concat());

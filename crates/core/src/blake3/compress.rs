@@ -32,6 +32,20 @@ pub(crate) fn compress<W: Words>(
     block: &[W; 16],
     parameters: [W; 4],
 ) {
+    let state = rounds(simd, chain, block, parameters);
+    for i in 0..8 {
+        chain[i] = state[i].xor(state[i + 8]);
+    }
+}
+
+/// The state after the last round.
+#[inline(always)]
+pub(crate) fn rounds<W: Words>(
+    simd: W::Simd,
+    chain: &[W; 8],
+    block: &[W; 16],
+    parameters: [W; 4],
+) -> [W; 16] {
     let mut state = [chain[0]; 16];
     for i in 0..4 {
         (state[i], state[i + 4]) = (chain[i], chain[i + 4]);
@@ -44,9 +58,7 @@ pub(crate) fn compress<W: Words>(
     round::<W, 4>(&mut state, block);
     round::<W, 5>(&mut state, block);
     round::<W, 6>(&mut state, block);
-    for i in 0..8 {
-        chain[i] = state[i].xor(state[i + 8]);
-    }
+    state
 }
 
 #[inline(always)]

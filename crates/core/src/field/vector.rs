@@ -25,6 +25,8 @@ pub trait HasFactor: Field {
 }
 
 /// One element in each lane of a SIMD register.
+///
+/// Plonky3 may store a Goldilocks element as any 64-bit residue. Adding zero to such a vector reduces it.
 pub trait Vector: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
     /// The field of the elements.
     type Field: HasFactor;

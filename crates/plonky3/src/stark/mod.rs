@@ -4,6 +4,7 @@ mod bound;
 mod parameters;
 mod pcs;
 mod plan;
+mod planner;
 
 use core::fmt;
 
@@ -14,6 +15,7 @@ use p3_uni_stark::StarkGenericConfig;
 pub use self::parameters::Parameters;
 pub(crate) use self::pcs::HasPcs;
 pub use self::plan::Plan;
+pub use self::planner::Planner;
 
 use crate::{Challenger, Digest, Error, Hash, Mmcs, SmallField};
 

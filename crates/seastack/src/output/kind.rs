@@ -20,6 +20,8 @@ pub(super) const START_BYTES: u64 = 512;
 pub enum Kind {
     /// A file that starts with exactly these bytes.
     Starting(&'static str),
+    /// A file that starts with this text and then a version from 1 to 255, in four little-endian bytes.
+    Versioned(&'static str),
     /// A JSON object whose first member is this `"format"`.
     Json(&'static str),
     /// The proof of a leaf or a key of a membership tree.
@@ -41,6 +43,9 @@ impl Kind {
         let whole = start.chain(rest);
         Ok(match self {
             Self::Starting(text) => start.starts_with(text.as_bytes()),
+            Self::Versioned(text) => {
+                matches!(start.strip_prefix(text.as_bytes()), Some([1..=255, 0, 0, 0, ..]))
+            }
             Self::Json(format) => has_format(start, format),
             Self::MembershipProof => {
                 let text = &read_up_to(MOST_INPUT_BYTES, whole)?[..];

@@ -3,15 +3,15 @@
 use rayon::prelude::*;
 use seastack::{Error, Hash, Result};
 use seastack::{ensure, error};
-use seastack_circuits::aggregation::{self, Choice, F, Join, Key, Proof};
+use seastack_circuits::aggregation::{self, Choice, F, Key, Level, Proof, Version};
 use seastack_circuits::{MAX_PROOF_BYTES, Prover, Table};
 use tracing::info_span;
 
-use super::air::{PERMUTATIONS, Part, log_heights, signers};
+use super::air::{PERMUTATIONS, Programs, signers};
 use super::header::{Covers, Header, MAX_PROOFS, Members, Node, commit_hashes};
 use super::verifier::Admitted;
 use super::witness::{self, Hashes};
-use super::{Group, NAME, Statement, Verifier, poseidon};
+use super::{Group, NAME, Statement, Verifier, poseidon, programs};
 use crate::{Message, PublicKey, Signature};
 
 /// The settings with which to aggregate. **The proofs are not zero-knowledge.**
@@ -90,7 +90,7 @@ impl Aggregator {
 
     /// Fails as [`aggregate`](Self::aggregate) would for so many good signatures, but at once.
     pub fn check_count(&self, count: usize) -> Result<()> {
-        self.key(Some(self.settings()?.0), &Part::both(poseidon()), count).map(drop)
+        self.key(Some(self.settings()?.0), programs(), count).map(drop)
     }
 
     /// Proves that each key has signed the message in the slot. A bad signature or a repeated key is named,
@@ -102,10 +102,11 @@ impl Aggregator {
         signatures: &[(PublicKey, Signature)],
     ) -> Result<Aggregate> {
         let hash = self.settings()?.0;
-        let (key, group, proof) = self.prove(Some(hash), poseidon(), slot, message, signatures)?;
+        let (level, group, proof) =
+            self.prove(Some(hash), (poseidon(), programs()), slot, message, signatures)?;
         let members = Members::new(0..signatures.len(), signatures.len());
         let covers = Covers::Signers { group: 0, members };
-        finish(group.into(), covers, &key, &proof)
+        finish(group.into(), hash, covers, &level, &proof)
     }
 
     /// Proves that two aggregates verify, and so all that either states. Their signers may overlap, and
@@ -136,12 +137,12 @@ impl Aggregator {
         let verify = |side: usize, mut file: Admitted| -> Result<_> {
             let top = self.inner.verified(aggregates[side].0, &file).map_err(place(side))?;
             file.header.top.widen(aggregates[side].0, &statement);
-            Ok((file.header, top.into_inner(), file.proof))
+            Ok((file.header, top, file.proof))
         };
         let (first, second) = (verify(0, first)?, verify(1, second)?);
-        let (join, proof) = Join::new(choice, &[first.1, second.1], Some(&[first.2, second.2]))?;
+        let (join, proof) = Level::join(choice, [first.1, second.1], &[first.2, second.2])?;
         let covers = Covers::Proofs(Box::new([first.0.top, second.0.top]));
-        finish(statement, covers, &join.key, &proof.expect("it had the inner proofs"))
+        finish(statement, hash, covers, &join, &proof)
     }
 
     pub(super) fn settings(&self) -> Result<(Hash, Choice)> {
@@ -156,35 +157,34 @@ impl Aggregator {
         Ok((hash, choice))
     }
 
-    fn key(&self, hash: Option<Hash>, airs: &[Part], count: usize) -> Result<Key> {
+    fn key(&self, hash: Option<Hash>, programs: &Programs, count: usize) -> Result<Key> {
         ensure!(count > 0, InvalidInput, "there must be at least one signer");
-        let (choice, log_heights) = (self.settings()?.1, log_heights(count));
+        let (choice, tables) = (self.settings()?.1, programs.tables(count));
         let too_many = |cause: &dyn std::fmt::Display| {
             error!(
                 InvalidInput,
                 "{count} signatures are too many: {cause}; aggregate them in parts, and join those"
             )
         };
-        aggregation::check_memory(choice, airs, &log_heights).map_err(|cause| too_many(&cause))?;
+        aggregation::check_memory(choice, &tables).map_err(|cause| too_many(&cause))?;
         let most = aggregation::max_rows(choice) / PERMUTATIONS;
         if count > most {
             return Err(too_many(&format_args!("at this rate one proof takes up to {most}")));
         }
-        aggregation::key(hash, NAME, choice, airs, &log_heights)
+        Key::new(hash, NAME, choice, tables)
     }
 
     pub(super) fn prove(
         &self,
         hash: Option<Hash>,
-        poseidon: &Table<F>,
+        (poseidon, programs): (&Table<F>, &Programs),
         slot: u32,
         message: &Message,
         signatures: &[(PublicKey, Signature)],
-    ) -> Result<(Key, Group, Proof)> {
+    ) -> Result<(Level, Group, Proof)> {
         let group =
             Group::new(slot, *message, &signatures.iter().map(|it| it.0).collect::<Vec<_>>())?;
-        let airs = Part::both(poseidon);
-        let key = self.key(hash, &airs, signatures.len())?;
+        let key = self.key(hash, programs, signatures.len())?;
 
         let span = info_span!("traces").entered();
         let verify = |(index, (key, signature)): (usize, &(PublicKey, Signature))| {
@@ -198,14 +198,23 @@ impl Aggregator {
         let traces = witness::traces(poseidon, &hashes);
         drop((hashes, span));
 
-        let proof =
-            key.prove(&airs, &traces, &signers::public_values(slot, message, group.keys_hash()))?;
-        Ok((key, group, proof))
+        let (level, proof) =
+            key.prove(&traces, signers::public_values(slot, message, group.keys_hash()))?;
+        Ok((level, group, proof))
     }
 }
 
-fn finish(statement: Statement, covers: Covers, key: &Key, proof: &Proof) -> Result<Aggregate> {
-    let header = Header { hash: key.hash(), top: Node { parameters: key.parameters(), covers } };
+fn finish(
+    statement: Statement,
+    hash: Hash,
+    covers: Covers,
+    level: &Level,
+    proof: &Proof,
+) -> Result<Aggregate> {
+    let header = Header {
+        hash,
+        top: Node { version: Version::Two, parameters: level.parameters(), covers },
+    };
     let proof = aggregation::write_proof(proof, header.to_bytes(&statement));
     let bytes = proof.len();
     ensure!(
@@ -213,5 +222,5 @@ fn finish(statement: Statement, covers: Covers, key: &Key, proof: &Proof) -> Res
         InvalidInput,
         "the proof has {bytes} bytes, more than a verifier takes"
     );
-    Ok(Aggregate { statement, proof, commit_hash: key.hash(), bits: key.bits() })
+    Ok(Aggregate { statement, proof, commit_hash: hash, bits: level.bits() })
 }

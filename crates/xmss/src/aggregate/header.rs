@@ -4,13 +4,15 @@
 
 use seastack::{Hash, Result};
 use seastack::{ensure, error, quoted};
-use seastack_circuits::aggregation::{read_bytes, read_number, read_parameters, write_parameters};
+use seastack_circuits::aggregation::{
+    Version, read_bytes, read_number, read_parameters, write_parameters,
+};
 use seastack_plonky3::Parameters;
 
 use super::Statement;
 
 const MAGIC: &[u8] = b"seastack-xmss-aggregate";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// A verifier derives a key for each.
 pub const MAX_PROOFS: usize = 255;
@@ -23,6 +25,7 @@ pub struct Header {
 /// One proof, with all those that it verifies.
 #[derive(Clone)]
 pub struct Node {
+    pub version: Version,
     pub parameters: Parameters,
     pub covers: Covers,
 }
@@ -85,6 +88,7 @@ impl Node {
     }
 
     fn write(&self, statement: &Statement, file: &mut Vec<u8>) {
+        file.push(self.version as u8);
         write_parameters(self.parameters, file);
         match &self.covers {
             Covers::Signers { group, members } => {
@@ -105,6 +109,8 @@ impl Node {
 
 struct Reader<'a> {
     file: &'a [u8],
+    /// In a file of version 1, every proof has that version, and does not say so.
+    states_versions: bool,
     /// For each key of each group, whether any proof has it.
     is_covered: Vec<Vec<bool>>,
     proofs: usize,
@@ -112,7 +118,8 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn node(&mut self) -> Result<Node> {
+    /// `outer` is the version of the proof that verifies it.
+    fn node(&mut self, outer: Version) -> Result<Node> {
         self.proofs += 1;
         let most = self.max_proofs.min(MAX_PROOFS);
         ensure!(
@@ -120,13 +127,19 @@ impl Reader<'_> {
             InvalidProof,
             "it is made of more proofs than the limit, {most}"
         );
+        let version = if self.states_versions {
+            Version::read(read_bytes(&mut self.file, 1)?)?
+        } else {
+            Version::One
+        };
+        ensure!(version <= outer, InvalidProof, "its list of proofs is damaged");
         let parameters = read_parameters(&mut self.file)?;
         let covers = match read_number(&mut self.file, 1)? {
             0 => self.signers()?,
-            2 => Covers::Proofs(Box::new([self.node()?, self.node()?])),
+            2 => Covers::Proofs(Box::new([self.node(version)?, self.node(version)?])),
             count => return Err(error!(InvalidProof, "a join is of 2 proofs, not {count}")),
         };
-        Ok(Node { parameters, covers })
+        Ok(Node { version, parameters, covers })
     }
 
     fn signers(&mut self) -> Result<Covers> {
@@ -173,9 +186,9 @@ impl Header {
         let mut file = file?;
         let version = read_number(&mut file, 4)?;
         ensure!(
-            version == VERSION as usize,
+            (1..=VERSION as usize).contains(&version),
             InvalidInput,
-            "the aggregate has format version {version}, and this release reads only version {VERSION}"
+            "the aggregate has format version {version}, and this release reads versions 1 and {VERSION}"
         );
         let length = read_number(&mut file, 1)?;
         let name = String::from_utf8_lossy(read_bytes(&mut file, length)?);
@@ -185,8 +198,15 @@ impl Header {
         })?;
 
         let is_covered = statement.groups().iter().map(|group| vec![false; group.keys().len()]);
-        let mut reader = Reader { file, is_covered: is_covered.collect(), proofs: 0, max_proofs };
-        let top = reader.node()?;
+        let mut reader = Reader {
+            file,
+            states_versions: version > 1,
+            is_covered: is_covered.collect(),
+            proofs: 0,
+            max_proofs,
+        };
+        let top = reader.node(Version::Two)?;
+        ensure!(top.version as usize == version, InvalidProof, "its list of proofs is damaged");
         for (group, is_covered) in statement.groups().iter().zip(reader.is_covered) {
             if let Some((key, _)) =
                 group.keys().iter().zip(is_covered).find(|(_, is_covered)| !is_covered)

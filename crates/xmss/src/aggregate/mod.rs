@@ -18,6 +18,7 @@ use seastack_circuits::aggregation::F;
 use seastack_circuits::{Output, Table};
 
 pub use self::aggregator::{Aggregate, Aggregator};
+use self::air::Programs;
 pub use self::statement::{Group, Statement};
 pub use self::verifier::{Accepted, Verifier};
 
@@ -33,4 +34,9 @@ fn poseidon() -> &'static Table<F> {
             .expect("it has a table")
     });
     &TABLE
+}
+
+fn programs() -> &'static Programs {
+    static PROGRAMS: LazyLock<Programs> = LazyLock::new(|| Programs::new(poseidon()));
+    &PROGRAMS
 }

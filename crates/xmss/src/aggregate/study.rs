@@ -6,7 +6,7 @@ use seastack::{Hash, Result};
 use seastack_circuits::Output;
 use seastack_circuits::aggregation::table_with_dense_matrix;
 
-use super::air::{Part, signers};
+use super::air::Programs;
 use super::{Aggregator, POSEIDON, poseidon};
 use crate::{Message, PublicKey, Signature};
 
@@ -44,9 +44,9 @@ pub fn time(
         }
         _ => poseidon().clone(),
     };
-    let start = Instant::now();
-    let (key, group, proof) = aggregator.prove(hash, &table, slot, message, signatures)?;
+    let (programs, start) = (Programs::new(&table), Instant::now());
+    let (level, _, proof) =
+        aggregator.prove(hash, (&table, &programs), slot, message, signatures)?;
     let time = start.elapsed();
-    let public = signers::public_values(slot, message, group.keys_hash());
-    key.verify(&Part::both(poseidon()), &proof, &public).map(|()| time)
+    level.verify(&proof).map(|()| time)
 }

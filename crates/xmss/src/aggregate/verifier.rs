@@ -2,15 +2,13 @@
 
 use seastack::ensure;
 use seastack::{Hash, Result};
-use seastack_circuits::aggregation::{
-    self, Choice, E, F, Join, JoinAirs, Key, Outline, Proof, Width, Work,
-};
+use seastack_circuits::aggregation::{self, Choice, Level, Proof, Width, Work};
 use seastack_circuits::{DEFAULT_MAX_WORK, DEFAULT_SECURITY, Prover};
 
-use super::air::{Part, log_heights, signers};
+use super::air::signers;
 use super::header::{Covers, Header, MAX_PROOFS, Node};
 use super::statement::keys_hash;
-use super::{NAME, Statement, poseidon};
+use super::{NAME, Statement, programs};
 
 /// What a verifier demands of an aggregate, and how much it will do for one.
 ///
@@ -45,29 +43,6 @@ pub struct Accepted {
 pub(super) struct Admitted {
     pub header: Header,
     pub proof: Proof,
-}
-
-/// One of an aggregate's proofs, as its verifier sees it.
-pub(super) enum Level {
-    Signers { key: Key, airs: [Part; 2], public: Vec<F> },
-    Join(Join),
-}
-
-impl Level {
-    fn bits(&self) -> usize {
-        match self {
-            Self::Signers { key, .. } => key.bits(),
-            Self::Join(join) => join.key.bits(),
-        }
-    }
-
-    /// Its key and its public values, to go into a join.
-    pub fn into_inner(self) -> (Key, Vec<F>) {
-        match self {
-            Self::Signers { key, airs, public } => (aggregation::described(key, &airs), public),
-            Self::Join(join) => (join.key, join.public),
-        }
-    }
 }
 
 impl Verifier {
@@ -140,26 +115,25 @@ impl Verifier {
             header.hash = wanted;
         }
 
-        let (hash, airs) = (header.hash, Part::both(poseidon()));
-        let outline = Outline::read(body, hash, header.top.parameters)?;
+        let (hash, parameters) = (header.hash, header.top.parameters);
         if let Covers::Signers { members, .. } = &header.top.covers {
-            outline.check_heights(&log_heights(members.count()))?;
-            return Ok(Admitted { header, proof: outline.decode(&airs)? });
+            let proof = aggregation::read_proof(
+                body,
+                hash,
+                parameters,
+                &programs().tables(members.count()),
+            )?;
+            return Ok(Admitted { header, proof });
         }
-        let join = JoinAirs::new(hash)?;
-        let proof = join.decode(outline)?;
-        let work = work(&header.top, Width::of::<F, E, _>(hash, &airs), join.width(hash));
-        work.check(self.max_work, self.security)?;
+        let (proof, width) = aggregation::read_join(body, hash, parameters)?;
+        work(&header.top, hash, width).check(self.max_work, self.security)?;
         Ok(Admitted { header, proof })
     }
 
     /// The level of the outermost proof, if that verifies.
     pub(super) fn verified(&self, statement: &Statement, file: &Admitted) -> Result<Level> {
         let top = self.level(&file.header.top, file.header.hash, statement)?;
-        match &top {
-            Level::Signers { key, airs, public } => key.verify(airs, &file.proof, public)?,
-            Level::Join(join) => join.verify(&file.proof)?,
-        }
+        top.verify(&file.proof)?;
         aggregation::check_security(top.bits(), self.security)?;
         Ok(top)
     }
@@ -168,41 +142,39 @@ impl Verifier {
         let choice = Choice::Claimed { parameters: node.parameters, memory: self.memory_limit };
         match &node.covers {
             Covers::Signers { group, members } => {
-                let (group, airs) = (&statement.groups()[*group], Part::both(poseidon()));
-                let key = aggregation::key(
-                    Some(hash),
-                    NAME,
-                    choice,
-                    &airs,
-                    &log_heights(members.count()),
-                )?;
+                let group = &statement.groups()[*group];
                 let keys = keys_hash(members.places().map(|place| &group.keys()[place]));
                 let public = signers::public_values(group.slot(), group.message(), keys);
-                Ok(Level::Signers { key, airs, public })
+                Level::of_tables(
+                    node.version,
+                    (hash, NAME, choice),
+                    &programs().tables(members.count()),
+                    public,
+                )
             }
             Covers::Proofs(inner) => {
                 // With the larger side first, no more than a few keys are held at a time.
                 let larger = usize::from(inner[1].proofs() > inner[0].proofs());
-                let side =
-                    |side: usize| self.level(&inner[side], hash, statement).map(Level::into_inner);
+                let side = |side: usize| self.level(&inner[side], hash, statement);
                 let mut inner = [side(larger)?, side(1 - larger)?];
                 inner.swap(0, larger);
-                Ok(Level::Join(Join::new(choice, &inner, None)?.0))
+                Level::of_join(node.version, choice, inner)
             }
         }
     }
 }
 
-/// The work that a node claims, given the widths of a proof of signatures and of a join.
-fn work(node: &Node, signers: Width, join: Width) -> Work {
+/// The work that a node claims, given the commit hash and the width of a join.
+fn work(node: &Node, hash: Hash, join: Width) -> Work {
     match &node.covers {
         Covers::Signers { members, .. } => {
             // The hash of the keys takes a permutation for each.
             let count = members.count();
-            Work::of_tables(signers, &log_heights(count), node.parameters).with_permutations(count)
+            aggregation::work_of_tables(hash, &programs().tables(count), node.parameters)
+                .with_permutations(count)
         }
         Covers::Proofs(inner) => {
-            let inner = inner.each_ref().map(|node| work(node, signers, join));
+            let inner = inner.each_ref().map(|node| work(node, hash, join));
             Work::of_recursion(join, &inner, node.parameters)
         }
     }

@@ -137,7 +137,7 @@ pub fn traces(poseidon: &Table<F>, signers: &[Hashes]) -> [RowMajorMatrix<F>; 2]
         keys.push((input, state));
     }
 
-    let mut cells = F::zero_vec(signer_rows * signers::WIDTH);
+    let mut cells = seastack_plonky3::zeroed(signer_rows * signers::WIDTH);
     cells.par_chunks_mut(ROWS * signers::WIDTH).enumerate().for_each(|(index, cells)| {
         let signer = &signers[index.min(signers.len() - 1)];
         signer.fill_rows(index < signers.len(), &keys[index.min(signers.len())], cells);

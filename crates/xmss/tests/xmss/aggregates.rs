@@ -7,7 +7,7 @@ use crate::{message, refused, signatures};
 /// Far too weak for use, but quick.
 const BITS: usize = 4;
 
-fn quick() -> Aggregator {
+pub fn quick() -> Aggregator {
     Aggregator::new().security(BITS).max_grinding(0).log_blowup(2).joining(lenient())
 }
 
@@ -212,7 +212,7 @@ fn no_damaged_file_verifies_or_panics() {
 
     // Joins within joins, without end.
     let start = made.proof.windows(7).position(|bytes| bytes == b"plonky3").unwrap() + 7;
-    let node = [&made.proof[start..start + 16], &[2]].concat();
+    let node = [&made.proof[start..start + 17], &[2]].concat();
     let endless = [&made.proof[..start], &node.repeat(100_000)].concat();
     refused(
         lenient().max_proofs(usize::MAX).check(&made.statement, &endless),

@@ -1,4 +1,4 @@
-//! Files of version 1, which every later release must open.
+//! Files of each version, which every later release must open.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use seastack::ErrorKind::InvalidInput;
 use seastack_xmss::{PublicKey, Signed, Signer, Statement};
 
-use crate::aggregates::lenient;
+use crate::aggregates::{lenient, quick};
 use crate::{message, refused};
 
 fn stored(name: &str) -> PathBuf {
@@ -35,8 +35,21 @@ fn a_secret_key_keeps_its_public_key_its_slots_and_its_signatures() {
 
 #[test]
 fn aggregates_verify() {
-    for name in ["single", "joined"] {
+    for name in ["single", "joined", "joined-v2"] {
         let statement = Statement::from_json(&read(&format!("{name}.json"))[..]).unwrap();
         lenient().check(&statement, &read(&format!("{name}.proof"))).unwrap();
     }
+}
+
+/// The join has version 2, and its proofs keep their own.
+#[test]
+fn stored_aggregates_join() {
+    let [single, joined] = ["single", "joined"].map(|name| {
+        (
+            Statement::from_json(&read(&format!("{name}.json"))[..]).unwrap(),
+            read(&format!("{name}.proof")),
+        )
+    });
+    let both = quick().join([(&single.0, &single.1), (&joined.0, &joined.1)]).unwrap();
+    assert_eq!(lenient().check(&both.statement, &both.proof).unwrap(), both.bits);
 }

@@ -1,5 +1,6 @@
 //! `prove`.
 
+mod join;
 mod recursion;
 mod run;
 
@@ -12,8 +13,7 @@ use seastack::Hash;
 use seastack::output::Kind;
 use seastack_circuits::{Proven, Prover};
 
-pub(super) use self::run::note_scalar_arithmetic;
-
+use self::join::Join;
 use self::recursion::Recursion;
 use self::run::{Files, Run, Settings};
 use super::digests::parse_digest;
@@ -26,6 +26,7 @@ pub enum Prove {
     Hashes(Hashes),
     Membership(Membership),
     Recursion(Recursion),
+    Join(Join),
 }
 
 /// Prove where hashing a digest again and again ends
@@ -110,6 +111,7 @@ impl Prove {
                 proving.run(commitment.hash(), inputs, prove, out)
             }
             Self::Recursion(command) => command.run(out),
+            Self::Join(command) => command.run(out),
         }
     }
 }

@@ -58,10 +58,9 @@ impl Run {
         }
         let destination =
             |(path, kind): (PathBuf, _)| settings.force.destination(&path, kind, &files.inputs);
-        let proof = files.proof.zip(Some(Kind::Starting("seastack-stark\x01")));
+        let proof = files.proof.zip(Some(Kind::Versioned("seastack-stark")));
         let proof = proof.map(destination).transpose()?;
         let statement = files.statement.map(destination).transpose()?;
-        note_scalar_arithmetic();
         let stages = Arc::new(Stages::default());
         tracing::subscriber::set_global_default(stages.clone())?;
         Ok(Self { settings, proof, statement, stages, start: Instant::now() })
@@ -115,13 +114,5 @@ impl Run {
             write_fact(out, "table", format_args!("{width:>5} x 2^{log_height:<2}  {name}"))?;
         }
         write_fact(out, "cost", format_args!("{:.3}e9", cost as f64 / 1e9))
-    }
-}
-
-pub fn note_scalar_arithmetic() {
-    if !seastack_circuits::has_vector_arithmetic() {
-        crate::tell(format_args!(
-            "note: Plonky3's arithmetic is scalar in this build; RUSTFLAGS=-Ctarget-cpu=native makes proving faster"
-        ));
     }
 }

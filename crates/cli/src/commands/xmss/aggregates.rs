@@ -15,7 +15,6 @@ use serde_json::json;
 use super::verify_aggregate::{Limits, describe};
 use super::{Settings, Subject, check_distinct, read, read_each};
 use crate::commands::check::read_proof;
-use crate::commands::prove::note_scalar_arithmetic;
 use crate::commands::write_fact;
 use crate::files;
 use crate::outputs::{self, Force};
@@ -42,7 +41,7 @@ impl Outputs {
             outputs::check_two_files(&self.out, statement)?;
         }
         let destination = |path, kind| self.force.destination(path, kind, inputs);
-        let proof = destination(&self.out, Kind::Starting("seastack-xmss-aggregate\x01"))?;
+        let proof = destination(&self.out, Kind::Versioned("seastack-xmss-aggregate"))?;
         let statement = (self.statement.as_deref())
             .map(|path| destination(path, Kind::Json("seastack-xmss-statement")))
             .transpose()?;
@@ -63,7 +62,6 @@ impl Destinations {
         out: &mut dyn Write,
         prove: impl FnOnce() -> seastack::Result<seastack_xmss::Aggregate>,
     ) -> Result<()> {
-        note_scalar_arithmetic();
         let (stages, start) = (Arc::new(Stages::default()), Instant::now());
         tracing::subscriber::set_global_default(stages.clone())?;
         let seastack_xmss::Aggregate { statement, proof, commit_hash, bits, .. } = prove()?;

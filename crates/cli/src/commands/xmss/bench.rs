@@ -9,7 +9,6 @@ use seastack_bench::xmss::Batch;
 
 use super::Settings;
 use crate::args::count;
-use crate::commands::prove::note_scalar_arithmetic;
 use crate::commands::write_fact;
 use crate::progress::Progress;
 use crate::stages::peak_memory;
@@ -49,7 +48,6 @@ impl Bench {
         let batch = with_progress("signing", self.n_signatures, |it| {
             Batch::new(aggregator, self.n_signatures, it)
         })?;
-        note_scalar_arithmetic();
         let throughput =
             with_progress("timing", self.runs + 1, |it| batch.throughput(self.runs, it))?;
         let peak = peak_memory();

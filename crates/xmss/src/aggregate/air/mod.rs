@@ -4,9 +4,11 @@ pub mod permutations;
 pub mod signers;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use p3_air::{Air, BaseAir};
 use p3_lookup::{Count, InteractionBuilder};
+use seastack_air::{Compiled, Program};
 use seastack_circuits::Table;
 use seastack_circuits::aggregation::F;
 use seastack_plonky3::SmallField;
@@ -25,6 +27,26 @@ pub enum Part {
 impl Part {
     pub fn both(poseidon: &Table<F>) -> [Self; 2] {
         [Self::Signers(poseidon.clone()), Self::Permutations(poseidon.clone())]
+    }
+}
+
+/// Both tables as programs, which are the same for any number of signers.
+pub struct Programs([Arc<Program<F>>; 2]);
+
+impl Programs {
+    pub fn new(poseidon: &Table<F>) -> Self {
+        Self(
+            Part::both(poseidon)
+                .map(|air| Program::from_air::<F, _>(&air).expect("it is well formed").into()),
+        )
+    }
+
+    /// There must be at least one signer.
+    pub fn tables(&self, signers: usize) -> Vec<Compiled<F>> {
+        let table = |(program, log_height)| {
+            Compiled::new(program, log_height, None).expect("a signer fills a period")
+        };
+        self.0.iter().cloned().zip(log_heights(signers)).map(table).collect()
     }
 }
 

@@ -13,14 +13,14 @@ use seastack_circuits::Prover;
 use seastack_circuits::aggregation::{self, F};
 
 use super::{SLOT, audit_of, element, honest, message, secret, signed};
+use crate::aggregate::air::lift;
 use crate::aggregate::air::permutations::Tail;
 use crate::aggregate::air::signers::{
     Job, LAST, Piece, ROWS, Row, WIDTH, job, piece, public_values,
 };
-use crate::aggregate::air::{Part, lift, log_heights};
 use crate::aggregate::statement::keys_hash;
 use crate::aggregate::witness::{self, Hashes};
-use crate::aggregate::{NAME, poseidon};
+use crate::aggregate::{NAME, poseidon, programs};
 use crate::scheme::{self, CHAIN_END, CHAINS, Input, Output, TARGET_SUM, canonical, digest};
 use crate::verify::{self, Place};
 use crate::{KoalaBear, PublicKey, Signature};
@@ -73,11 +73,10 @@ impl Forgery {
     fn audit(&self) -> Audit<F> {
         let audit = audit_of(&self.traces, &self.public);
         let (hash, choice) = aggregation::settings(Prover::new().queries(2)).unwrap();
-        let airs = Part::both(poseidon());
-        let key =
-            aggregation::key(Some(hash), NAME, choice, &airs, &log_heights(self.signers)).unwrap();
-        let proof = key.prove(&airs, &self.traces, &self.public).unwrap();
-        let verdict = key.verify(&airs, &proof, &self.public).map_err(|error| error.kind());
+        let key = aggregation::Key::new(Some(hash), NAME, choice, programs().tables(self.signers))
+            .unwrap();
+        let (level, proof) = key.forge(&self.traces, self.public.clone()).unwrap();
+        let verdict = level.verify(&proof).map_err(|error| error.kind());
         assert_eq!(verdict, if audit.passes() { Ok(()) } else { Err(ErrorKind::InvalidProof) });
         audit
     }

@@ -5,7 +5,7 @@ mod forgeries;
 
 use p3_matrix::dense::RowMajorMatrix;
 use seastack_auditor::Audit;
-use seastack_circuits::aggregation::F;
+use seastack_circuits::aggregation::{self, F};
 use seastack_core::field::Field;
 
 use super::air::Part;
@@ -49,10 +49,9 @@ fn audit_of(traces: &[RowMajorMatrix<F>; 2], public: &[F]) -> Audit<F> {
 /// A join takes on trust what Plonky3's verifier checks of the AIRs themselves.
 #[test]
 fn the_tables_pass_the_checks_on_a_users_airs() {
-    let (airs, prover) = (Part::both(poseidon()), seastack_circuits::Prover::new());
+    let (hash, choice) =
+        aggregation::settings(seastack_circuits::Prover::new().memory_limit(u64::MAX)).unwrap();
     for signers in [1, 50_231] {
-        let heights = super::air::log_heights(signers);
-        seastack_circuits::aggregation::Key::new(prover.memory_limit(u64::MAX), &airs, &heights)
-            .unwrap();
+        aggregation::Key::new(Some(hash), "", choice, super::programs().tables(signers)).unwrap();
     }
 }

@@ -1,0 +1,17 @@
+//! All that a verifier trusts about a proof, and what a prover keeps beside it.
+
+#[cfg(feature = "prove")]
+mod budget;
+mod format;
+#[cfg(feature = "prove")]
+mod proving;
+mod table;
+mod verifying;
+
+#[cfg(feature = "prove")]
+pub use self::budget::{Choice, check_memory};
+pub use self::format::MAX_KEY_BYTES;
+#[cfg(feature = "prove")]
+pub use self::proving::{ProvingKey, Settings};
+pub use self::table::{Size, TableAir, TableKey};
+pub use self::verifying::{VerifyingKey, Version};

@@ -1,0 +1,152 @@
+//! Fills a trace from its recipe.
+
+use p3_matrix::dense::RowMajorMatrix;
+use seastack_air::{Leaf, Recipe, Step};
+use seastack_core::{Backend, decode_le, encode_le};
+use seastack_plonky3::zeroed;
+
+use crate::ProofField;
+pub use crate::machine::ROWS;
+use crate::machine::{Assembler, Block, Code, Extension, Hint, Input, Lowering, Value};
+
+/// The values that a trace is made from. Where they run out, they are zero.
+#[derive(Clone, Copy)]
+pub struct Sources<'a, F> {
+    /// The public values.
+    pub public: &'a [F],
+    /// The preprocessed columns.
+    pub known: Option<&'a RowMajorMatrix<F>>,
+    /// Row after row.
+    pub inputs: &'a [F],
+}
+
+const INPUTS: usize = 0;
+const KNOWN: usize = 1;
+
+/// A trace of this size, with zeros after the recipe's columns.
+///
+/// If the recipe has hints, `solve` must fill them all, in order, for each block of rows that it is given.
+/// Each task has a `T` in which to note what it likes, and those are returned in the order of the rows.
+pub fn fill<F: ProofField, T: Default + Send>(
+    recipe: &Recipe<F>,
+    sources: Sources<'_, F>,
+    [width, height]: [usize; 2],
+    backend: Backend,
+    solve: &(dyn Fn(&mut Hints<'_, '_, F>, &mut T) + Sync),
+) -> (RowMajorMatrix<F>, Vec<T>) {
+    let code = compile(recipe, sources.public, width);
+    let inputs = [Input::new(sources.inputs, recipe.inputs()), Input::of(sources.known)];
+    let has_hints = recipe.steps.iter().any(|step| matches!(step, Step::Hint { .. }));
+    let mut cells = zeroed(width * height);
+    let notes = code.run_tasks(backend, &inputs, 0, &mut cells, &|blocks| {
+        let (mut notes, mut buffers) = (T::default(), Buffers::default());
+        blocks(&mut |block| {
+            if has_hints {
+                solve(&mut Hints { block, buffers: &mut buffers }, &mut notes);
+            }
+        });
+        notes
+    });
+    (RowMajorMatrix::new(cells, width), notes)
+}
+
+fn compile<F: ProofField>(recipe: &Recipe<F>, public: &[F], width: usize) -> Code<F> {
+    let extension = Extension::of::<F>();
+    let (mut assembler, mut columns, mut inputs) = (Assembler::new(&extension), Vec::new(), 0..);
+    let mut lowering = Lowering::new(&recipe.expressions, recipe.results());
+    for step in &recipe.steps {
+        let leaf = |assembler: &mut Assembler<'_, F>, leaf| match leaf {
+            Leaf::Main { next: false, column } => columns[column],
+            Leaf::Known { next: false, column } => assembler.cell(KNOWN, column),
+            Leaf::Public(index) => Value::Constant(public.get(index).copied().unwrap_or_default()),
+            _ => unreachable!("a recipe reads only its own row"),
+        };
+        let mut value = |&node: &usize| lowering.value(&mut assembler, node, &leaf);
+        let filled = match step {
+            Step::Input => vec![assembler.cell(INPUTS, inputs.next().unwrap_or_default())],
+            Step::Value(node) => vec![value(node)],
+            Step::Hint { from, columns } => {
+                let from: Vec<_> = from.iter().map(value).collect();
+                assembler.hint(&from, *columns)
+            }
+        };
+        columns.extend(filled);
+    }
+    columns.resize(width, Value::ZERO);
+    assembler.finish(&columns)
+}
+
+/// A column of a block, as canonical values.
+pub type Integers = [u64; ROWS];
+
+#[derive(Default)]
+struct Buffers<F> {
+    integers: Vec<Integers>,
+    elements: Vec<F>,
+}
+
+/// The hints of a block of rows. Each method fills the next, and panics if there is none.
+pub struct Hints<'a, 'b, F: ProofField> {
+    block: &'a mut Block<'b, F>,
+    buffers: &'a mut Buffers<F>,
+}
+
+const NO_HINT: &str = "a row's description must make the same calls each time";
+
+impl<F: ProofField> Hints<'_, '_, F> {
+    /// The rows of the block that belong to the trace.
+    pub fn rows(&self) -> usize {
+        self.block.rows()
+    }
+
+    /// `solve` reads some columns and writes others, which are then reduced modulo p.
+    pub fn by_columns(&mut self, solve: &mut dyn FnMut(&[Integers], &mut [Integers])) {
+        const FITS: &str = "the bytes are those of a slot's elements";
+        let (backend, size) = (self.block.backend, size_of::<F>());
+        let Hint { slots, from, into } = self.block.next_hint().expect(NO_HINT);
+        let (bytes, columns) = (&mut [0; 8 * ROWS][..size * ROWS], &mut self.buffers.integers);
+        columns.resize(columns.len().max(from.len() + into.len()), [0; ROWS]);
+        let (read, written) = columns[..from.len() + into.len()].split_at_mut(from.len());
+
+        for (column, &slot) in read.iter_mut().zip(from) {
+            encode_le(backend, &slots[slot as usize], bytes).expect(FITS);
+            for (value, bytes) in column.iter_mut().zip(bytes.chunks_exact(size)) {
+                let mut word = [0; 8];
+                word[..size].copy_from_slice(bytes);
+                *value = u64::from_le_bytes(word);
+            }
+        }
+        solve(read, written);
+        for (column, &slot) in written.iter_mut().zip(into) {
+            // Most hints are small, and this test is far quicker than dividing.
+            if column.iter().fold(0, |bits, value| bits | value) >= F::ORDER_U64 {
+                column.iter_mut().for_each(|value| *value %= F::ORDER_U64);
+            }
+            for (value, bytes) in column.iter().zip(bytes.chunks_exact_mut(size)) {
+                bytes.copy_from_slice(&value.to_le_bytes()[..size]);
+            }
+            decode_le(backend, bytes, &mut slots[slot as usize]).expect(FITS);
+        }
+    }
+
+    /// `solve` reads what each row's hint is made from, row after row, and writes the hints likewise.
+    pub fn by_rows(&mut self, solve: &mut dyn FnMut(&[F], &mut [F])) {
+        let rows = self.rows();
+        let Hint { slots, from, into } = self.block.next_hint().expect(NO_HINT);
+        self.buffers.elements.resize(rows * (from.len() + into.len()), F::ZERO);
+        let (read, written) = self.buffers.elements.split_at_mut(rows * from.len());
+        for (row, cells) in F::cast_mut(read).chunks_exact_mut(from.len()).enumerate() {
+            cells
+                .iter_mut()
+                .zip(from)
+                .for_each(|(cell, &slot)| *cell = slots[slot as usize][row % ROWS]);
+        }
+        solve(read, written);
+        for (row, cells) in written.chunks_exact(into.len()).enumerate() {
+            cells
+                .iter()
+                .zip(into)
+                .for_each(|(cell, &slot)| slots[slot as usize][row % ROWS] = cell.to_core());
+        }
+    }
+}
