@@ -41,7 +41,8 @@ pub(super) fn sponge<F: ProofField, W: Wires<F>>(
             input = last;
         }
         Padding::One | Padding::OneOrCapacity => input.push(W::Value::ONE),
-        Padding::Zeros if parameters.skips_empty => {}
+        Padding::Zeros if input.is_empty() && !parameters.skips_empty => input.push(W::Value::ZERO),
+        Padding::Zeros => {}
         _ => unreachable!("no gadget follows {parameters:?}"),
     }
     input.resize(input.len().next_multiple_of(rate), W::Value::ZERO);

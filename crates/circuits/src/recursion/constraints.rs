@@ -2,10 +2,11 @@
 
 use p3_air::symbolic::{AirLayout, ExtEntry, ExtLeaf, SymbolicExpressionExt};
 use p3_batch_stark::symbolic::get_symbolic_constraints;
-use p3_dft::{Radix2Dit, TwoAdicSubgroupDft};
+use p3_dft::TwoAdicSubgroupDft;
 use p3_field::{Algebra, ExtensionField};
 use p3_lookup::LogUpGadget;
 use seastack_air::{Leaf, Node, Walk};
+use seastack_plonky3::Dft;
 use seastack_prover::key::TableKey;
 
 use crate::ProofField;
@@ -49,8 +50,7 @@ pub(super) fn check<F: ProofField, E: ExtensionField<F>>(
         builder.mul(vanishing, inverse)
     });
     let periodic = table.program.shape.periodic.iter().map(|column| {
-        let coefficients =
-            Radix2Dit::default().idft(column.clone()).into_iter().map(Value::constant);
+        let coefficients = Dft::default().idft(column.clone()).into_iter().map(Value::constant);
         let point = builder.power(zeta, height / column.len());
         builder.polynomial(&coefficients.collect::<Vec<_>>(), point)
     });
@@ -129,8 +129,9 @@ fn recompose<F: ProofField, E: ExtensionField<F>>(
     zeta_to_height: Value<F>,
 ) -> Value<F> {
     let root = F::two_adic_generator(chunks.len().ilog2() as usize);
-    let nodes =
-        root.shifted_powers(F::GENERATOR.exp_power_of_2(log_height)).collect_n(chunks.len());
+    let nodes: Vec<F> = Iterator::collect(
+        root.shifted_powers(F::GENERATOR.exp_power_of_2(log_height)).take(chunks.len()),
+    );
     chunks.iter().zip(&nodes).fold(Value::ZERO, |sum, (chunk, &own)| {
         let others = nodes.iter().filter(|&&other| other != own);
         let weight = others.fold(Value::ONE, |weight, &other| {

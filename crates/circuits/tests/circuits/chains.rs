@@ -114,7 +114,12 @@ fn what_cannot_be_proved_is_refused_beforehand() {
         (new(), "circom", 1, "has no circuit"),
         (new(), "keccakf-goldilocks", 1, "use keccak256"),
         (new().commit_hash(named("sp1")), "miden", 1, "is over goldilocks, but the commit hash"),
-        (new().commit_hash(named("risc0")), "blake3", 1, "is over babybear"),
+        (
+            new().commit_hash(named("poseidon2-mersenne31-t16-plonky3")),
+            "blake3",
+            1,
+            "is over mersenne31",
+        ),
         (new().commit_hash(named("sha256")), "miden", 1, "cannot commit to field elements"),
     ] {
         let error =

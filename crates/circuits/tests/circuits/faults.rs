@@ -24,7 +24,7 @@ fn fault(table: usize, row: usize, column: usize) -> String {
 fn a_broken_constraint_is_named_with_its_table_its_row_and_what_it_reads() {
     assert_eq!(
         fault(0, 100, 0),
-        "table 1 of 4 breaks its constraint 1 of 1 in the row at index 100, which has row[0] = 2"
+        "table 1 of 4 breaks its constraint 1 of 2 in the row at index 100, which has row[0] = 2"
     );
     assert_eq!(
         fault(1, 5, 0),

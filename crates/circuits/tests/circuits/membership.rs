@@ -54,7 +54,7 @@ fn a_proof_made_with_another_key_is_refused() {
 #[test]
 fn what_has_no_circuit_is_refused() {
     let error = |result: seastack::Result<Proven>| result.unwrap_err().to_string();
-    assert!(error(prove("risc0", &[(4, 2)], 0, &[0])).contains("has no circuit"));
+    assert!(error(prove("rpo", &[(4, 2)], 0, &[0])).contains("has no circuit"));
     assert!(error(prove("sp1", &[(2, 4097)], 0, &[0])).contains("have 16388 bytes"));
 
     assert!(

@@ -91,14 +91,8 @@ impl<B: InteractionBuilder<F: ProofField> + ExtensionBuilder> Air<B> for Sample 
         }
         let [often, always] =
             [0, 1].map(|index| -> B::Expr { builder.periodic_values()[index].into() });
-        let mixed = || {
-            vec![
-                -x(1) * B::F::TWO + public.clone(),
-                x(2) - x(36) + often.clone(),
-                always.clone(),
-                B::Expr::ONE,
-            ]
-        };
+        builder.assert_zero(x(0).bool_check() * often * always);
+        let mixed = || vec![-x(1) * B::F::TWO + public.clone(), x(2) - x(36), B::Expr::ONE];
         for count in [1, 1, -1, -1, 0] {
             builder.push_interaction("mixed", mixed(), count);
         }

@@ -36,6 +36,11 @@ impl<F: ProofField> Element<F> {
         Self(from_fn(|_| coordinates.next().unwrap_or(Value::ZERO)))
     }
 
+    /// The first coordinate, which is all that an element of the base field has.
+    pub fn first(&self) -> Value<F> {
+        self.0[0]
+    }
+
     /// The coordinates up to the last that may not be zero.
     fn leading(&self) -> &[Value<F>] {
         &self.0[..self.0.iter().rposition(|&it| it != Value::ZERO).map_or(0, |last| last + 1)]
@@ -141,7 +146,7 @@ impl<F: ProofField> Assembler<'_, F> {
                 others = self.sum_of_products(Element::ZERO, &pairs);
             }
         }
-        let norm = self.times(others, x).0[0];
+        let norm = self.times(others, x).first();
         let inverse = self.inverse(norm);
         self.times(Element::base(inverse), others)
     }

@@ -22,4 +22,4 @@ pub use self::interpreter::Interpreter;
 pub(crate) use self::lowering::Lowering;
 
 /// The rows in a block. Fewer would spend more time on decoding, and more would overflow the first cache.
-pub const ROWS: usize = 64;
+pub const ROWS: usize = 128;

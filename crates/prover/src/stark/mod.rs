@@ -153,7 +153,8 @@ pub(crate) fn prove<F: ProofField, E: ExtensionField<F>>(
     let [mut mains, mut knowns, mut fractions] =
         [Some(&main_tree), known_tree, lookup_tree.as_ref()]
             .map(|tree| tree.map(|tree| mmcs.get_matrices(tree)).unwrap_or_default().into_iter());
-    let mut chunks = Vec::new();
+    let tallest = tables.iter().map(|table| table.log_height + table.log_chunks).max().unwrap_or(0);
+    let (mut chunks, poles) = (Vec::new(), quotient::poles(&context, 1 << tallest));
     for ((table, challenges), total) in tables.iter().zip(&bus_challenges).zip(&totals) {
         let extended = Extended {
             main: mains.next(),
@@ -161,9 +162,11 @@ pub(crate) fn prove<F: ProofField, E: ExtensionField<F>>(
             lookups: total.and_then(|_| fractions.next()),
             total: Element::constant(total.unwrap_or_default()),
             challenges: &constants(challenges),
+            poles: &poles,
         };
         chunks.extend(extended.quotient(&context, table, Element::constant(folding)));
     }
+    drop(poles);
     let chunk_count = chunks.len();
     let (quotient_chunks, quotient_tree) = mmcs.commit(chunks);
     transcript.quotient_phase(quotient_chunks.clone(), None);

@@ -3,6 +3,7 @@
 use p3_dft::Layout;
 use p3_matrix::dense::RowMajorMatrix;
 use p3_util::reverse_bits_len;
+use seastack_plonky3::zeroed;
 
 use super::fraction::Fractions;
 use super::row::{self, Leaves, OWN};
@@ -15,6 +16,9 @@ const NEXT_LOOKUPS: usize = OWN + 1;
 const POINT: usize = OWN + 2;
 /// The vanishing polynomial, and its inverse.
 const VANISHING: usize = OWN + 3;
+/// One over the point less 1, and the same for the next row.
+const POLE: usize = OWN + 4;
+const NEXT_POLE: usize = OWN + 5;
 
 /// A table's blown-up columns, and what its lookups came to.
 pub(super) struct Extended<'a, F> {
@@ -23,6 +27,8 @@ pub(super) struct Extended<'a, F> {
     pub lookups: Option<&'a RowMajorMatrix<F>>,
     pub total: Element<F>,
     pub challenges: &'a [Element<F>],
+    /// From [`poles`].
+    pub poles: &'a [F],
 }
 
 impl<F: ProofField> Extended<'_, F> {
@@ -65,6 +71,8 @@ impl<F: ProofField> Extended<'_, F> {
             Input::of(self.lookups).at(next),
             Input::new(&context.points, 1),
             Input::new(&vanishing, 2).at(|row| row >> log_height),
+            Input::new(self.poles, 1),
+            Input::new(self.poles, 1).at(next),
         ]);
         drop(span);
         let chunk = |index| {
@@ -128,19 +136,35 @@ impl<F: ProofField> Extended<'_, F> {
     }
 }
 
-/// The selector of one row is the vanishing polynomial without that row's factor.
+/// `1 / (x - 1)` for the points `x` of so many rows.
+pub(super) fn poles<F: ProofField>(context: &Context<F>, rows: usize) -> Vec<F> {
+    // Taken as a matrix, the points of a row share one inversion.
+    let (width, mut assembler) = (rows.min(16), Assembler::new(&context.extension));
+    let points: Vec<_> =
+        (0..width).map(|column| Element::base(assembler.cell(0, column))).collect();
+    let gaps: Vec<_> = points.into_iter().map(|x| assembler.minus(x, Element::ONE)).collect();
+    let inverses: Vec<_> = assembler.inverses(&gaps).iter().map(Element::first).collect();
+    let mut poles = zeroed(rows);
+    assembler.finish(&inverses).run(
+        context.backend,
+        &[Input::new(&context.points, width)],
+        0,
+        &mut poles,
+    );
+    poles
+}
+
+/// The selector of one row is the vanishing polynomial without that row's factor. With `g` as the step from row to
+/// row, the last one's is `x - 1 / g`, which is the next point's `g x - 1` over `g`.
 fn leaves<'a, F: ProofField>(
     assembler: &mut Assembler<'_, F>,
     table: &Table<'a, F>,
 ) -> Leaves<'a, F> {
-    let (point, vanishing) = (assembler.cell(POINT, 0), assembler.cell(VANISHING, 0));
-    let last_point = F::two_adic_generator(table.log_height).inverse();
-    let [from_first, from_last] =
-        [F::ONE, last_point].map(|row| assembler.sub(point, Value::Constant(row)));
-    let both = assembler.mul(from_first, from_last);
-    let inverse = assembler.inverse(both);
-    let without_both = assembler.mul(vanishing, inverse);
-    let [first_row, last_row] =
-        [from_last, from_first].map(|factor| assembler.mul(without_both, factor));
-    Leaves { public: table.public, first_row, last_row, transition: from_last }
+    let step = F::two_adic_generator(table.log_height);
+    let [point, vanishing, pole, next_pole] =
+        [POINT, VANISHING, POLE, NEXT_POLE].map(|input| assembler.cell(input, 0));
+    let last_pole = assembler.mul(next_pole, Value::Constant(step));
+    let [first_row, last_row] = [pole, last_pole].map(|pole| assembler.mul(vanishing, pole));
+    let transition = assembler.sub(point, Value::Constant(step.inverse()));
+    Leaves { public: table.public, first_row, last_row, transition }
 }
