@@ -14,7 +14,7 @@ LAYERS = {
         field
         batch
         sha256 vector
-        blake3 keccak merkle
+        blake3 keccak merkle ntt
         permutation
         challenger mode
         catalogue compact hazmat

@@ -44,6 +44,7 @@ pub mod vector;
 mod blake3;
 mod keccak;
 pub mod merkle;
+pub mod ntt;
 
 pub mod permutation;
 

@@ -69,18 +69,28 @@ pub unsafe trait HasCoreField: Copy + Send + Sync + 'static {
         if !Self::all_reduced(elements) {
             return elements.iter().map(|element| element.to_core()).collect();
         }
+        Cow::Borrowed(Self::as_residues(elements))
+    }
+
+    /// Casts the slice without reducing it, for the transform, which takes any residues of Goldilocks.
+    fn as_residues(elements: &[Self]) -> &[Self::Core] {
         // SAFETY: the trait's contract.
-        Cow::Borrowed(unsafe { slice::from_raw_parts(elements.as_ptr().cast(), elements.len()) })
+        unsafe { slice::from_raw_parts(elements.as_ptr().cast(), elements.len()) }
+    }
+
+    /// As [`as_residues`](Self::as_residues).
+    fn as_residues_mut(elements: &mut [Self]) -> &mut [Self::Core] {
+        const { assert!(size_of::<Self>() == size_of::<Self::Core>()) };
+        // SAFETY: the trait's contract. Whatever the core writes back is reduced, and so valid.
+        unsafe { slice::from_raw_parts_mut(elements.as_mut_ptr().cast(), elements.len()) }
     }
 
     /// Reduces the elements in place, and casts the slice.
     fn as_core_mut(elements: &mut [Self]) -> &mut [Self::Core] {
-        const { assert!(size_of::<Self>() == size_of::<Self::Core>()) };
         if !Self::all_reduced(elements) {
             elements.iter_mut().for_each(|element| *element = element.reduced());
         }
-        // SAFETY: the trait's contract. Whatever the core writes back is reduced, and so valid.
-        unsafe { slice::from_raw_parts_mut(elements.as_mut_ptr().cast(), elements.len()) }
+        Self::as_residues_mut(elements)
     }
 }
 

@@ -6,6 +6,7 @@
 //! | `MerkleTreeHidingMmcs` | [`HidingMmcs`] |
 //! | `DuplexChallenger`, `SerializingChallenger32` or `64` | [`Challenger`] |
 //! | A hasher or compression function under the stock tree | [`Hash`](struct@Hash) |
+//! | `Radix2DitParallel`, or any other `TwoAdicSubgroupDft` | [`Dft`] |
 //! | A permutation | [`Permutation`] |
 //! | A whole `StarkConfig` | [`Config`] |
 //!

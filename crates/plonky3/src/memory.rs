@@ -5,8 +5,13 @@
 #![allow(unsafe_code)]
 
 use alloc::vec::Vec;
+use core::mem::MaybeUninit;
+
+use p3_maybe_rayon::prelude::*;
 
 use crate::SmallField;
+
+const HUGE_PAGE: usize = 2 << 20;
 
 /// Zeros, not yet touched, on huge pages where the system has them.
 #[doc(hidden)]
@@ -16,11 +21,25 @@ pub fn zeroed<F: SmallField>(len: usize) -> Vec<F> {
     zeros
 }
 
+/// Appends zeros up to a length of `len`. A large vector grows without being copied.
+pub(crate) fn grow<F: SmallField>(values: &mut Vec<F>, len: usize) {
+    let added = len - values.len();
+    values.reserve_exact(added);
+    let slots = &mut values.spare_capacity_mut()[..added];
+    prefer_huge_pages(slots);
+    let clear = |slots: &mut [MaybeUninit<F>]| slots.fill(MaybeUninit::new(F::ZERO));
+    if size_of_val(slots) <= HUGE_PAGE {
+        clear(slots);
+    } else {
+        slots.par_chunks_mut(HUGE_PAGE / size_of::<F>()).for_each(clear);
+    }
+    // SAFETY: the new elements have just been written.
+    unsafe { values.set_len(len) };
+}
+
 /// Asks for huge pages under the parts of `buffer` that have not been touched yet.
 #[cfg(all(feature = "parallel", target_os = "linux", not(miri)))]
 pub(crate) fn prefer_huge_pages<T>(buffer: &mut [T]) {
-    const HUGE_PAGE: usize = 2 << 20;
-
     let start = buffer.as_mut_ptr().cast::<u8>();
     let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
     let len = size_of_val(buffer).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;

@@ -46,6 +46,12 @@ impl InstructionSet for Avx2 {
         // SAFETY: a prefetch accesses no memory, whatever its address.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(offset).cast()) }
     }
+
+    #[inline(always)]
+    fn prefetch_for_later(self, address: *const u8) {
+        // SAFETY: as above.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -135,15 +141,9 @@ impl Words for Ymm {
     fn store_columns(columns: [Self; 8], bytes: &mut [u8], stride: usize) {
         let rows = transpose_quarters(columns);
         for i in 0..4 {
-            // SAFETY: the registers prove AVX2.
-            let (upper, lower) = unsafe {
-                (
-                    _mm256_permute2x128_si256::<0x20>(rows[i].0, rows[i + 4].0),
-                    _mm256_permute2x128_si256::<0x31>(rows[i].0, rows[i + 4].0),
-                )
-            };
-            Self(upper).store(&mut bytes[i * stride..]);
-            Self(lower).store(&mut bytes[(i + 4) * stride..]);
+            let [upper, lower] = rows[i].pair_halves(rows[i + 4]);
+            upper.store(&mut bytes[i * stride..]);
+            lower.store(&mut bytes[(i + 4) * stride..]);
         }
     }
 
@@ -193,6 +193,18 @@ fn transpose_quarters(mut rows: [Ymm; 8]) -> [Ymm; 8] {
 }
 
 impl Ymm {
+    /// The lower halves of both registers, then the upper.
+    #[inline(always)]
+    fn pair_halves(self, other: Self) -> [Self; 2] {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            [
+                Self(_mm256_permute2x128_si256::<0x20>(self.0, other.0)),
+                Self(_mm256_permute2x128_si256::<0x31>(self.0, other.0)),
+            ]
+        }
+    }
+
     #[inline(always)]
     fn doubles(self) -> __m256d {
         // SAFETY: `self` proves AVX2.
@@ -206,6 +218,24 @@ impl Register for Ymm {
     #[inline(always)]
     fn part(&mut self, _: usize) -> &mut Self {
         self
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            Self(_mm256_unpacklo_epi32(self.0, other.0))
+                .pair_halves(Self(_mm256_unpackhi_epi32(self.0, other.0)))
+        }
+    }
+
+    #[inline(always)]
+    fn interleave64(self, other: Self) -> [Self; 2] {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            Self(_mm256_unpacklo_epi64(self.0, other.0))
+                .pair_halves(Self(_mm256_unpackhi_epi64(self.0, other.0)))
+        }
     }
 
     intrinsics! {

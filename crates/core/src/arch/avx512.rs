@@ -50,6 +50,11 @@ impl InstructionSet for Avx512 {
     fn prefetch(self, bytes: &[u8], offset: usize) {
         self.0.prefetch(bytes, offset);
     }
+
+    #[inline(always)]
+    fn prefetch_for_later(self, address: *const u8) {
+        self.0.prefetch_for_later(address);
+    }
 }
 
 /// Proves that the CPU has IFMA, VBMI and BW. Comes only from [`Avx512::ifma`].
@@ -309,6 +314,32 @@ impl Register for Zmm {
         self
     }
 
+    #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        // SAFETY: `self` proves AVX-512F.
+        unsafe {
+            let first = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+            let second = _mm512_add_epi32(first, self.constant(8).0);
+            [
+                Self(_mm512_permutex2var_epi32(self.0, first, other.0), self.1),
+                Self(_mm512_permutex2var_epi32(self.0, second, other.0), self.1),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn interleave64(self, other: Self) -> [Self; 2] {
+        // SAFETY: `self` proves AVX-512F.
+        unsafe {
+            let first = _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11);
+            let second = _mm512_add_epi64(first, self.constant64(4).0);
+            [
+                Self(_mm512_permutex2var_epi64(self.0, first, other.0), self.1),
+                Self(_mm512_permutex2var_epi64(self.0, second, other.0), self.1),
+            ]
+        }
+    }
+
     intrinsics! {
         fn sub(self, other: Self) { _mm512_sub_epi32(self.0, other.0) }
         fn min(self, other: Self) { _mm512_min_epu32(self.0, other.0) }
@@ -325,6 +356,7 @@ impl Register for Zmm {
         }
         fn high64(self) { _mm512_shuffle_epi32::<0b11_11_01_01>(self.0) }
         fn low64(self) { _mm512_shuffle_epi32::<0b10_10_00_00>(self.0) }
+        fn high_words64(self, other: Self) { _mm512_mask_shuffle_epi32::<0b11_11_01_01>(other.0, even_words(), self.0) }
         fn blend64(self, high: Self) { _mm512_mask_blend_epi32(0xaaaa, self.0, high.0) }
 
         fn add_f64(self, other: Self) { _mm512_castpd_si512(_mm512_add_pd(self.doubles(), other.doubles())) }
@@ -415,4 +447,16 @@ fn mul_signed64(a: __m512i, b: __m512i) -> __m512i {
         )
     };
     product
+}
+
+/// Selects the even words. If the compiler could see that, it would replace a masked shuffle by one across
+/// lanes, which takes twice as long.
+#[inline(always)]
+fn even_words() -> __mmask16 {
+    let mut mask = 0x5555u32;
+    // SAFETY: there are no instructions.
+    unsafe {
+        core::arch::asm!("/* {:e} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags))
+    };
+    mask as __mmask16
 }

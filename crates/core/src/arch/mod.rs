@@ -8,6 +8,7 @@
 
 #[cfg(adx)]
 mod adx;
+mod arena;
 #[cfg(x86_vectors)]
 mod avx2;
 #[cfg(x86_vectors)]
@@ -15,6 +16,7 @@ mod avx512;
 pub(crate) mod cast;
 #[cfg(x86_vectors)]
 mod cpuid;
+mod grid;
 #[cfg(neon)]
 mod neon;
 mod pair;
@@ -34,6 +36,8 @@ mod wasm;
 
 #[cfg(adx)]
 pub(crate) use self::adx::{Adx, borrowing_sub, carrying_add};
+pub(crate) use self::arena::Arena;
+pub(crate) use self::grid::{Grid, GridMut};
 #[cfg(neon)]
 pub(crate) use self::neon::{Neon, Qreg};
 pub(crate) use self::pair::Pair;
@@ -81,4 +85,9 @@ pub(crate) trait InstructionSet: Copy {
     /// Hints that `bytes[offset]` will be read soon. The offset may be out of range.
     #[inline(always)]
     fn prefetch(self, _bytes: &[u8], _offset: usize) {}
+
+    /// Hints that any address will be used after some thousands of cycles, so that its line belongs in
+    /// the second-level cache.
+    #[inline(always)]
+    fn prefetch_for_later(self, _address: *const u8) {}
 }

@@ -21,6 +21,14 @@ impl InstructionSet for Neon {
             core::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags))
         }
     }
+
+    #[inline(always)]
+    fn prefetch_for_later(self, address: *const u8) {
+        // SAFETY: as above.
+        unsafe {
+            core::arch::asm!("prfm pldl2keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags))
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -161,6 +169,18 @@ impl Register for Qreg {
     #[inline(always)]
     fn part(&mut self, _: usize) -> &mut Self {
         self
+    }
+
+    #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        [self.zip_first(other), self.zip_last(other)]
+    }
+
+    #[inline(always)]
+    fn interleave64(self, other: Self) -> [Self; 2] {
+        let (a, b) = (self.longs(), other.longs());
+        // SAFETY: the target has NEON.
+        unsafe { [vzip1q_u64(a, b).into(), vzip2q_u64(a, b).into()] }
     }
 
     intrinsics! {

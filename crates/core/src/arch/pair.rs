@@ -107,6 +107,18 @@ impl<R: Register> Register for Pair<R> {
         Self(self.0.mul_add_f64(other.0, addend.0), self.1.mul_add_f64(other.1, addend.1))
     }
 
+    #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        let ([a, b], [c, d]) = (self.0.interleave(other.0), self.1.interleave(other.1));
+        [Self(a, b), Self(c, d)]
+    }
+
+    #[inline(always)]
+    fn interleave64(self, other: Self) -> [Self; 2] {
+        let ([a, b], [c, d]) = (self.0.interleave64(other.0), self.1.interleave64(other.1));
+        [Self(a, b), Self(c, d)]
+    }
+
     on_both!(unary: high64, low64);
     on_both!(binary: sub, min, sub64, mul64, mul_signed64, greater_signed64, blend64);
     on_both!(binary: add_f64, sub_f64, mul_f64, greater_flipped64);

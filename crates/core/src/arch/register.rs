@@ -30,6 +30,10 @@ pub(crate) trait Register: Words + Longs {
     /// In each 64-bit lane, the low word of `self` and the high word of `high`.
     fn blend64(self, high: Self) -> Self;
 
+    /// Lanes from `self` and `other` in turn: those of their first halves, then those of their second.
+    fn interleave(self, other: Self) -> [Self; 2];
+    fn interleave64(self, other: Self) -> [Self; 2];
+
     fn add_f64(self, other: Self) -> Self;
     fn sub_f64(self, other: Self) -> Self;
     fn mul_f64(self, other: Self) -> Self;
@@ -44,6 +48,12 @@ pub(crate) trait Register: Words + Longs {
     #[inline(always)]
     fn greater_flipped64(self, other: Self) -> Self {
         self.greater_signed64(other)
+    }
+
+    /// In each 64-bit lane, the high word of `self` and then that of `other`.
+    #[inline(always)]
+    fn high_words64(self, other: Self) -> Self {
+        self.high64().blend64(other)
     }
 
     /// Copies `word`, a run-time value, to every 32-bit lane.

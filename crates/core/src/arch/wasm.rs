@@ -99,6 +99,16 @@ impl Register for V128 {
         self
     }
 
+    #[inline(always)]
+    fn interleave(self, other: Self) -> [Self; 2] {
+        [self.zip_first(other), self.zip_last(other)]
+    }
+
+    #[inline(always)]
+    fn interleave64(self, other: Self) -> [Self; 2] {
+        [Self(i64x2_shuffle::<0, 2>(self.0, other.0)), Self(i64x2_shuffle::<1, 3>(self.0, other.0))]
+    }
+
     intrinsics! {
         fn sub(self, other: Self) { u32x4_sub(self.0, other.0) }
         fn min(self, other: Self) { u32x4_min(self.0, other.0) }

@@ -5,7 +5,7 @@
 
 // Each family of primes has a folder: `mod.rs` defines the element, `scalar.rs` implements the lazily reduced
 // arithmetic of `lanes.rs` for one state, and `packed.rs` implements it in SIMD registers.
-// `vector.rs` has the fully reduced arithmetic of provers.
+// `vector.rs` has the fully reduced arithmetic of provers, and `butterfly.rs` that of their transforms.
 
 use core::fmt::{Debug, Display};
 use core::hash::Hash;
@@ -82,6 +82,7 @@ macro_rules! derive_operators {
     };
 }
 
+pub(crate) mod butterfly;
 pub(crate) mod circulant;
 pub(crate) mod fp256;
 pub(crate) mod goldilocks;

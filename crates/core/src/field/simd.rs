@@ -1,6 +1,7 @@
 //! Maps each small field and instruction set to the type that implements its SIMD lanes.
 
 use super::Field;
+use super::butterfly::{Butterflies, Reduced};
 use super::goldilocks::{self, Goldilocks};
 use super::lanes::{Load, WordLanes};
 use super::mersenne31::{self, Mersenne31};
@@ -15,6 +16,8 @@ pub(crate) trait Simd: InstructionSet {
     type Goldilocks: WordLanes<Field = Goldilocks> + Load<Self>;
     type Vector31<P: Prime31>: Vector<Field = Monty31<P>, Token = Self>;
     type Vector64: Vector<Field = Goldilocks, Token = Self>;
+    type Butterflies31<P: Prime31>: Butterflies<Field = Monty31<P>, Simd = Self>;
+    type Butterflies64: Butterflies<Field = Goldilocks, Simd = Self>;
 }
 
 impl Simd for arch::Portable {
@@ -23,6 +26,8 @@ impl Simd for arch::Portable {
     type Goldilocks = goldilocks::GoldilocksSum;
     type Vector31<P: Prime31> = OneLane<Monty31<P>>;
     type Vector64 = OneLane<Goldilocks>;
+    type Butterflies31<P: Prime31> = Reduced<Self::Vector31<P>>;
+    type Butterflies64 = Reduced<Self::Vector64>;
 }
 
 #[cfg(x86_vectors)]
@@ -32,6 +37,8 @@ impl Simd for arch::Avx2 {
     type Goldilocks = goldilocks::PackedGoldilocks<arch::Pair<arch::Ymm>>;
     type Vector31<P: Prime31> = monty31::Vector31<arch::Ymm, P>;
     type Vector64 = goldilocks::Vector64<arch::Ymm>;
+    type Butterflies31<P: Prime31> = monty31::Lazy31<arch::Ymm, P>;
+    type Butterflies64 = goldilocks::Lazy64<arch::Ymm>;
 }
 
 #[cfg(x86_vectors)]
@@ -41,6 +48,8 @@ impl Simd for arch::Avx512 {
     type Goldilocks = goldilocks::PackedGoldilocks<arch::Pair<arch::Zmm>>;
     type Vector31<P: Prime31> = monty31::Vector31<arch::Zmm, P>;
     type Vector64 = goldilocks::Vector64<arch::Zmm>;
+    type Butterflies31<P: Prime31> = monty31::Lazy31<arch::Zmm, P>;
+    type Butterflies64 = goldilocks::Lazy64<arch::Zmm>;
 }
 
 #[cfg(neon)]
@@ -57,6 +66,12 @@ impl Simd for Set128 {
     type Goldilocks = goldilocks::packed128::Packed128<Vector128>;
     type Vector31<P: Prime31> = monty31::Vector31<arch::Pair<Vector128>, P, Self::Monty31<P>>;
     type Vector64 = goldilocks::Vector64<arch::Pair<Vector128>, Self::Goldilocks>;
+    type Butterflies31<P: Prime31> = monty31::Lazy31<arch::Pair<Vector128>, P, Self::Monty31<P>>;
+    #[cfg(neon)]
+    type Butterflies64 = goldilocks::Lazy64<arch::Pair<Vector128>, Self::Goldilocks>;
+    // WebAssembly has no fused multiply-add.
+    #[cfg(simd128)]
+    type Butterflies64 = Reduced<Self::Vector64>;
 }
 
 /// A field whose elements fit a machine word.

@@ -10,6 +10,7 @@ use seastack_core::merkle::{self, Bottom, NodeHash};
 use super::shape::Shape;
 use super::source::Source;
 use super::{LANES, Mmcs, Tree};
+use crate::memory::prefer_huge_pages;
 use crate::{Digest, SmallField};
 
 /// Rows are hashed about this many bytes at a time, so that a copy of them stays in the cache.
@@ -45,6 +46,7 @@ impl<'a, F: SmallField, D: Digest<F>> Builder<'a, F, D> {
         let mut digests = Vec::with_capacity(total);
         let bottom = Bottom { level: 0, first: 0, children: &[] };
         let slots = &mut digests.spare_capacity_mut()[..total];
+        prefer_huge_pages(slots);
         let Ok(()) = merkle::build(self, bottom, self.shape.leaves(), slots);
         // SAFETY: `merkle::build` promises that it has prepared every slot, which initialises it. This
         // crate depends on exactly one version of the core.

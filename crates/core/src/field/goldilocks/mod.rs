@@ -1,5 +1,6 @@
 //! The prime 2^64 - 2^32 + 1. Modulo it, 2^64 = 2^32 - 1 and 2^96 = -1.
 
+mod butterfly;
 #[cfg(x86_vectors)]
 pub(crate) mod fused;
 mod packed;
@@ -12,6 +13,8 @@ mod vector;
 
 use core::hint::select_unpredictable;
 
+#[cfg(any(x86_vectors, neon))]
+pub(crate) use self::butterfly::Lazy64;
 pub(crate) use self::packed::PackedGoldilocks;
 pub(crate) use self::scalar::GoldilocksSum;
 pub(crate) use self::vector::Vector64;

@@ -40,11 +40,11 @@ impl FromFactor for Goldilocks {
 
 /// Values below p. `L` supplies the instruction set's own multiplication.
 #[derive(Clone, Copy)]
-pub(crate) struct Vector64<R, L = PackedGoldilocks<R>>(R, PhantomData<L>);
+pub(crate) struct Vector64<R, L = PackedGoldilocks<R>>(pub(super) R, PhantomData<L>);
 
 impl<R: Register, L> Vector64<R, L> {
     #[inline(always)]
-    fn new(longs: R) -> Self {
+    pub(super) fn new(longs: R) -> Self {
         Self(longs, PhantomData)
     }
 

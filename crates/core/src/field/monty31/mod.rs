@@ -1,5 +1,6 @@
 //! 31-bit primes in Montgomery form.
 
+mod butterfly;
 mod packed;
 mod scalar;
 mod vector;
@@ -7,6 +8,7 @@ mod vector;
 use core::hash::Hash;
 use core::marker::PhantomData;
 
+pub(crate) use self::butterfly::Lazy31;
 pub(crate) use self::packed::PackedMonty31;
 pub(crate) use self::scalar::Monty31Sum;
 pub(crate) use self::vector::Vector31;

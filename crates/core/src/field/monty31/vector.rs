@@ -39,11 +39,11 @@ impl<P: Prime31> FromFactor for Monty31<P> {
 
 /// Montgomery forms in `[0, p)`. `L` supplies the instruction set's own multiplication.
 #[derive(Clone, Copy)]
-pub(crate) struct Vector31<R, P, L = PackedMonty31<R, P>>(R, PhantomData<(P, L)>);
+pub(crate) struct Vector31<R, P, L = PackedMonty31<R, P>>(pub(super) R, PhantomData<(P, L)>);
 
 impl<R, P, L> Vector31<R, P, L> {
     #[inline(always)]
-    fn new(words: R) -> Self {
+    pub(super) fn new(words: R) -> Self {
         Self(words, PhantomData)
     }
 }
@@ -87,14 +87,27 @@ where
         columns
     }
 
-    /// Shoup's product: the estimated quotient is short by less than 2, so the remainder is below `2 p`.
     #[inline(always)]
     fn scale(self, factor: &Factor31) -> Self {
-        let (x, ratio) = (self.0, self.0.broadcast(factor.ratio));
-        let quotient = x.mul64(ratio).high64().blend64(x.high64().mul64(ratio));
-        let multiple = quotient.mul(x.constant(P::P).opaque());
-        Self::new(x.mul(x.broadcast(factor.canonical)).sub(multiple).subtract_p_if_above(P::P))
+        let x = self.0;
+        Self::new(shoup::<R, P>(
+            x,
+            x.broadcast(factor.canonical),
+            x.broadcast(factor.ratio),
+            x.broadcast(factor.ratio),
+        ))
     }
+}
+
+/// Shoup's product of any words and the constants that [`Factor31`] describes, in `[0, p)`. The odd
+/// lanes' ratios are read from the even lanes of `odd_ratio`.
+///
+/// The estimated quotient is short by less than 2, so the remainder is below `2 p`.
+#[inline(always)]
+pub(super) fn shoup<R: Register, P: Prime31>(x: R, canonical: R, ratio: R, odd_ratio: R) -> R {
+    let quotient = x.mul64(ratio).high_words64(x.high64().mul64(odd_ratio));
+    let multiple = quotient.mul(x.constant(P::P).opaque());
+    x.mul(canonical).sub(multiple).subtract_p_if_above(P::P)
 }
 
 /// Products of Montgomery forms in 64-bit lanes: the even ones, then the odd. After a carry each is below
