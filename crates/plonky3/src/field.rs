@@ -69,20 +69,19 @@ pub unsafe trait HasCoreField: Copy + Send + Sync + 'static {
         if !Self::all_reduced(elements) {
             return elements.iter().map(|element| element.to_core()).collect();
         }
-        Cow::Borrowed(Self::cast(elements))
+        Cow::Borrowed(Self::as_residues(elements))
     }
 
-    /// Casts the slice without reading it. The core computes wrongly with an element that is not reduced.
-    fn cast(elements: &[Self]) -> &[Self::Core] {
-        const { assert!(size_of::<Self>() == size_of::<Self::Core>()) };
-        // SAFETY: the trait's contract. The core's safety does not rest on its elements being reduced.
+    /// Casts the slice without reducing it, for the transform and the prover, which take any residues of Goldilocks.
+    fn as_residues(elements: &[Self]) -> &[Self::Core] {
+        // SAFETY: the trait's contract.
         unsafe { slice::from_raw_parts(elements.as_ptr().cast(), elements.len()) }
     }
 
-    /// As [`cast`](Self::cast).
-    fn cast_mut(elements: &mut [Self]) -> &mut [Self::Core] {
+    /// As [`as_residues`](Self::as_residues).
+    fn as_residues_mut(elements: &mut [Self]) -> &mut [Self::Core] {
         const { assert!(size_of::<Self>() == size_of::<Self::Core>()) };
-        // SAFETY: as in `cast`. Whatever the core writes back is reduced, and so valid.
+        // SAFETY: the trait's contract. Whatever the core writes back is reduced, and so valid.
         unsafe { slice::from_raw_parts_mut(elements.as_mut_ptr().cast(), elements.len()) }
     }
 
@@ -91,7 +90,7 @@ pub unsafe trait HasCoreField: Copy + Send + Sync + 'static {
         if !Self::all_reduced(elements) {
             elements.iter_mut().for_each(|element| *element = element.reduced());
         }
-        Self::cast_mut(elements)
+        Self::as_residues_mut(elements)
     }
 }
 

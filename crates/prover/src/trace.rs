@@ -135,7 +135,7 @@ impl<F: ProofField> Hints<'_, '_, F> {
         let Hint { slots, from, into } = self.block.next_hint().expect(NO_HINT);
         self.buffers.elements.resize(rows * (from.len() + into.len()), F::ZERO);
         let (read, written) = self.buffers.elements.split_at_mut(rows * from.len());
-        for (row, cells) in F::cast_mut(read).chunks_exact_mut(from.len()).enumerate() {
+        for (row, cells) in F::as_residues_mut(read).chunks_exact_mut(from.len()).enumerate() {
             cells
                 .iter_mut()
                 .zip(from)

@@ -55,7 +55,7 @@ impl<'a, C: Field> Window<'a, C> {
         first: usize,
         rows: usize,
     ) {
-        let (cells, width) = (F::cast(input.cells), input.width);
+        let (cells, width) = (F::as_residues(input.cells), input.width);
         if width == 0 {
             return;
         }
@@ -110,7 +110,7 @@ impl<F: ProofField> Block<'_, F> {
             instructions: &self.code.instructions[self.position..],
             slots,
             windows: &self.windows,
-            output: F::cast_mut(self.output),
+            output: F::as_residues_mut(self.output),
             width: self.code.outputs,
         };
         self.position += F::interpret(self.backend, interpreter) + 1;

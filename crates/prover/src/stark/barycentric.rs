@@ -51,15 +51,20 @@ pub(super) fn sums<F: ProofField>(
         let (mut sums, mut factors, mut copy) =
             (F::zero_vec(points * degree * padded), Vec::new(), Vec::new());
         let firsts = (index * rows..).step_by(MAX_TERMS);
-        for (first, block) in firsts.zip(F::cast(weights_of_task).chunks(MAX_TERMS * weights.width))
+        for (first, block) in
+            firsts.zip(F::as_residues(weights_of_task).chunks(MAX_TERMS * weights.width))
         {
-            let (mut cells, length) =
-                (F::cast(&matrix.values[first * width..]), block.len() / weights.width * width);
+            let (mut cells, length) = (
+                F::as_residues(&matrix.values[first * width..]),
+                block.len() / weights.width * width,
+            );
             if cells.len() < length + PADDING {
                 copy.splice(.., cells.iter().copied().chain([Field::ZERO; PADDING]));
                 cells = &copy;
             }
-            for (point, sums) in F::cast_mut(&mut sums).chunks_mut(degree * padded).enumerate() {
+            for (point, sums) in
+                F::as_residues_mut(&mut sums).chunks_mut(degree * padded).enumerate()
+            {
                 factors.clear();
                 for row in block.chunks_exact(weights.width) {
                     factors.extend(
