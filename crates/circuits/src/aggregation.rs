@@ -72,9 +72,9 @@ impl Key {
         Ok(Self(settings.proving_key(tables)?))
     }
 
-    /// Fails, and says why, if the traces are not valid.
-    pub fn prove(&self, traces: &[RowMajorMatrix<F>], public: Vec<F>) -> Result<(Level, Proof)> {
-        let proof = self.0.prove(traces, &public)?;
+    /// Fails if the traces are not valid.
+    pub fn prove(&self, traces: Vec<RowMajorMatrix<F>>, public: Vec<F>) -> Result<(Level, Proof)> {
+        let proof = self.0.prove_in_place(traces, &public)?;
         Ok((self.level(public), proof))
     }
 

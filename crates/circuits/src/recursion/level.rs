@@ -51,7 +51,7 @@ where
             .settings()?
             .proving_key(circuit.compiled()?)?;
         let traces = info_span!("traces").in_scope(|| circuit.traces_of_tables(&public, inputs))?;
-        let proof = key.prove(&traces, &public)?;
+        let proof = key.prove_in_place(traces, &public)?;
         Ok((
             Self { key: key.verifying_key().clone(), public },
             proof,

@@ -125,7 +125,7 @@ where
         let key = self.key()?;
         let traces =
             info_span!("traces").in_scope(|| self.circuit.traces_of_tables(&public, inputs))?;
-        Ok(key.key.prove(&traces, &public)?)
+        Ok(key.key.prove_in_place(traces, &public)?)
     }
 
     /// Verifies an outer proof against the inner proofs' public values. Its key's

@@ -178,7 +178,7 @@ where
         let (claim, public, inputs) = solve(statement.claim().clone(), &instance, paths)?;
         let traces = instance.circuit.traces(&public, &inputs)?;
         drop((inputs, span));
-        let proof = key.prove(&traces, &public)?;
+        let proof = key.prove_in_place(traces, &public)?;
         let (statement, tables) = (
             Statement::new(claim, statement.commit_hash())?,
             instance.circuit.table_sizes(E::DIMENSION)?,

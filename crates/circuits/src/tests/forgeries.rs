@@ -80,6 +80,11 @@ fn verdict(instance: &Instance<F>, traces: &[RowMajorMatrix<F>]) -> (usize, usiz
         (audit.passes(), verdict),
         (true, Ok(())) | (false, Err(Error::InvalidProof(_)))
     ));
+    // The prover notices for itself, and in place it makes the same proof.
+    let [owned, borrowed] =
+        [key.prove_in_place(traces.to_vec(), public), key.forge(traces, public)];
+    let [owned, borrowed] = [owned, borrowed].map(|it| postcard::to_allocvec(&it.ok()).unwrap());
+    assert!(if audit.passes() { owned == borrowed } else { owned == [0] });
     (audit.broken_constraints(), false_lookups(&audit), audit.unmatched.is_empty())
 }
 

@@ -1,5 +1,7 @@
 //! Derives keys, and proves under them.
 
+use std::borrow::Cow;
+
 use p3_batch_stark::{ProverData, ProverOnlyData};
 use p3_commit::Mmcs as _;
 use p3_field::ExtensionField;
@@ -118,64 +120,82 @@ impl<F: ProofField, E: ExtensionField<F>> ProvingKey<F, E> {
     /// If the traces are not valid, the error names the table, row and constraint that fail, or the bus and message
     /// that do not balance. Valid traces pay almost nothing for that.
     pub fn prove(&self, traces: &[RowMajorMatrix<F>], public: &[F]) -> Result<Proof<F, E>> {
-        self.prove_if(true, traces, public)
+        let (proof, is_valid) = self.attempt(traces.iter().map(Cow::Borrowed).collect(), public)?;
+        if !is_valid {
+            let public = self.verifying.contents.deal(public)?;
+            return Err(error!(
+                InvalidInput,
+                "{}",
+                stark::find_fault(&self.by_table(&public), traces)
+            ));
+        }
+        Ok(proof)
+    }
+
+    /// As [`prove`](Self::prove), in up to a third less memory. It uses the traces up, so if they are not valid it
+    /// cannot say why.
+    pub fn prove_in_place(
+        &self,
+        traces: Vec<RowMajorMatrix<F>>,
+        public: &[F],
+    ) -> Result<Proof<F, E>> {
+        let (proof, is_valid) =
+            self.attempt(traces.into_iter().map(Cow::Owned).collect(), public)?;
+        ensure!(is_valid, InvalidInput, "the traces break a constraint or leave a bus unbalanced");
+        Ok(proof)
     }
 
     /// Proves even invalid traces, to test a verifier with.
     #[doc(hidden)]
     pub fn forge(&self, traces: &[RowMajorMatrix<F>], public: &[F]) -> Result<Proof<F, E>> {
-        self.prove_if(false, traces, public)
+        Ok(self.attempt(traces.iter().map(Cow::Borrowed).collect(), public)?.0)
     }
 
-    fn prove_if(
+    /// A proof, and whether it verifies.
+    fn attempt(
         &self,
-        must_hold: bool,
-        traces: &[RowMajorMatrix<F>],
+        traces: Vec<Cow<'_, RowMajorMatrix<F>>>,
         public: &[F],
-    ) -> Result<Proof<F, E>> {
+    ) -> Result<(Proof<F, E>, bool)> {
         let _span = info_span!("proof").entered();
         let (keys, public) = (self.verifying.tables(), self.verifying.contents.deal(public)?);
-        let tables = tables(keys, &self.tables, traces, &public)?;
-        let (proof, challenges) = stark::prove(self, &tables);
-        if must_hold && !challenges.accept(keys, &public, &proof) {
-            return Err(error!(InvalidInput, "{}", stark::find_fault(&tables)));
-        }
-        Ok(proof)
+        check_sizes(keys, &traces)?;
+        let (proof, challenges) = stark::prove(self, &self.by_table(&public), traces);
+        let is_valid = challenges.accept(keys, &public, &proof);
+        Ok((proof, is_valid))
+    }
+
+    fn by_table<'a>(&'a self, public: &'a [Vec<F>]) -> Vec<Table<'a, F>> {
+        let table = |index: usize| {
+            let TableKey { ref program, log_height, log_chunks, ref lookups } =
+                self.verifying.tables()[index];
+            let (lookups, known) = (Lookups::new(lookups), self.tables[index].known.as_deref());
+            Table { program, lookups, log_height, log_chunks, known, public: &public[index] }
+        };
+        (0..self.tables.len()).map(table).collect()
     }
 }
 
-fn tables<'a, F: ProofField>(
-    keys: &'a [TableKey<F>],
-    compiled: &'a [Compiled<F>],
-    traces: &'a [RowMajorMatrix<F>],
-    public: &'a [Vec<F>],
-) -> Result<Vec<Table<'a, F>>> {
+fn check_sizes<F: ProofField>(
+    keys: &[TableKey<F>],
+    traces: &[Cow<'_, RowMajorMatrix<F>>],
+) -> Result<()> {
     let (found, count) = (traces.len(), keys.len());
     ensure!(
         found == count,
         InvalidInput,
         "the key has {count} tables, but there are {found} traces"
     );
-    let table = |index: usize| {
-        let (TableKey { program, log_height, log_chunks, lookups }, trace) =
-            (&keys[index], &traces[index]);
-        let (number, width, cells) = (index + 1, program.shape.width, trace.values.len());
+    for (number, (TableKey { program, log_height, .. }, trace)) in
+        (1..).zip(keys.iter().zip(traces))
+    {
+        let (width, cells, found) = (program.shape.width, trace.values.len(), trace.width);
         ensure!(
-            trace.width == width && cells == width << log_height,
+            found == width && cells == width << log_height,
             InvalidInput,
-            "table {number} of {count} has 2^{log_height} rows of {width} columns, but its trace has {cells} cells in rows of {}",
-            trace.width
+            "table {number} of {count} has 2^{log_height} rows of {width} columns, but its trace has {cells} cells in \
+             rows of {found}"
         );
-        let (lookups, known) = (Lookups::new(lookups), compiled[index].known.as_deref());
-        Ok(Table {
-            program,
-            lookups,
-            log_height: *log_height,
-            log_chunks: *log_chunks,
-            trace,
-            known,
-            public: &public[index],
-        })
-    };
-    (0..count).map(table).collect()
+    }
+    Ok(())
 }

@@ -13,13 +13,18 @@ use crate::ProofField;
 const SHOWN: usize = 40;
 
 /// Names the first broken constraint, or else the first message that does not balance.
-pub(crate) fn find_fault<F: ProofField>(tables: &[Table<'_, F>]) -> String {
+pub(crate) fn find_fault<F: ProofField>(
+    tables: &[Table<'_, F>],
+    traces: &[RowMajorMatrix<F>],
+) -> String {
+    let tables: Vec<_> =
+        tables.iter().zip(traces).map(|(table, trace)| Filled { table, trace }).collect();
     let name = |index: usize| format!("table {} of {}", index + 1, tables.len());
-    let broken = |(index, table): (usize, &Table<'_, F>)| {
+    let broken = |(index, table): (usize, &Filled<'_, F>)| {
         Some(format!("{} {}", name(index), table.broken_constraint()?))
     };
     let fault =
-        tables.iter().enumerate().find_map(broken).or_else(|| unbalanced_message(tables, &name));
+        tables.iter().enumerate().find_map(broken).or_else(|| unbalanced_message(&tables, &name));
     fault.unwrap_or_else(|| {
         "every row holds and every bus balances, yet the proof fails: a lookup may read a row's selector, or have \
          flags that are not 0 or 1, or two that are 1"
@@ -27,22 +32,27 @@ pub(crate) fn find_fault<F: ProofField>(tables: &[Table<'_, F>]) -> String {
     })
 }
 
-impl<F: ProofField> Table<'_, F> {
+struct Filled<'a, F> {
+    table: &'a Table<'a, F>,
+    trace: &'a RowMajorMatrix<F>,
+}
+
+impl<F: ProofField> Filled<'_, F> {
     fn cell(&self, leaf: Leaf, row: usize) -> F {
-        let last = (1 << self.log_height) - 1;
+        let last = (1 << self.table.log_height) - 1;
         let cell = |matrix: &RowMajorMatrix<F>, next, column| {
             matrix.values[((row + usize::from(next)) & last) * matrix.width + column]
         };
         match leaf {
             Leaf::Main { next, column } => cell(self.trace, next, column),
             Leaf::Known { next, column } => {
-                self.known.map_or(F::ZERO, |known| cell(known, next, column))
+                self.table.known.map_or(F::ZERO, |known| cell(known, next, column))
             }
             Leaf::Periodic(index) => {
-                let column = &self.program.shape.periodic[index];
+                let column = &self.table.program.shape.periodic[index];
                 column[row % column.len()]
             }
-            Leaf::Public(index) => self.public[index],
+            Leaf::Public(index) => self.table.public[index],
             Leaf::FirstRow => F::from_bool(row == 0),
             Leaf::LastRow => F::from_bool(row == last),
             Leaf::Transition => F::from_bool(row != last),
@@ -55,9 +65,9 @@ impl<F: ProofField> Table<'_, F> {
 
     fn broken_constraint(&self) -> Option<String> {
         let (expressions, list) =
-            (&self.program.constraints.expressions, &self.program.constraints.list);
+            (&self.table.program.constraints.expressions, &self.table.program.constraints.list);
         let (row, index, node) =
-            (0..1 << self.log_height).into_par_iter().find_map_first(|row| {
+            (0..1 << self.table.log_height).into_par_iter().find_map_first(|row| {
                 let values = self.evaluate(expressions, row);
                 let mut nodes = list
                     .iter()
@@ -88,15 +98,15 @@ impl<F: ProofField> Table<'_, F> {
 type Bus<'a> = Result<&'a str, (usize, usize)>;
 
 fn unbalanced_message<F: ProofField>(
-    tables: &[Table<'_, F>],
+    tables: &[Filled<'_, F>],
     name: &dyn Fn(usize) -> String,
 ) -> Option<String> {
     // For each message, its tally and the table and row that first had it.
     let mut tallies = HashMap::<(Bus<'_>, Vec<F>), (F, [usize; 2])>::new();
-    for (index, table) in tables.iter().enumerate() {
+    for (index, filled @ Filled { table, .. }) in tables.iter().enumerate() {
         let lookups = &table.program.lookups;
         for row in 0..1 << table.log_height {
-            let values = table.evaluate(&lookups.expressions, row);
+            let values = filled.evaluate(&lookups.expressions, row);
             for (number, lookup) in lookups.list.iter().enumerate() {
                 for message in &lookup.messages {
                     let count =

@@ -4,6 +4,7 @@ use p3_dft::Layout;
 use p3_matrix::dense::RowMajorMatrix;
 
 use super::fraction::Fractions;
+use super::kept::Kept;
 use super::row::{self, Leaves, OWN};
 use super::{Context, Table};
 use crate::ProofField;
@@ -16,31 +17,34 @@ const SHARED_INVERSION: usize = 16;
 pub(super) fn trace<F: ProofField>(
     context: &Context<F>,
     table: &Table<'_, F>,
+    kept: Kept<'_, F>,
     challenges: &[Element<F>],
 ) -> (RowMajorMatrix<F>, Vec<F>) {
     let (degree, last) = (context.extension.degree, (1 << table.log_height) - 1);
     let width = (1 + table.lookups.list.len()) * degree;
     let mut total = F::zero_vec(degree);
-    let matrix =
-        context.blown_up([width, table.log_height], (Layout::Natural, F::ONE), &mut |cells| {
-            let _span = tracing::debug_span!("lookups").entered();
-            // Whether a row is the first, and whether it is the last.
-            let selectors = [[F::ONE, F::ZERO], [F::ZERO; 2], [F::ZERO, F::ONE]];
-            let (periodic, log_period) = row::one_period(&table.program.shape.periodic);
-            let periodic = Input::of(Some(&periodic)).at(|row| row % (1 << log_period));
-            let mut inputs =
-                row::inputs([Some(table.trace), table.known], periodic, |row| (row + 1) & last);
-            let place = |row| usize::from(row > 0) + usize::from(row == last);
-            inputs.push(Input::new(selectors.as_flattened(), 2).at(place));
-            code(context, table, challenges).run(context.backend, &inputs, 0, cells);
+    let matrix = context.blown_up([width, table.log_height], (Layout::Natural, F::ONE), |cells| {
+        // The trace goes before the blow-up touches the rest of its own memory.
+        let (_span, kept) = (tracing::debug_span!("lookups").entered(), kept);
+        // Whether a row is the first, and whether it is the last.
+        let selectors = [[F::ONE, F::ZERO], [F::ZERO; 2], [F::ZERO, F::ONE]];
+        let (periodic, log_period) = row::one_period(&table.program.shape.periodic);
+        let periodic = Input::of(Some(&periodic)).at(|row| row % (1 << log_period));
+        let mut inputs =
+            row::inputs([Some(&*kept.matrix), table.known], periodic, |row| (row + 1) & last);
+        let place = |row| usize::from(row > 0) + usize::from(row == last);
+        inputs.push(Input::new(selectors.as_flattened(), 2).at(place));
+        code(context, table, kept.columns.as_deref(), challenges).run(
+            context.backend,
+            &inputs,
+            0,
+            cells,
+        );
 
-            for row in cells.chunks_exact_mut(width) {
-                total
-                    .iter_mut()
-                    .zip(row)
-                    .for_each(|(sum, cell)| (*cell, *sum) = (*sum, *sum + *cell));
-            }
-        });
+        for row in cells.chunks_exact_mut(width) {
+            total.iter_mut().zip(row).for_each(|(sum, cell)| (*cell, *sum) = (*sum, *sum + *cell));
+        }
+    });
     (matrix, total)
 }
 
@@ -48,12 +52,14 @@ pub(super) fn trace<F: ProofField>(
 fn code<F: ProofField>(
     context: &Context<F>,
     table: &Table<'_, F>,
+    kept: Option<&[usize]>,
     challenges: &[Element<F>],
 ) -> Code<F> {
     let mut assembler = Assembler::new(&context.extension);
     let (first_row, last_row) = (assembler.cell(OWN, 0), assembler.cell(OWN, 1));
     let leaves = Leaves {
         public: table.public,
+        kept,
         first_row,
         last_row,
         transition: assembler.sub(Value::ONE, last_row),

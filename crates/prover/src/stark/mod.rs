@@ -6,11 +6,14 @@ mod barycentric;
 mod fault;
 mod fraction;
 mod fri;
+mod kept;
 mod lookups;
 mod opening;
 mod quotient;
 mod row;
 mod spot_check;
+
+use std::borrow::Cow;
 
 use p3_batch_stark::proof::OpenedValuesWithLookups;
 use p3_batch_stark::{
@@ -39,14 +42,13 @@ use crate::{Config, Proof, ProofField, ProvingKey};
 
 pub(crate) type Tree<F> = <Mmcs<F> as p3_commit::Mmcs<F>>::ProverData<RowMajorMatrix<F>>;
 
-/// One table of a proof, on its own rows.
+/// One table of a proof, but for its trace.
 pub(crate) struct Table<'a, F> {
     pub program: &'a Program<F>,
     /// Packed: each has one column.
     pub lookups: Lookups<F>,
     pub log_height: usize,
     pub log_chunks: usize,
-    pub trace: &'a RowMajorMatrix<F>,
     pub known: Option<&'a RowMajorMatrix<F>>,
     pub public: &'a [F],
 }
@@ -67,7 +69,7 @@ impl<F: ProofField> Context<F> {
         &self,
         [width, log_height]: [usize; 2],
         (layout, shift): (Layout, F),
-        fill: &mut dyn FnMut(&mut [F]),
+        fill: impl FnOnce(&mut [F]),
     ) -> RowMajorMatrix<F> {
         let mut matrix =
             RowMajorMatrix::new(zeroed(width << (log_height + self.log_blowup)), width);
@@ -105,10 +107,11 @@ fn constants<F: ProofField, E: ExtensionField<F>>(elements: &[E]) -> Vec<Element
     elements.iter().copied().map(Element::constant).collect()
 }
 
-/// The tables must be those of the key. Whether they satisfy it is not checked.
+/// The tables and traces must be those of the key. Whether they satisfy it is not checked.
 pub(crate) fn prove<F: ProofField, E: ExtensionField<F>>(
     key: &ProvingKey<F, E>,
     tables: &[Table<'_, F>],
+    traces: Vec<Cow<'_, RowMajorMatrix<F>>>,
 ) -> (Proof<F, E>, Challenges<E>) {
     let (config, data) = (key.verifying_key().config(), key.prover_data());
     let (mmcs, log_blowup, backend) =
@@ -128,9 +131,12 @@ pub(crate) fn prove<F: ProofField, E: ExtensionField<F>>(
         BatchProverTranscript::<_, F, E, Commitment<Config<F, E>>>::new(&mut challenger, shape);
     transcript.instance_bindings(&degree_bits);
 
-    let (main, main_tree) = mmcs.commit(
-        tables.iter().map(|table| blow_up(&context.dft, table.trace, log_blowup)).collect(),
-    );
+    let traces = tables
+        .iter()
+        .zip(traces)
+        .map(|(table, trace)| kept::blow_up_and_keep(&context, table, trace));
+    let (extended, kept): (Vec<_>, Vec<_>) = traces.unzip();
+    let (main, main_tree) = mmcs.commit(extended);
     transcript.main_phase(main.clone(), &tables.iter().map(|it| it.public).collect::<Vec<_>>());
     transcript
         .preprocessed_phase(data.common.preprocessed.as_ref().map(|it| it.commitment.clone()));
@@ -138,9 +144,9 @@ pub(crate) fn prove<F: ProofField, E: ExtensionField<F>>(
     let (bus_challenges, lookup_pow_witness) =
         transcript.lookup_phase(&data.common.lookups, &LogUpGadget);
     let (mut matrices, mut totals) = (Vec::new(), Vec::new());
-    for (table, challenges) in tables.iter().zip(&bus_challenges) {
+    for ((table, kept), challenges) in tables.iter().zip(kept).zip(&bus_challenges) {
         totals.push((!table.lookups.list.is_empty()).then(|| {
-            let (matrix, total) = lookups::trace(&context, table, &constants(challenges));
+            let (matrix, total) = lookups::trace(&context, table, kept, &constants(challenges));
             matrices.push(matrix);
             E::from_basis_coefficients_fn(|part| total[part])
         }));

@@ -148,6 +148,6 @@ impl<F: ProofField> Group<'_, F> {
         let inputs: Vec<_> = matrices.map(|matrix| Input::of(Some(matrix))).collect();
         let (size, domain) =
             ([context.extension.degree, self.log_height], (Layout::BitReversed, F::GENERATOR));
-        context.blown_up(size, domain, &mut |cells| code.run(context.backend, &inputs, 0, cells))
+        context.blown_up(size, domain, |cells| code.run(context.backend, &inputs, 0, cells))
     }
 }

@@ -78,7 +78,7 @@ impl<F: ProofField> Extended<'_, F> {
         let chunk = |index| {
             let first = reverse_bits_len(index, log_chunks) << log_height;
             let domain = (Layout::BitReversed, context.points[first]);
-            context.blown_up([context.extension.degree, log_height], domain, &mut |cells| {
+            context.blown_up([context.extension.degree, log_height], domain, |cells| {
                 let _span = tracing::debug_span!("constraints").entered();
                 code.run(context.backend, &inputs, first, cells);
             })
@@ -166,5 +166,5 @@ fn leaves<'a, F: ProofField>(
     let last_pole = assembler.mul(next_pole, Value::Constant(step));
     let [first_row, last_row] = [pole, last_pole].map(|pole| assembler.mul(vanishing, pole));
     let transition = assembler.sub(point, Value::Constant(step.inverse()));
-    Leaves { public: table.public, first_row, last_row, transition }
+    Leaves { public: table.public, kept: None, first_row, last_row, transition }
 }

@@ -32,6 +32,8 @@ pub(super) fn inputs<'a, F: ProofField>(
 /// What a row's leaves need beside its inputs.
 pub(super) struct Leaves<'a, F> {
     pub public: &'a [F],
+    /// The trace's columns that the input has, in ascending order, unless it has all.
+    pub kept: Option<&'a [usize]>,
     pub first_row: Value<F>,
     pub last_row: Value<F>,
     pub transition: Value<F>,
@@ -40,7 +42,11 @@ pub(super) struct Leaves<'a, F> {
 impl<F: ProofField> Leaves<'_, F> {
     pub fn value(&self, assembler: &mut Assembler<'_, F>, leaf: Leaf) -> Value<F> {
         match leaf {
-            Leaf::Main { next, column } => assembler.cell(MAIN + usize::from(next), column),
+            Leaf::Main { next, column } => {
+                let place =
+                    self.kept.map_or(column, |kept| kept.partition_point(|&it| it < column));
+                assembler.cell(MAIN + usize::from(next), place)
+            }
             Leaf::Known { next, column } => assembler.cell(KNOWN + usize::from(next), column),
             Leaf::Periodic(column) => assembler.cell(PERIODIC, column),
             Leaf::Public(index) => Value::Constant(self.public[index]),

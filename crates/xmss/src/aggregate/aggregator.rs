@@ -199,7 +199,7 @@ impl Aggregator {
         drop((hashes, span));
 
         let (level, proof) =
-            key.prove(&traces, signers::public_values(slot, message, group.keys_hash()))?;
+            key.prove(traces.into(), signers::public_values(slot, message, group.keys_hash()))?;
         Ok((level, group, proof))
     }
 }
