@@ -56,22 +56,22 @@ minimum_cargo() {
     PATH=$toolchain/bin:$PATH CARGO_TARGET_DIR=$target/minimum cargo "$@"
 }
 
-# Usage: build_test CARGO [ARGUMENT...]. Builds the emulated test, and prints its path.
+# Usage: build_test NAME CARGO [ARGUMENT...]. Builds that test, and prints its path.
 build_test() {
-    "$@" --locked --test emulated --no-run --message-format json-render-diagnostics |
+    "${@:2}" --locked --test "$1" --no-run --message-format json-render-diagnostics |
         sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' | grep .
 }
 
-# The same in release mode for the target $1. There the reference is linked, but never runs.
+# The emulated test, in release mode for the target $1. There the reference is linked, but never runs.
 cross_build_test() {
-    build_test minimum_cargo test -p seastack-core --release --target "$1" \
+    build_test emulated minimum_cargo test -p seastack-core --release --target "$1" \
         --config 'profile.release.package."*".opt-level=0' \
         --config 'profile.release.package.seastack-reference.opt-level=0'
 }
 
 # Sets $native to this machine's build of the test, and $tape to the cases that it records.
 record_tape() {
-    native=$(build_test cargo test --workspace)
+    native=$(build_test emulated cargo test --workspace)
     tape=$target/emulated.tape
     if [[ ! $tape -nt $native ]]; then
         SEASTACK_TAPE=$tape.new "$native" --ignored --exact record

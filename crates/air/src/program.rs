@@ -84,6 +84,10 @@ impl<F: PrimeField64> Program<F> {
     {
         let shape = Shape::of(air)?;
         let builder = InteractionSymbolicBuilder::from_air(air, AirLayout::from_air(air));
+        ensure!(
+            builder.indexed_reads().is_empty() && builder.indexed_tables().is_empty(),
+            "nothing here proves its indexed lookups"
+        );
         let lookups = Lookups::new(&p3_lookup::Lookups::from_air(air));
         Self::new(Parts { shape, constraints: Constraints::of(&builder)?, lookups })
     }

@@ -78,7 +78,7 @@ impl Verifier {
     }
 
     /// As [`check`](Self::check), in milliseconds however many levels the proof has, because it derives no key. It
-    /// refuses a key that was made for another statement.
+    /// refuses a key that was made for another statement. If the file holds a proof of version 1, that takes deriving one.
     ///
     /// **Whoever makes the key decides what passes**, so it must come from your own
     /// [`check_and_keep_key`](Self::check_and_keep_key), or from someone whom you trust.

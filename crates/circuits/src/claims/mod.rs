@@ -77,14 +77,18 @@ impl<F: ProofField> Instance<F> {
         }
     }
 
-    /// What its key is called. In version 2 that covers the claim's preprocessed values, so that the name and the
-    /// public values fix the claim.
+    /// What its key is called. In version 2 that covers the tables' heights and the claim's preprocessed values, so
+    /// that the name and the public values fix the claim. A factorial's table that ends before its last factor would
+    /// check no result.
     pub fn name(&self, version: Version) -> String {
-        let Some(known) = self.circuit.airs()[0].known().filter(|_| version > Version::One) else {
+        if version == Version::One {
             return self.title.clone();
-        };
-        let bytes: Vec<u8> =
-            known.values.iter().flat_map(|it| it.as_canonical_u64().to_le_bytes()).collect();
+        }
+        let heights = self.circuit.log_heights().iter().map(|&height| height as u64);
+        let known = self.circuit.airs()[0].known();
+        let numbers =
+            heights.chain(known.iter().flat_map(|it| &it.values).map(F::as_canonical_u64));
+        let bytes: Vec<u8> = numbers.flat_map(u64::to_le_bytes).collect();
         format!("{} {}", self.title, blake3_hex(&bytes))
     }
 }

@@ -95,9 +95,7 @@ where
         };
         let named: Vec<_> =
             inner.iter().map(|key| (key.version(), key.parameters(), key.name())).collect();
-        let name =
-            if version == Version::One { "recursion".to_owned() } else { level::name(&named) };
-        Self::new(choice, inner, name, Box::new(logic))
+        Self::new(choice, inner, level::name(version, &named), Box::new(logic))
     }
 
     pub fn settings(&self) -> Result<Settings<'_, F>> {

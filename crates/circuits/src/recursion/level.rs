@@ -81,8 +81,11 @@ where
     Ok((builder.circuit()?, assignment))
 }
 
-/// What the key of a recursion is called, after the version, parameters and name of each inner key.
-pub(crate) fn name(inner: &[(Version, Parameters, &str)]) -> String {
+/// What the key of a recursion is called: in version 2, after the version, parameters and name of each inner key.
+pub(crate) fn name(version: Version, inner: &[(Version, Parameters, &str)]) -> String {
+    if version == Version::One {
+        return "recursion".to_owned();
+    }
     let mut bytes = Vec::new();
     for &(version, parameters, name) in inner {
         bytes.push(version as u8);

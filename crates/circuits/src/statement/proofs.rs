@@ -77,11 +77,6 @@ impl<'a> File<'a> {
     }
 
     pub fn check_with_key(&self, key: &[u8]) -> Result<usize> {
-        // The keys of version 1 do not name all that they are for, so only deriving one shows that it fits.
-        if self.header.top.oldest() == Version::One {
-            let (bits, derived) = self.check(true)?;
-            return if derived == key { Ok(bits) } else { Err(other_key()) };
-        }
         with_extension!(self.statement, self.header.extension_degree, |Proofs| {
             Proofs::check_with_key(self, key)
         })
@@ -263,6 +258,15 @@ where
         if (key.hash_name(), key.version(), key.parameters(), key.name()) != expected {
             return Err(other_key());
         }
+        // The keys of version 1 do not name all that they are for, so only deriving one shows that it fits.
+        if top.oldest() == Version::One {
+            let derived = Self::verified(file)?.0.key;
+            return if derived.means_the_same(&key) {
+                Ok(derived.bits())
+            } else {
+                Err(other_key())
+            };
+        }
         key.verify(&key.read_proof(file.body)?, &public)?;
         check_security(key.bits(), file.verifier.security)?;
         Ok(key.bits())
@@ -284,8 +288,8 @@ fn work<F: ProofField>(
     Ok(Work::of_recursion(recursive.0, &inner.collect::<Result<Vec<_>>>()?, node.parameters))
 }
 
-/// What the key of a proof of version 2 is called, and its public values. Together they fix every claim beneath
-/// it, and they cost no key.
+/// What a proof's key is called and, in version 2, its public values. If all levels are of that version, the two fix
+/// every claim beneath it, and they cost no key.
 fn name_and_public<F: ProofField>(
     node: &Node,
     claims: &mut slice::Iter<'_, Claim>,
@@ -306,5 +310,5 @@ fn name_and_public<F: ProofField>(
         .zip(&inner)
         .map(|(node, (name, _))| (node.version, node.parameters, &name[..]));
     let public: Vec<_> = inner.iter().map(|(_, public)| &public[..]).collect();
-    Ok((level::name(&named.collect::<Vec<_>>()), recursion::digest(hash, &public)?))
+    Ok((level::name(node.version, &named.collect::<Vec<_>>()), recursion::digest(hash, &public)?))
 }

@@ -85,6 +85,18 @@ fn a_key_serves_other_public_values() {
     assert!(lenient().check_with_key(&second.statement, &first.proof, &key).is_err());
 }
 
+/// A table of 8 rows never meets the factor 9, so it would let any result pass.
+#[test]
+fn the_key_of_a_factorial_is_refused_for_a_longer_one() {
+    let [short, long] = [5, 9].map(|n| quick(HASH).factorial(n).unwrap());
+    let outer = quick(HASH).recurse(&short.statement, &short.proof).unwrap();
+    for proof in [&short.proof, &outer.proof] {
+        let (_, key) = lenient().check_and_keep_key(&short.statement, proof).unwrap();
+        let error = lenient().check_with_key(&long.statement, proof, &key).unwrap_err();
+        assert!(error.to_string().contains("the key is for another statement"), "{error}");
+    }
+}
+
 #[test]
 fn proofs_that_cannot_be_joined_are_named() {
     let own = chain(quick(HASH), HASH, 1);

@@ -6,7 +6,7 @@ use p3_air::{Air, AirBuilder, BaseAir, WindowAccess};
 use p3_challenger::CanSample;
 use p3_field::PrimeCharacteristicRing;
 use p3_goldilocks::Goldilocks as F;
-use p3_lookup::InteractionBuilder;
+use p3_lookup::{IndexedLookupBuilder, InteractionBuilder};
 use p3_matrix::dense::RowMajorMatrix;
 use p3_uni_stark::StarkGenericConfig;
 use seastack_circuits::recursion::{Key, VerifyingKey};
@@ -138,4 +138,60 @@ fn a_key_that_could_not_be_read_is_not_written() {
     assert!(error.to_string().contains("up to 1024 nested operations in a message"), "{error}");
     let deepest = key_of([2, 2, 2, 2, 1022]).verifying_key().to_bytes().unwrap();
     VerifyingKey::<F, E>::from_bytes(&deepest).unwrap();
+}
+
+/// Sends so many messages of so many parts, on a bus whose name is so long.
+struct Talker(usize, usize, usize);
+
+impl BaseAir<F> for Talker {
+    fn width(&self) -> usize {
+        1
+    }
+}
+
+impl<B: InteractionBuilder + AirBuilder<F = F>> Air<B> for Talker {
+    fn eval(&self, builder: &mut B) {
+        let x = builder.main().current_slice()[0];
+        (0..self.0).for_each(|_| builder.push_interaction(&"b".repeat(self.2), vec![x; self.1], 0));
+    }
+}
+
+#[test]
+fn keys_at_the_limits_verify_on_a_small_stack_and_larger_ones_have_no_file() {
+    let key = |air: &[Talker; 1]| Key::<F, E>::new(Prover::new().queries(2), air, &[1]).unwrap();
+    for air in [[Talker(1 << 12, 1, 256)], [Talker(2, 1 << 10, 1)]] {
+        let key = key(&air);
+        let proof = key.prove(&air, &[RowMajorMatrix::new_col(vec![F::ZERO; 2])], &[]).unwrap();
+        let file = key.verifying_key().to_bytes().unwrap();
+        verify(&file, &postcard::to_allocvec(&proof).unwrap(), &[]).unwrap();
+    }
+    for (air, limit) in [
+        (Talker(4097, 1, 1), "4096 messages in a row"),
+        (Talker(1, 1025, 1), "1024 parts in a message"),
+        (Talker(1, 1, 257), "256 bytes in the name of a bus"),
+        (Talker(2048, 32, 1), "messages times their operations"),
+    ] {
+        let error = key(&[air]).verifying_key().to_bytes().unwrap_err();
+        assert!(error.to_string().contains(limit), "{error}");
+    }
+}
+
+struct Indexed;
+
+impl BaseAir<F> for Indexed {
+    fn width(&self) -> usize {
+        2
+    }
+}
+
+impl<B: IndexedLookupBuilder + AirBuilder<F = F>> Air<B> for Indexed {
+    fn eval(&self, builder: &mut B) {
+        builder.push_indexed_read("table", 0, [1]);
+    }
+}
+
+#[test]
+fn lookups_that_a_proof_would_leave_out_are_refused() {
+    let error = Key::<F, E>::new(Prover::new(), &[Indexed], &[3]).err().unwrap();
+    assert_eq!(error.to_string(), "table 1: nothing here proves its indexed lookups");
 }

@@ -1,24 +1,50 @@
-//! Statements as JSON, and a stored proof that every release must accept.
+//! Statements as JSON, and stored proofs that every release must accept.
 
 use seastack::{ErrorKind, Matrix, Tree};
-use seastack_circuits::{Claim, OpenedRows, Statement};
+use seastack_circuits::{Claim, OpenedRows, Statement, Verifier};
 
 use crate::named;
+use crate::recursion::quick;
 
-const STORED: [(&str, &[u8]); 3] = [
-    (include_str!("../stored/chain-v1.json"), include_bytes!("../stored/chain-v1.proof")),
-    (include_str!("../stored/membership-v1.json"), include_bytes!("../stored/membership-v1.proof")),
-    (include_str!("../stored/recursion-v1.json"), include_bytes!("../stored/recursion-v1.proof")),
-];
+macro_rules! stored {
+    ($($name:literal),*) => {[$((
+        include_str!(concat!("../stored/", $name, ".json")),
+        &include_bytes!(concat!("../stored/", $name, ".proof"))[..],
+    )),*]};
+}
 
 /// They have few queries, to keep them small.
 #[test]
-fn proofs_of_version_1_verify() {
-    for (json, proof) in STORED {
+fn proofs_of_each_version_verify() {
+    let first =
+        stored!("chain-v1", "membership-v1", "factorial-v1", "recursion-v1", "three-levels-v1");
+    for (json, proof) in first.into_iter().chain(stored!("chain-v2", "membership-v2", "join-v2")) {
         let statement = Statement::from_json(json.as_bytes()).unwrap();
         assert_eq!(statement.to_json(), json.trim_end());
         statement.check(proof, 1).unwrap();
     }
+}
+
+#[test]
+fn a_stored_key_is_the_one_that_is_derived() {
+    let ([(json, proof)], key) = (stored!("join-v2"), include_bytes!("../stored/join-v2.key"));
+    let (statement, verifier) =
+        (Statement::from_json(json.as_bytes()).unwrap(), Verifier::new().security(1));
+    assert!(verifier.check_and_keep_key(&statement, proof).unwrap().1 == key);
+    verifier.check_with_key(&statement, proof, key).unwrap();
+}
+
+#[test]
+fn proofs_of_version_1_join_into_one_of_version_2() {
+    let inner = stored!("membership-v1", "three-levels-v1")
+        .map(|(json, proof)| (Statement::from_json(json.as_bytes()).unwrap(), proof));
+    let joined =
+        quick("sp1").join(inner.each_ref().map(|(statement, proof)| (statement, *proof))).unwrap();
+    let verifier = Verifier::new().security(1);
+    let (bits, mut key) = verifier.check_and_keep_key(&joined.statement, &joined.proof).unwrap();
+    assert_eq!(verifier.check_with_key(&joined.statement, &joined.proof, &key).unwrap(), bits);
+    key[18] += 1;
+    assert!(verifier.check_with_key(&joined.statement, &joined.proof, &key).is_err());
 }
 
 #[test]

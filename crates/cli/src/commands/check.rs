@@ -23,8 +23,8 @@ const INSECURE_BELOW: usize = 80;
 const AFTER_HELP: &str = "\
 Examples:
   seastack check chain.proof --statement chain.json
-  seastack check outer.proof --statement chain.json --save-key outer.key
-  seastack check outer.proof --statement chain.json --key outer.key";
+  seastack check chain.proof --statement chain.json --save-key chain.key
+  seastack check chain.proof --statement chain.json --key chain.key";
 
 /// The limit on work, for every command that verifies a file which may be recursive.
 #[derive(Args)]
@@ -46,7 +46,7 @@ pub struct Check {
     #[arg(long, value_name = "S")]
     statement: PathBuf,
 
-    /// Use this key, and derive none. Whoever made it decides what passes, so it must be your own or trusted
+    /// Use this key, which is faster. Whoever made it decides what passes, so it must be your own or trusted
     #[arg(long, value_name = "K", conflicts_with = "save_key")]
     key: Option<PathBuf>,
 

@@ -4,9 +4,10 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use seastack_air::{Node, Parts, Program};
+use seastack_air::{Parts, Program};
 use seastack_core::Blake3;
 
+use super::limits::check_limits;
 use super::verifying::Contents;
 use super::{TableKey, Version};
 use crate::erased::{self, Cap};
@@ -19,15 +20,6 @@ const FORMAT_VERSION: u32 = 1;
 
 /// No key file is longer, so a reader may stop here.
 pub const MAX_KEY_BYTES: usize = 16 << 20;
-
-/// A few bytes can state a width, for which Plonky3 then makes symbols.
-const MAX_CELLS: usize = 1 << 20;
-const MAX_TABLES: usize = 1 << 10;
-
-/// Plonky3 walks each message as a tree, recursively, and packs lookups in quadratic time.
-const MAX_MESSAGES: usize = 1 << 15;
-const MAX_MESSAGE_DEPTH: usize = 1 << 10;
-const MAX_MESSAGE_NODES: usize = 1 << 22;
 
 impl<F: ProofField> Contents<F> {
     /// The elements that a proof's transcript starts with. Those of version 1 start with a number that is not 0.
@@ -53,7 +45,7 @@ impl<F: ProofField> Contents<F> {
     }
 
     /// All but the bits of security, which a better bound may raise without changing any proof.
-    fn body(&self) -> Vec<u8> {
+    pub fn body(&self) -> Vec<u8> {
         let mut body = Vec::new();
         write_parameters(self.parameters, &mut body);
         let tables = self.tables.iter().map(|it| (it.log_height, it.log_chunks, &**it.program));
@@ -179,42 +171,6 @@ fn check_length(file: &[u8]) -> Result<()> {
         InvalidInput,
         "a key file has up to {MAX_KEY_BYTES} bytes"
     );
-    Ok(())
-}
-
-/// Bounds the time, memory and stack that a stored key can ask of Plonky3's verifier.
-fn check_limits<'a, F: ProofField>(programs: impl Iterator<Item = &'a Program<F>>) -> Result<()> {
-    let (mut tables, mut cells, mut messages, mut nodes, mut deepest) = (0, 0usize, 0, 0usize, 0);
-    for program in programs {
-        let (shape, lookups) = (&program.shape, &program.lookups);
-        // The depth and the size of each node as a tree.
-        let mut trees: Vec<(usize, usize)> = Vec::new();
-        for operands in lookups.expressions.iter().map(Node::operands) {
-            let below = operands.map(|operand| trees[operand]);
-            trees.push(below.fold((1, 1), |(depth, size), it| {
-                (depth.max(it.0 + 1), size.saturating_add(it.1))
-            }));
-        }
-        deepest = trees.iter().map(|it| it.0).fold(deepest, usize::max);
-        nodes = lookups.results().map(|node| trees[node].1).fold(nodes, usize::saturating_add);
-        // Even a node that nothing reads is built, and its degree must not overflow.
-        nodes = trees.iter().map(|it| it.1).fold(nodes, usize::max);
-        cells = [shape.width, shape.known_width, shape.public]
-            .into_iter()
-            .fold(cells, usize::saturating_add);
-        (tables, messages) =
-            (tables + 1, messages + lookups.list.len().max(lookups.messages().count()));
-    }
-    ensure!(tables > 0, InvalidInput, "the key has no tables");
-    for (found, most, what) in [
-        (tables, MAX_TABLES, "tables"),
-        (cells, MAX_CELLS, "columns and public values"),
-        (messages, MAX_MESSAGES, "messages in a row of each table"),
-        (deepest, MAX_MESSAGE_DEPTH, "nested operations in a message"),
-        (nodes, MAX_MESSAGE_NODES, "operations in its messages"),
-    ] {
-        ensure!(found <= most, InvalidInput, "a key file has up to {most} {what}, not {found}");
-    }
     Ok(())
 }
 

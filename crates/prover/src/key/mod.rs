@@ -3,6 +3,7 @@
 #[cfg(feature = "prove")]
 mod budget;
 mod format;
+mod limits;
 #[cfg(feature = "prove")]
 mod proving;
 mod table;

@@ -183,7 +183,7 @@ impl<F: ProofField, E: ExtensionField<F>> VerifyingKey<F, E> {
     }
 }
 
-/// What a recursive verifier reads.
+/// What statements and a recursive verifier read.
 #[doc(hidden)]
 impl<F: ProofField, E: ExtensionField<F>> VerifyingKey<F, E> {
     pub fn version(&self) -> Version {
@@ -193,6 +193,11 @@ impl<F: ProofField, E: ExtensionField<F>> VerifyingKey<F, E> {
     /// What its maker calls the claims that it is for.
     pub fn name(&self) -> &str {
         &self.contents.name
+    }
+
+    /// Whether the two accept the same proofs, whatever security they state.
+    pub fn means_the_same(&self, other: &Self) -> bool {
+        (self.version(), self.contents.body()) == (other.version(), other.contents.body())
     }
 
     pub fn backend(&self) -> Backend {

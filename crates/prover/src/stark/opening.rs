@@ -83,6 +83,7 @@ pub(super) fn open<F: ProofField, E: ExtensionField<F>>(
     let mut transcript = PcsProverTranscript::<_, F, E>::new(challenger, shape);
     transcript.claimed_openings(&by_tree);
     let (challenge, witness) = transcript.batch_phase();
+    drop(span);
 
     let mut inputs = Vec::new();
     for (group, members) in groups {
@@ -94,7 +95,6 @@ pub(super) fn open<F: ProofField, E: ExtensionField<F>>(
         }
         inputs.push(group.quotient(context, Element::constant(challenge), &constants(&claims)));
     }
-    drop(span);
 
     let trees: Vec<_> = requests.iter().map(|request| request.tree).collect();
     let witness = witness.unwrap_or(F::ZERO);
@@ -148,6 +148,9 @@ impl<F: ProofField> Group<'_, F> {
         let inputs: Vec<_> = matrices.map(|matrix| Input::of(Some(matrix))).collect();
         let (size, domain) =
             ([context.extension.degree, self.log_height], (Layout::BitReversed, F::GENERATOR));
-        context.blown_up(size, domain, |cells| code.run(context.backend, &inputs, 0, cells))
+        context.blown_up(size, domain, |cells| {
+            let _span = tracing::debug_span!("openings").entered();
+            code.run(context.backend, &inputs, 0, cells)
+        })
     }
 }

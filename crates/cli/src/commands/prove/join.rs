@@ -18,8 +18,10 @@ const AFTER_HELP: &str = "\
 Both proofs must have one commit hash, which serves the join too. A permutation is far cheaper to join than BLAKE3.
 
 Examples:
-  seastack prove join a.proof a.json b.proof b.json --out both.proof --statement both.json
-  seastack check both.proof --statement both.json";
+  seastack prove hashes --hash sp1 --count 100 --commit-hash sp1 --out one.proof --statement one.json
+  seastack prove hashes --hash sp1 --count 200 --commit-hash sp1 --out two.proof --statement two.json
+  seastack prove join one.proof one.json two.proof two.json --out chains.proof --statement chains.json
+  seastack check chains.proof --statement chains.json";
 
 /// Prove that two proofs verify, which proves the claims of both
 #[derive(Args)]
