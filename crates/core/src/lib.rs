@@ -3,7 +3,8 @@
 //! This crate needs no standard library, no allocator and no other crate. It holds the
 //! [fields](field), the [permutations](permutation), the [modes](mode) that make hashes of them,
 //! [`Blake3`], [`Keccak`], [`Sha256`], the algorithms of [Merkle trees](merkle), and the [catalogue] of them
-//! all. Threads, files and trees that own their memory are in the `seastack` crate.
+//! all. For provers it has [vectors](vector) and a [transform](ntt).
+//! Threads, files and trees that own their memory are in the `seastack` crate.
 //!
 //! # Features
 //!

@@ -1,12 +1,14 @@
 //! Runs each `unsafe` block that needs neither vectors nor a card, on inputs small enough for Miri.
 //!
 //! Those blocks view Plonky3's elements as the core's and the core's as bytes, recognise dense
-//! matrices, and fill a tree's memory without clearing it first. `.ci/miri` runs this file.
+//! matrices, fill a tree's memory without clearing it first, and share a matrix's columns among a
+//! transform's threads. `.ci/miri` runs this file.
 
 use p3_baby_bear::BabyBear;
 use p3_blake3::Blake3;
 use p3_challenger::{CanObserve, CanSample, DuplexChallenger};
 use p3_commit::Mmcs as _;
+use p3_dft::{NaiveDft, TwoAdicSubgroupDft};
 use p3_field::PrimeCharacteristicRing;
 use p3_goldilocks::Goldilocks;
 use p3_koala_bear::{KoalaBear, default_koalabear_poseidon2_16};
@@ -16,7 +18,7 @@ use p3_merkle_tree::MerkleTreeMmcs;
 use p3_mersenne_31::Mersenne31;
 use p3_symmetric::{CompressionFunctionFromHasher, SerializingHasher};
 use seastack_plonky3::hash::POSEIDON2_KOALABEAR_T16_PLONKY3 as POSEIDON2;
-use seastack_plonky3::{Challenger, Hash, Mmcs, SmallField};
+use seastack_plonky3::{Backend, Challenger, Dft, Hash, Mmcs, SmallField};
 
 fn counting<F: SmallField>(height: usize, width: usize) -> RowMajorMatrix<F> {
     RowMajorMatrix::new((0..height * width).map(F::from_usize).collect(), width)
@@ -73,4 +75,21 @@ fn a_tree_of_several_tasks_has_every_node_written() {
         let opening = mmcs.open_batch(index, &tree);
         mmcs.verify_batch(&commitment, &dimensions, index, (&opening).into()).unwrap();
     }
+}
+
+#[test]
+fn an_extension_grows_its_matrix() {
+    let (dft, matrix) =
+        (Dft::default().with_backend(Backend::PORTABLE), counting::<Goldilocks>(16, 3));
+    let expected = NaiveDft.lde_batch(matrix.clone(), 1);
+    assert_eq!(dft.lde_batch(matrix, 1).to_row_major_matrix(), expected);
+}
+
+/// This is the smallest matrix that is cut into two tasks.
+#[test]
+fn two_threads_transform_different_columns() {
+    let (dft, width) = (Dft::default().with_backend(Backend::PORTABLE), 1 << 14);
+    let found = dft.dft_batch(RowMajorMatrix::new(vec![Goldilocks::ONE; 2 * width], width)).inner;
+    let corners = [0, width - 1, width, 2 * width - 1].map(|index| found.values[index]);
+    assert_eq!(corners, [2, 2, 0, 0].map(Goldilocks::new));
 }

@@ -82,8 +82,8 @@ pub enum Input<'a, F> {
 ///
 /// # Panics
 ///
-/// Each method panics unless that height is a power of two and the order of `generator`, and any separate
-/// input has the size that the blow-up implies.
+/// That height must be a power of two and the order of `generator`, and any separate input must have the
+/// size that the blow-up implies.
 #[derive(Clone, Copy)]
 pub struct Ntt<'a, F> {
     /// The instruction set.

@@ -8,15 +8,11 @@ use p3_dft::{Layout, TwoAdicSubgroupDft};
 use p3_field::TwoAdicField;
 use p3_matrix::bitrev::{BitReversalPerm, BitReversedMatrixView};
 use p3_matrix::dense::{RowMajorMatrix, RowMajorMatrixView, RowMajorMatrixViewMut};
-use p3_matrix::util::reverse_matrix_index_bits;
 use seastack_core::ntt::Input;
 
 use self::kernels::{HasTransform, Work};
 use crate::memory::{grow, zeroed};
 use crate::{Backend, SmallField};
-
-/// Rows of this length are swapped in place faster than a second matrix is mapped and the first is freed.
-const SWAPPED_ROW_BYTES: usize = 256;
 
 /// Plonky3's `KoalaBear`, `BabyBear` or `Goldilocks`.
 pub trait DftField: SmallField + TwoAdicField + HasTransform {}
@@ -94,13 +90,7 @@ impl<F: DftField> Dft<F> {
         BitReversalPerm::new_view(matrix)
     }
 
-    fn interpolate(&self, mut values: RowMajorMatrix<F>, inverse_shift: F) -> RowMajorMatrix<F> {
-        if values.width * size_of::<F>() >= SWAPPED_ROW_BYTES && !values.values.is_empty() {
-            reverse_matrix_index_bits(&mut values);
-            let input = Input::BitReversedInPlace;
-            F::transform(self.backend, Work::Interpolate { input, inverse_shift }, &mut values);
-            return values;
-        }
+    fn interpolate(&self, values: RowMajorMatrix<F>, inverse_shift: F) -> RowMajorMatrix<F> {
         let mut matrix = RowMajorMatrix::new(zeroed(values.values.len()), values.width);
         let input = Input::Natural(&values.values);
         F::transform(self.backend, Work::Interpolate { input, inverse_shift }, &mut matrix);

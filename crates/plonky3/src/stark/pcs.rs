@@ -5,7 +5,6 @@ use core::fmt::Debug;
 use p3_baby_bear::BabyBear;
 use p3_circle::{CircleDomain, CirclePcs};
 use p3_commit::{ExtensionMmcs, PolynomialSpace, UnivariateStarkPcs};
-use p3_dft::Radix2DitParallel;
 use p3_field::coset::TwoAdicMultiplicativeCoset;
 use p3_field::extension::ComplexExtendable;
 use p3_field::{ExtensionField, Field, TwoAdicField};
@@ -16,7 +15,7 @@ use p3_mersenne_31::Mersenne31;
 use p3_symmetric::MerkleCap;
 use p3_uni_stark::OpeningShape;
 
-use crate::{Challenger, Digest, Mmcs, SmallField};
+use crate::{Challenger, Dft, Digest, Mmcs, SmallField};
 
 type FriMmcs<F, D, E> = ExtensionMmcs<F, E, Mmcs<F, D>>;
 
@@ -65,7 +64,7 @@ macro_rules! two_adic {
             type Domain = TwoAdicMultiplicativeCoset<Self>;
 
             type Pcs<D: Digest<Self>, E: ExtensionField<Self>> =
-                TwoAdicFriPcs<Self, Radix2DitParallel<Self>, Mmcs<Self, D>, FriMmcs<Self, D, E>>;
+                TwoAdicFriPcs<Self, Dft<Self>, Mmcs<Self, D>, FriMmcs<Self, D, E>>;
 
             const MAX_LOG_HEIGHT: usize = Self::TWO_ADICITY;
 
@@ -78,7 +77,7 @@ macro_rules! two_adic {
                 mmcs: Mmcs<Self, D>,
                 fri: FriParameters<FriMmcs<Self, D, E>>,
             ) -> Self::Pcs<D, E> {
-                TwoAdicFriPcs::new(Radix2DitParallel::default(), mmcs, fri)
+                TwoAdicFriPcs::new(Dft::default(), mmcs, fri)
             }
         }
     )*};

@@ -3,10 +3,13 @@
 mod adapters;
 mod catalogue;
 mod challengers;
+mod dft;
 mod forging;
 mod guide;
 mod hiding;
 mod proofs;
+#[path = "../../../core/tests/core/rounding.rs"]
+mod rounding;
 mod security;
 mod stock;
 mod tables;
