@@ -70,20 +70,33 @@ pub(super) fn leave<W: Butterflies, const FORWARD: bool>(
             let (pairs, columns) = (target.shared().rows() / 2, target.shared().columns());
             let last = columns.checked_sub(W::LANES).expect("a row fills a vector");
             let vectors = columns.div_ceil(W::LANES);
+            // Each pair is reduced and written one step late, so that the CPU has two short chains of
+            // instructions to overlap. The first step writes a stand-in, which the second replaces.
+            let mut late = ([tile[0]; 2], pair(!FORWARD, 0, pairs).1, 0);
             for index in 0..pairs {
                 let (node, [i, j]) = pair(!FORWARD, index, pairs);
-                let t = twiddles.shared(node);
-                for (k, (&a, &b)) in tile[i * vectors..][..vectors]
-                    .iter()
-                    .zip(&tile[j * vectors..][..vectors])
-                    .enumerate()
-                {
-                    let start = last.min(k * W::LANES);
-                    let [a, b] = if has_layer { butterfly::<W, FORWARD>(a, b, t) } else { [a, b] };
-                    a.reduce().store(&mut target.row(i)[start..]);
-                    b.reduce().store(&mut target.row(j)[start..]);
+                let (t, upper, lower) = (
+                    twiddles.shared(node),
+                    &tile[i * vectors..][..vectors],
+                    &tile[j * vectors..][..vectors],
+                );
+                for (k, (&a, &b)) in upper.iter().zip(lower).enumerate() {
+                    let results = if has_layer { butterfly::<W, FORWARD>(a, b, t) } else { [a, b] };
+                    write(&mut target, late);
+                    late = (results, [i, j], last.min(k * W::LANES));
                 }
             }
+            write(&mut target, late);
         },
     );
+}
+
+/// Writes two vectors to their rows, from the column `start` on.
+#[inline(always)]
+fn write<W: Butterflies>(
+    target: &mut GridMut<W::Field>,
+    ([a, b], [i, j], start): ([W; 2], [usize; 2], usize),
+) {
+    a.reduce().store(&mut target.row(i)[start..]);
+    b.reduce().store(&mut target.row(j)[start..]);
 }

@@ -88,16 +88,16 @@ where
         Self::from_words(vector.0, 0)
     }
 
-    /// Adding [`MAGIC`] to a limb leaves the limb plus `c 2^48` in its bits, which is below 2^62.1. In both
-    /// limbs, that adds `c 2^17 B - c 2^16` to the value, so the same is first taken away.
+    /// The bits of [`MAGIC`] are `e B`. So those of the two doubles are the integers `(e + 2^31) B - e - low`
+    /// and `e B + 2^31 + high`, and modulo p, the value is B times the second minus the first.
     #[inline(always)]
     fn reduce(self) -> Self::Vector {
-        const EXCESS: f64 = (MAGIC.to_bits() >> 32) as f64;
-        let low = (self.low + self.low.constant(MAGIC + EXCESS)).0;
-        let high = (self.high + self.high.constant(MAGIC - 2.0 * EXCESS)).0;
-        let small = low.add64(high.high64().mul64(high.constant64(EPSILON).opaque()));
-        // Both terms are below p.
-        Vector64::new(high.shift_left64(32)) + Vector64::new(small)
+        const E: f64 = (MAGIC.to_bits() >> 32) as f64;
+        let first = (self.low - self.low.constant(MAGIC - E)).0;
+        let second = (self.high + self.high.constant(MAGIC + B / 2.0)).0;
+        let carried = second.high64().mul64(second.constant64(EPSILON).opaque());
+        // The second term is within 2^52 of 2^63, so both are below p.
+        Vector64::new(second.shift_left64(32)) - Vector64::new(first.sub64(carried))
     }
 
     #[inline(always)]
