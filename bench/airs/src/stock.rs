@@ -2,6 +2,9 @@
 
 use bench_harness::{Case, Job, Work, job};
 use p3_blake3_air::Blake3Air;
+use p3_commit::ExtensionMmcs;
+use p3_dft::Radix2DitParallel;
+use p3_fri::TwoAdicFriPcs;
 use p3_goldilocks::poseidon1::GOLDILOCKS_POSEIDON1_RC_12;
 use p3_goldilocks::{GenericPoseidon2LinearLayersGoldilocks, Goldilocks, MATRIX_CIRC_MDS_12_COL};
 use p3_koala_bear::{
@@ -13,9 +16,10 @@ use p3_monty_31::MDSUtils;
 use p3_poseidon1::Poseidon1Constants;
 use p3_poseidon1_air::Poseidon1Air;
 use p3_poseidon2_air::{Poseidon2Air, RoundConstants};
+use p3_uni_stark::StarkConfig;
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
-use seastack_plonky3::Hash;
+use seastack_plonky3::{Challenger, Hash, Mmcs, SmallField};
 
 use crate::Blake3Config;
 
@@ -28,7 +32,15 @@ pub fn prepare(case: &Case) -> Option<Job> {
         ($field:ty, $air:expr, $generate:ident $(, $argument:expr)?) => {{
             let air = std::sync::Arc::new($air);
             let plan = Blake3Config::<$field>::plan(Hash::BLAKE3).table(&*air, log_count as usize);
-            let config = plan.build().expect("the default security can be reached");
+            let parameters = plan.build().expect("the default security can be reached").parameters();
+            // The planned configuration, but with Plonky3's own transform.
+            type Extension = <$field as SmallField>::Extension;
+            let mmcs = Mmcs::<$field, [u8; 32]>::with_hash(Hash::BLAKE3, 0);
+            let fri = parameters.fri(ExtensionMmcs::<$field, Extension, _>::new(mmcs));
+            let pcs = TwoAdicFriPcs::new(Radix2DitParallel::<$field>::default(), mmcs, fri);
+            let challenger = Challenger::<$field, [u8; 32]>::new(Hash::BLAKE3);
+            let config = StarkConfig::<_, Extension, _>::new(pcs, challenger)
+                .with_ood_proof_of_work_bits(parameters.point_grinding);
             let prove = move || {
                 let trace = air.$generate(count, $($argument,)? 1);
                 let proof = p3_uni_stark::prove(&config, &*air, trace, &[]);

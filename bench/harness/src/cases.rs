@@ -54,6 +54,19 @@ const PERMUTATIONS: [(&str, Work, &str); 25] = [
     ("monolith-goldilocks-t8-plonky3", Work::Chain, bench_harness::SHA3),
 ];
 
+/// Each field with the logarithm of a height, and a width. They span the range, whatever the options.
+const TRANSFORMS: [(&str, u32, usize); 9] = [
+    ("koalabear", 16, 16),
+    ("koalabear", 16, 300),
+    ("koalabear", 18, 4),
+    ("koalabear", 18, 165),
+    ("koalabear", 22, 1),
+    ("babybear", 20, 32),
+    ("goldilocks", 17, 4),
+    ("goldilocks", 17, 181),
+    ("goldilocks", 22, 1),
+];
+
 /// The commitment hashes of whole proofs. The first four are also timed with default flags.
 const PROOFS: [&str; 13] = [
     "poseidon2-koalabear-t16-plonky3",
@@ -105,6 +118,12 @@ pub fn all(log_rows: &[u32], widths: &[usize], threads: &[usize]) -> Vec<Case> {
         let work = Work::Tree { log_leaves: log_rows.max(1) };
         cases.extend(threads.iter().map(|&threads| case("sha256", work, "sha2", threads)));
     }
+    for is_extension in [false, true] {
+        for (field, log_rows, width) in TRANSFORMS {
+            let work = Work::Transform { log_rows, width, is_extension };
+            cases.extend(threads.iter().map(|&threads| case(field, work, PLONKY3, threads)));
+        }
+    }
     let most_threads = threads.iter().copied().max().unwrap_or(1);
     for (native, hashes) in [(true, &PROOFS[..]), (false, &PROOFS[..4])] {
         for &log_count in log_rows {
@@ -136,6 +155,9 @@ pub fn describe(work: Work) -> String {
     match work {
         Work::Commit { log_rows, width } => format!("commit 2^{log_rows} x {width}"),
         Work::Tree { log_leaves } => format!("tree 2^{log_leaves}"),
+        Work::Transform { log_rows, width, is_extension } => {
+            format!("{} 2^{log_rows} x {width}", if is_extension { "LDE" } else { "DFT" })
+        }
         Work::Calls { log_count } => format!("AIR of 2^{log_count} calls"),
         Work::Chain => "one state".to_owned(),
         Work::Batch => "batched".to_owned(),

@@ -5,6 +5,7 @@
 
 mod wide_case;
 
+use std::cell::Cell;
 use std::fmt::Debug;
 use std::hint::black_box;
 use std::io::{self, BufRead};
@@ -32,6 +33,9 @@ pub enum Work {
     Commit { log_rows: u32, width: usize },
     /// Build a LeanIMT of digests, keeping every level.
     Tree { log_leaves: u32 },
+    /// Evaluate the columns of a matrix over the field that the case names in place of a hash. An
+    /// extension first interpolates them, and evaluates on a coset of twice the size.
+    Transform { log_rows: u32, width: usize, is_extension: bool },
     /// Permute one state again and again.
     Chain,
     /// Permute independent states, or hash independent pairs of digests.
@@ -105,6 +109,24 @@ pub fn job<T: 'static>(
     })
 }
 
+thread_local! {
+    static UNTIMED_SECONDS: Cell<f64> = const { Cell::new(0.0) };
+}
+
+/// Leaves part of a job out of its time, such as copying an input that each run uses up.
+pub fn untimed<T>(work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = work();
+    UNTIMED_SECONDS.set(UNTIMED_SECONDS.get() + start.elapsed().as_secs_f64());
+    result
+}
+
+/// The fastest of a peer's ways to do one job, by the best of three tries.
+pub fn fastest(jobs: impl IntoIterator<Item = Job>) -> Option<Job> {
+    let timed = |mut job| ((0..3).map(|_| time(&mut job).seconds).fold(f64::MAX, f64::min), job);
+    jobs.into_iter().map(timed).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, job)| job)
+}
+
 /// The same values below `modulus` on both sides, from SplitMix64.
 pub fn values(count: usize, modulus: u64) -> impl Iterator<Item = u64> {
     (1..=count as u64).map(move |index| {
@@ -151,11 +173,12 @@ pub fn serve<C: Debug + DeserializeOwned + PartialEq>(
 }
 
 fn time(job: &mut Job) -> Answer {
+    UNTIMED_SECONDS.set(0.0);
     let (start, mut runs) = (Instant::now(), 0);
     loop {
         let output = black_box(job());
         runs += 1;
-        let elapsed = start.elapsed().as_secs_f64();
+        let elapsed = start.elapsed().as_secs_f64() - UNTIMED_SECONDS.get();
         if elapsed >= LEAST_SECONDS {
             let seconds = elapsed / f64::from(runs);
             return Answer { seconds, output: output(), peak_kib: peak_kib() };

@@ -3,6 +3,7 @@
 mod bulk;
 mod mmcs;
 mod sha256;
+mod transforms;
 mod wide;
 
 use bench_harness::{Case, Job, PERMUTATIONS, Work, has_argument, job, serve, values};
@@ -19,6 +20,9 @@ fn main() -> anyhow::Result<()> {
 }
 
 fn prepare(case: &Case) -> Option<Job> {
+    if let Work::Transform { .. } = case.work {
+        return transforms::prepare(case);
+    }
     let hash = Hash::named(&case.hash).ok()?;
     if let Work::Python(task) = case.work {
         return bulk::prepare(hash, task);

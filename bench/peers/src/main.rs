@@ -4,6 +4,7 @@ mod miden;
 mod others;
 mod plonky3;
 mod sha256;
+mod transforms;
 mod wide;
 
 use bench_harness::{Case, Job, PERMUTATIONS, Work, has_argument, job, serve};
@@ -13,6 +14,7 @@ fn main() -> anyhow::Result<()> {
         return serve(wide::prepare);
     }
     serve(|case: &Case| match case.peer.as_str() {
+        "Plonky3" if matches!(case.work, Work::Transform { .. }) => transforms::prepare(case),
         "Plonky3" => plonky3::prepare(case),
         "miden-crypto" => miden::prepare(case),
         "sha2" => sha256::prepare(case.work),

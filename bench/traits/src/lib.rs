@@ -1,11 +1,12 @@
-//! The work of `bench/run --wide` through Plonky3's traits, which both sides implement.
+//! The work that goes through Plonky3's traits, which both sides implement.
 
-use bench_harness::{GRINDS, Job, WideCase, job, values};
+use bench_harness::{GRINDS, Job, WideCase, Work, job, untimed, values};
 use p3_challenger::{FieldChallenger, GrindingChallenger};
 use p3_commit::Mmcs;
-use p3_field::PrimeField64;
+use p3_dft::TwoAdicSubgroupDft;
+use p3_field::{PrimeField64, TwoAdicField};
 use p3_matrix::Matrix;
-use p3_matrix::dense::RowMajorMatrixView;
+use p3_matrix::dense::{RowMajorMatrix, RowMajorMatrixView};
 
 /// The output is the commitment, as it prints.
 pub fn tree<F: PrimeField64, M>(case: &WideCase, mmcs: M) -> Option<Job>
@@ -74,4 +75,29 @@ where
         }
         _ => return None,
     })
+}
+
+/// Copying the input and freeing the result are not timed, and `D` keeps its twiddles between runs. The
+/// output is a sample of the rows.
+pub fn transform<F: PrimeField64 + TwoAdicField, D>(work: Work) -> Option<Job>
+where
+    D: TwoAdicSubgroupDft<F> + Send + 'static,
+{
+    let Work::Transform { log_rows, width, is_extension } = work else { return None };
+    let elements = values(width << log_rows, F::ORDER_U64).map(F::from_u64);
+    let (dft, input) = (D::default(), RowMajorMatrix::new(elements.collect(), width));
+    let run = move || {
+        let input = untimed(|| input.clone());
+        let result = if is_extension {
+            dft.coset_lde_batch(input, 1, F::GENERATOR)
+        } else {
+            dft.dft_batch(input)
+        };
+        untimed(move || {
+            let rows = (0..result.height()).step_by(result.height() / 64 + 1);
+            let sample = rows.flat_map(|row| result.row(row)).flatten();
+            sample.flat_map(|element| element.as_canonical_u64().to_le_bytes()).collect()
+        })
+    };
+    Some(job(run, |sample| sample))
 }
