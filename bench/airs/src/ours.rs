@@ -73,7 +73,11 @@ fn traces<F: ProofField>(table: &Table<F>, bound: u64, count: usize) -> Vec<RowM
     traces
 }
 
-pub fn prepare(case: &Case) -> Option<Job> {
+fn main() -> anyhow::Result<()> {
+    bench_airs::serve(prepare)
+}
+
+fn prepare(case: &Case) -> Option<Job> {
     let Work::Calls { log_count } = case.work else { return None };
     let hash = seastack::Hash::named(&case.hash).ok()?;
     let (field, is_algebraic) = (hash.info().field?, hash.info().permutation.is_some());

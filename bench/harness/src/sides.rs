@@ -22,7 +22,8 @@ const fn program(build: &'static str, command: &'static str) -> Program {
 
 const PEERS: Program = program("peers", "target/native/peers/bench-peers");
 const OURS: Program = program("ours", "target/default/release/bench-ours");
-const AIRS: Program = program("native-provers", "target/native/release/bench-airs");
+const STOCK_AIRS: Program = program("stock-airs", "target/native/release/bench-stock-airs");
+const OUR_AIRS: Program = program("our-airs", "target/default/release/bench-our-airs");
 const NATIVE_PROVERS: Program = program("native-provers", "target/native/release/bench-provers");
 const PROVERS: Program = program("provers", "target/default/release/bench-provers");
 const PYTHON: Program = program("python", "target/python/bin/python python/side.py");
@@ -34,8 +35,8 @@ pub fn programs(work: Work) -> Vec<Program> {
     let both = |program, argument| vec![Program { argument, ..program }, program];
     match work {
         Work::Commit { .. } => vec![PEERS, OURS, Program { argument: "mmcs", ..OURS }],
-        Work::Tree { .. } | Work::Chain | Work::Batch => vec![PEERS, OURS],
-        Work::Calls { .. } => both(AIRS, "stock"),
+        Work::Tree { .. } | Work::Transform { .. } | Work::Chain | Work::Batch => vec![PEERS, OURS],
+        Work::Calls { .. } => vec![STOCK_AIRS, OUR_AIRS],
         Work::Prove { native: true, .. } => both(NATIVE_PROVERS, "stock"),
         Work::Prove { native: false, .. } => both(PROVERS, "stock"),
         Work::Python(Task::Hash) => both(PYTHON, "peer"),

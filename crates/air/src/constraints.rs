@@ -47,7 +47,7 @@ fn coordinates<F: PrimeField64, E: ExtensionField<F>>(
 ) -> Result<Vec<Coordinates<F>>, Error> {
     let zero = || vec![SymbolicExpression::<F>::ZERO; E::DIMENSION];
     let basis = |i| E::ith_basis_element(i).expect("the index is below the degree");
-    let (mut walk, mut reads_lookups) = (Walk::<Coordinates<F>>::default(), false);
+    let (mut walk, mut reads_lookups) = (Walk::<'_, Coordinates<F>>::default(), false);
     let mut visit = |operation: Operation<'_, ExtLeaf<F, E>, Coordinates<F>>| match operation {
         Operation::Leaf(ExtLeaf::Base(x)) => [core::slice::from_ref(x), &zero()[1..]].concat(),
         Operation::Leaf(ExtLeaf::ExtConstant(constant)) => {

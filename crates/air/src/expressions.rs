@@ -177,17 +177,17 @@ impl<F: PrimeField64> Expressions<F> {
     }
 }
 
-/// Gathers symbolic expressions, which must outlive it, into one list.
+/// Gathers symbolic expressions into one list.
 #[derive(Default)]
-pub(crate) struct Importer<F> {
+pub(crate) struct Importer<'a, F> {
     nodes: Vec<Node<F>>,
     leaves: HashMap<Node<F>, usize>,
-    walk: Walk<usize>,
+    walk: Walk<'a, usize>,
 }
 
-impl<F: PrimeField64> Importer<F> {
+impl<'a, F: PrimeField64> Importer<'a, F> {
     /// The index of the expression's node.
-    pub fn import(&mut self, expression: &SymbolicExpression<F>) -> usize {
+    pub fn import(&mut self, expression: &'a SymbolicExpression<F>) -> usize {
         let Self { nodes, leaves, walk } = self;
         let mut push = |node| {
             nodes.push(node);
@@ -202,7 +202,7 @@ impl<F: PrimeField64> Importer<F> {
         })
     }
 
-    pub fn import_all(&mut self, expressions: &[SymbolicExpression<F>]) -> Vec<usize> {
+    pub fn import_all(&mut self, expressions: &'a [SymbolicExpression<F>]) -> Vec<usize> {
         expressions.iter().map(|expression| self.import(expression)).collect()
     }
 

@@ -43,9 +43,9 @@ pub struct Message {
 
 impl<F: PrimeField64> Lookups<F> {
     /// From Plonky3's, in which several messages may have been packed into one lookup.
-    pub fn new(lookups: &[p3_lookup::Lookup<F>]) -> Self {
+    pub fn new<'a>(lookups: &'a [p3_lookup::Lookup<F>]) -> Self {
         let mut importer = Importer::default();
-        let lookup = |lookup: &p3_lookup::Lookup<F>| {
+        let lookup = |lookup: &'a p3_lookup::Lookup<F>| {
             let message = |i: usize| Message {
                 parts: importer.import_all(&lookup.elements[i]),
                 count: importer.import(&lookup.multiplicities[i]),

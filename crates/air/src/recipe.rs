@@ -37,9 +37,9 @@ pub struct Recipe<F> {
 
 impl<F: PrimeField64> Recipe<F> {
     /// From steps on symbols.
-    pub fn new(steps: &[Step<SymbolicExpression<F>>]) -> Self {
+    pub fn new<'a>(steps: &'a [Step<SymbolicExpression<F>>]) -> Self {
         let mut importer = Importer::default();
-        let step = |step: &Step<SymbolicExpression<F>>| match step {
+        let step = |step: &'a Step<SymbolicExpression<F>>| match step {
             Step::Input => Step::Input,
             Step::Value(value) => Step::Value(importer.import(value)),
             Step::Hint { from, columns } => {

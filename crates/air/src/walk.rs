@@ -3,6 +3,7 @@
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 
 use hashbrown::HashMap;
 use p3_air::symbolic::SymbolicExpr;
@@ -21,24 +22,23 @@ pub enum Operation<'a, A, T> {
 /// share their operands.
 type Identity = (u8, usize, usize);
 
-/// The results for the operations visited so far. It knows them by address, so **every expression that it
-/// has seen must stay alive** for as long as it is used.
-pub struct Walk<T>(HashMap<Identity, T>);
+/// The results for the operations visited so far. It knows them by address, so the expressions outlive it.
+pub struct Walk<'a, T>(HashMap<Identity, T>, PhantomData<&'a ()>);
 
-impl<T> Default for Walk<T> {
+impl<T> Default for Walk<'_, T> {
     fn default() -> Self {
-        Self(HashMap::new())
+        Self(HashMap::new(), PhantomData)
     }
 }
 
-impl<T: Clone> Walk<T> {
+impl<'a, T: Clone> Walk<'a, T> {
     /// The result of `visit` for the whole expression. Operands are visited first, from the left.
     ///
     /// It keeps its own stack, because a sum over a wide table is as deep as it is long.
     pub fn result<A>(
         &mut self,
-        expression: &SymbolicExpr<A>,
-        visit: &mut dyn FnMut(Operation<'_, A, T>) -> T,
+        expression: &'a SymbolicExpr<A>,
+        visit: &mut dyn FnMut(Operation<'a, A, T>) -> T,
     ) -> T {
         let (mut tasks, mut results) = (vec![(expression, false)], Vec::new());
         while let Some((expression, has_operands)) = tasks.pop() {

@@ -25,8 +25,8 @@ pub fn zeroed<F: SmallField>(len: usize) -> Vec<F> {
 pub(crate) fn grow<F: SmallField>(values: &mut Vec<F>, len: usize) {
     let added = len - values.len();
     values.reserve_exact(added);
+    prefer_huge_pages(values);
     let slots = &mut values.spare_capacity_mut()[..added];
-    prefer_huge_pages(slots);
     let clear = |slots: &mut [MaybeUninit<F>]| slots.fill(MaybeUninit::new(F::ZERO));
     if size_of_val(slots) <= HUGE_PAGE {
         clear(slots);
@@ -37,18 +37,22 @@ pub(crate) fn grow<F: SmallField>(values: &mut Vec<F>, len: usize) {
     unsafe { values.set_len(len) };
 }
 
-/// Asks for huge pages under the parts of `buffer` that have not been touched yet.
+/// Asks for huge pages under the parts of the vector's capacity that have not been touched yet.
+///
+/// The advice covers every page of it. Less would split the allocation into several mappings, which the allocator
+/// could then grow only by copying.
 #[cfg(all(feature = "parallel", target_os = "linux", not(miri)))]
-pub(crate) fn prefer_huge_pages<T>(buffer: &mut [T]) {
-    let start = buffer.as_mut_ptr().cast::<u8>();
-    let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
-    let len = size_of_val(buffer).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if len > 0 {
-        // SAFETY: the range lies within `buffer`, and this advice changes none of its contents. A
-        // system without huge pages refuses it, which is harmless.
-        unsafe { libc::madvise(start.add(skipped).cast(), len, libc::MADV_HUGEPAGE) };
+pub(crate) fn prefer_huge_pages<T>(buffer: &mut Vec<T>) {
+    let (start, len) = (buffer.as_mut_ptr().cast::<u8>(), buffer.capacity() * size_of::<T>());
+    if len >= 2 * HUGE_PAGE {
+        // SAFETY: each page of the range holds part of `buffer`, and this advice changes no contents, neither its
+        // own nor a neighbour's. A system without huge pages refuses it, which is harmless.
+        unsafe {
+            let before = start.addr() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
+            libc::madvise(start.wrapping_sub(before).cast(), before + len, libc::MADV_HUGEPAGE);
+        }
     }
 }
 
 #[cfg(not(all(feature = "parallel", target_os = "linux", not(miri))))]
-pub(crate) fn prefer_huge_pages<T>(_: &mut [T]) {}
+pub(crate) fn prefer_huge_pages<T>(_: &mut Vec<T>) {}

@@ -9,7 +9,7 @@ use crate::ProofField;
 pub use crate::machine::ROWS;
 use crate::machine::{Assembler, Block, Code, Extension, Hint, Input, Lowering, Value};
 
-/// The values that a trace is made from. Where they run out, they are zero.
+/// The values that a trace is made from. Public values and whole rows that are missing are zero.
 #[derive(Clone, Copy)]
 pub struct Sources<'a, F> {
     /// The public values.
@@ -34,7 +34,8 @@ pub fn fill<F: ProofField, T: Default + Send>(
     backend: Backend,
     solve: &(dyn Fn(&mut Hints<'_, '_, F>, &mut T) + Sync),
 ) -> (RowMajorMatrix<F>, Vec<T>) {
-    let code = compile(recipe, sources.public, width);
+    assert!(sources.inputs.len().is_multiple_of(recipe.inputs()), "the inputs are whole rows");
+    let code = compile(recipe, sources, width);
     let inputs = [Input::new(sources.inputs, recipe.inputs()), Input::of(sources.known)];
     let has_hints = recipe.steps.iter().any(|step| matches!(step, Step::Hint { .. }));
     let mut cells = zeroed(width * height);
@@ -50,14 +51,17 @@ pub fn fill<F: ProofField, T: Default + Send>(
     (RowMajorMatrix::new(cells, width), notes)
 }
 
-fn compile<F: ProofField>(recipe: &Recipe<F>, public: &[F], width: usize) -> Code<F> {
+fn compile<F: ProofField>(recipe: &Recipe<F>, sources: Sources<'_, F>, width: usize) -> Code<F> {
+    let (public, known_width) = (sources.public, sources.known.map_or(0, |known| known.width));
     let extension = Extension::of::<F>();
     let (mut assembler, mut columns, mut inputs) = (Assembler::new(&extension), Vec::new(), 0..);
     let mut lowering = Lowering::new(&recipe.expressions, recipe.results());
     for step in &recipe.steps {
         let leaf = |assembler: &mut Assembler<'_, F>, leaf| match leaf {
             Leaf::Main { next: false, column } => columns[column],
-            Leaf::Known { next: false, column } => assembler.cell(KNOWN, column),
+            Leaf::Known { next: false, column } if column < known_width => {
+                assembler.cell(KNOWN, column)
+            }
             Leaf::Public(index) => Value::Constant(public.get(index).copied().unwrap_or_default()),
             _ => unreachable!("a recipe reads only its own row"),
         };
@@ -72,6 +76,7 @@ fn compile<F: ProofField>(recipe: &Recipe<F>, public: &[F], width: usize) -> Cod
         };
         columns.extend(filled);
     }
+    assert!(columns.len() <= width, "the trace has room for the recipe's columns");
     columns.resize(width, Value::ZERO);
     assembler.finish(&columns)
 }
@@ -85,7 +90,8 @@ struct Buffers<F> {
     elements: Vec<F>,
 }
 
-/// The hints of a block of rows. Each method fills the next, and panics if there is none.
+/// The hints of a block of rows. Each method fills the next, and panics if there is none. What `solve` is to
+/// write holds stale values, so it must write every cell of the trace's rows.
 pub struct Hints<'a, 'b, F: ProofField> {
     block: &'a mut Block<'b, F>,
     buffers: &'a mut Buffers<F>,
@@ -135,14 +141,15 @@ impl<F: ProofField> Hints<'_, '_, F> {
         let Hint { slots, from, into } = self.block.next_hint().expect(NO_HINT);
         self.buffers.elements.resize(rows * (from.len() + into.len()), F::ZERO);
         let (read, written) = self.buffers.elements.split_at_mut(rows * from.len());
-        for (row, cells) in F::as_residues_mut(read).chunks_exact_mut(from.len()).enumerate() {
+        for (row, cells) in F::as_residues_mut(read).chunks_exact_mut(from.len().max(1)).enumerate()
+        {
             cells
                 .iter_mut()
                 .zip(from)
                 .for_each(|(cell, &slot)| *cell = slots[slot as usize][row % ROWS]);
         }
         solve(read, written);
-        for (row, cells) in written.chunks_exact(into.len()).enumerate() {
+        for (row, cells) in written.chunks_exact(into.len().max(1)).enumerate() {
             cells
                 .iter()
                 .zip(into)

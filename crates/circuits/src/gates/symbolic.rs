@@ -8,10 +8,10 @@ use crate::ProofField;
 
 impl<F: ProofField, E: ExtensionField<F>> Builder<F, E> {
     /// One step of a [`Walk`](seastack_air::Walk).
-    pub fn apply<A>(
+    pub fn apply<'a, A>(
         &mut self,
-        operation: Operation<'_, A, Value<F>>,
-        leaf: impl FnOnce(&mut Self, &A) -> Value<F>,
+        operation: Operation<'a, A, Value<F>>,
+        leaf: impl FnOnce(&mut Self, &'a A) -> Value<F>,
     ) -> Value<F> {
         match operation {
             Operation::Leaf(it) => leaf(self, it),

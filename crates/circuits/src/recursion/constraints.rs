@@ -99,19 +99,20 @@ pub(super) fn check<F: ProofField, E: ExtensionField<F>>(
         &LogUpGadget,
     );
     let (mut base, mut extension) = (Walk::default(), Walk::default());
-    let mut leaf = |builder: &mut Builder<F, E>, leaf: &ExtLeaf<F, E>| match leaf {
-        ExtLeaf::Base(it) => {
-            base.result(it, &mut |it| builder.apply(it, |_, leaf| terminal(leaf.into())))
-        }
-        ExtLeaf::ExtConstant(_) => unreachable!("messages are in the base field"),
-        ExtLeaf::ExtVariable(variable) => match variable.entry {
-            ExtEntry::Permutation { offset } => lookups[offset][variable.index],
-            ExtEntry::Challenge => at.challenges[variable.index],
-            ExtEntry::PermutationValue => at.total,
-        },
-    };
     for constraint in &added {
-        let constraint = extension.result(constraint, &mut |it| builder.apply(it, &mut leaf));
+        let constraint = extension.result(constraint, &mut |operation| {
+            builder.apply(operation, |builder, leaf| match leaf {
+                ExtLeaf::Base(it) => {
+                    base.result(it, &mut |it| builder.apply(it, |_, leaf| terminal(leaf.into())))
+                }
+                ExtLeaf::ExtConstant(_) => unreachable!("messages are in the base field"),
+                ExtLeaf::ExtVariable(variable) => match variable.entry {
+                    ExtEntry::Permutation { offset } => lookups[offset][variable.index],
+                    ExtEntry::Challenge => at.challenges[variable.index],
+                    ExtEntry::PermutationValue => at.total,
+                },
+            })
+        });
         folded = builder.mul_add(folded, alpha, constraint);
     }
 

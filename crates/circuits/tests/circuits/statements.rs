@@ -56,8 +56,10 @@ fn mistakes_are_named() {
         commitment: tree.commitment().clone(),
         openings: vec![opening(1), opening(2)],
     };
-    let (chain, membership) =
-        (STORED[0].0, &Statement::new(claim, named("blake3")).unwrap().to_json()[..]);
+    let (chain, membership) = (
+        include_str!("../stored/chain-v1.json"),
+        &Statement::new(claim, named("blake3")).unwrap().to_json()[..],
+    );
     for (json, from, to, cause) in [
         (chain, "seastack-statement", "seastack-proof", "its format is \"seastack-proof\""),
         (chain, "\"version\":1", "\"version\":2", "format version 2"),

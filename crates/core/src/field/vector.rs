@@ -26,7 +26,8 @@ pub trait HasFactor: Field {
 
 /// One element in each lane of a SIMD register.
 ///
-/// Plonky3 may store a Goldilocks element as any 64-bit residue. Adding zero to such a vector reduces it.
+/// Plonky3 may store a Goldilocks element as any 64-bit residue. For such a vector, `vector + zero` reduces it,
+/// and must come before any other operation, in that order.
 pub trait Vector: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
     /// The field of the elements.
     type Field: HasFactor;

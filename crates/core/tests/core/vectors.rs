@@ -42,7 +42,7 @@ impl<F: VectorField> VectorKernel<F> for Check {
                 if terms % 2 == 0 {
                     (products, multiples) = (products.carry(), multiples.carry());
                 }
-                if terms < 6 || terms > 62 {
+                if !(6..=62).contains(&terms) {
                     let expected = |x| x + x * y * F::new(terms).unwrap();
                     compare(products.carry().finish(), lanes, &expected);
                     compare(multiples.carry().finish(), lanes, &expected);

@@ -45,8 +45,8 @@ impl<'a, F: SmallField, D: Digest<F>> Builder<'a, F, D> {
         let total = (0..=self.shape.cap_level()).map(|level| self.shape.nodes(level)).sum();
         let mut digests = Vec::with_capacity(total);
         let bottom = Bottom { level: 0, first: 0, children: &[] };
+        prefer_huge_pages(&mut digests);
         let slots = &mut digests.spare_capacity_mut()[..total];
-        prefer_huge_pages(slots);
         let Ok(()) = merkle::build(self, bottom, self.shape.leaves(), slots);
         // SAFETY: `merkle::build` promises that it has prepared every slot, which initialises it. This
         // crate depends on exactly one version of the core.

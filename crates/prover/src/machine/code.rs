@@ -20,7 +20,7 @@ pub(super) enum Operation<C: HasFactor> {
     Hinted,
     /// Transposes neighbouring columns of an input into slots.
     Load {
-        input: u16,
+        input: u32,
         column: u32,
         into: Box<[Place; COLUMNS]>,
     },
@@ -191,7 +191,7 @@ impl<'a, C: HasFactor> Allocator<'a, C> {
         let Some((input, column)) = self.cells[place as usize] else { return };
         let Some(cells) = self.groups.remove(&(input, column)) else { return };
         let into = Box::new(cells.map(|cell| cell.map_or(self.spare, |cell| self.slot(cell))));
-        let operation = Operation::Load { input: input as u16, column: column as u32, into };
+        let operation = Operation::Load { input: input as u32, column: column as u32, into };
         self.instructions.push(Instruction { operation, into: self.spare });
     }
 

@@ -76,7 +76,7 @@ impl<C: HasFactor> VectorKernel<C> for Interpreter<'_, C> {
                 Operation::Load { input, column, ref into } => {
                     transpose_in::<V>(
                         token,
-                        &windows[usize::from(input)],
+                        &windows[input as usize],
                         column as usize,
                         into,
                         slots,
