@@ -43,7 +43,10 @@ fn proofs_of_version_1_join_into_one_of_version_2() {
     let verifier = Verifier::new().security(1);
     let (bits, mut key) = verifier.check_and_keep_key(&joined.statement, &joined.proof).unwrap();
     assert_eq!(verifier.check_with_key(&joined.statement, &joined.proof, &key).unwrap(), bits);
+    // The security that it states is derived again too.
     key[18] += 1;
+    assert_eq!(verifier.check_with_key(&joined.statement, &joined.proof, &key).unwrap(), bits);
+    *key.last_mut().unwrap() ^= 1;
     assert!(verifier.check_with_key(&joined.statement, &joined.proof, &key).is_err());
 }
 
