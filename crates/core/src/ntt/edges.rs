@@ -28,24 +28,23 @@ pub(super) fn enter<W: Butterflies, const FORWARD: bool>(
     simd.run(
         #[inline(always)]
         move || {
+            // Local copies stay in registers, whereas a closure's captures are read again after each store.
             let (source, twiddles) = (source, twiddles);
             let last = source.columns().checked_sub(W::LANES).expect("a row fills a vector");
             let (pairs, vectors) = (source.rows() / 2, source.columns().div_ceil(W::LANES));
             for index in 0..pairs {
                 let (node, [i, j]) = pair(FORWARD, index, pairs);
-                let (_, [from_i, from_j]) = if !FORWARD && is_reversed {
-                    pair(true, reverse_bits(index, pairs.ilog2()), pairs)
+                // Reversing the bits makes a pair of the bottom layer into one of the top.
+                let [upper, lower] = if !FORWARD && is_reversed {
+                    pair(true, reverse_bits(index, pairs.ilog2()), pairs).1
                 } else {
-                    (node, [i, j])
+                    [i, j]
                 };
-                let (t, upper, lower) =
-                    (twiddles.shared(node), source.row(from_i), source.row(from_j));
+                let (upper, lower, t) =
+                    (source.row(upper), source.row(lower), twiddles.shared(node));
                 let (before, after) = tile.split_at_mut(j * vectors);
-                for (k, (a, b)) in before[i * vectors..][..vectors]
-                    .iter_mut()
-                    .zip(&mut after[..vectors])
-                    .enumerate()
-                {
+                let slots = before[i * vectors..][..vectors].iter_mut().zip(&mut after[..vectors]);
+                for (k, (a, b)) in slots.enumerate() {
                     let start = last.min(k * W::LANES);
                     let x = W::new(simd, W::Vector::load(simd, &upper[start..]));
                     let y = W::new(simd, W::Vector::load(simd, &lower[start..]));
@@ -75,12 +74,10 @@ pub(super) fn leave<W: Butterflies, const FORWARD: bool>(
             let mut late = ([tile[0]; 2], pair(!FORWARD, 0, pairs).1, 0);
             for index in 0..pairs {
                 let (node, [i, j]) = pair(!FORWARD, index, pairs);
-                let (t, upper, lower) = (
-                    twiddles.shared(node),
-                    &tile[i * vectors..][..vectors],
-                    &tile[j * vectors..][..vectors],
-                );
-                for (k, (&a, &b)) in upper.iter().zip(lower).enumerate() {
+                let t = twiddles.shared(node);
+                let inputs =
+                    tile[i * vectors..][..vectors].iter().zip(&tile[j * vectors..][..vectors]);
+                for (k, (&a, &b)) in inputs.enumerate() {
                     let results = if has_layer { butterfly::<W, FORWARD>(a, b, t) } else { [a, b] };
                     write(&mut target, late);
                     late = (results, [i, j], last.min(k * W::LANES));

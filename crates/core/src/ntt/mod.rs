@@ -51,7 +51,7 @@ use crate::field::vector::HasFactor;
 /// The caller's threads and memory. The provided methods use only the calling thread.
 pub trait Threads: Sync {
     /// Calls `work` once, with at least `bytes` bytes. That is about half a megabyte, and up to eight for
-    /// a matrix of millions of rows.
+    /// the tallest matrices.
     fn with_scratch(&self, bytes: usize, work: &mut dyn FnMut(&mut [MaybeUninit<u8>]));
 
     /// How many tasks can run at once.

@@ -12,11 +12,11 @@ const BOTTOM_TILE_BYTES: usize = 400 << 10;
 
 /// How many layers each pass has. The bottom pass joins neighbouring rows, and the top one the farthest.
 struct Plan {
-    /// Whether the bottom pass is.
+    /// Whether the bottom pass is transposed.
     is_transposed: bool,
-    /// Zero for a matrix of a few rows.
+    /// Zero if the top pass is the only one.
     bottom: u32,
-    /// Zero except for a matrix of millions of rows.
+    /// Zero unless the top pass would have more than [`MAX_LAYERS`].
     middle: u32,
     top: u32,
 }
@@ -31,12 +31,14 @@ impl Plan {
             log_height >= 2 * log_lanes && (width < W::LANES || 4 * vectors * W::LANES > 5 * width);
         let row_bytes = size_of::<W>() * if is_transposed { width } else { vectors };
         let fitting = (BOTTOM_TILE_BYTES / row_bytes).max(1).ilog2();
+        // Two passes of about equal depth have the smallest tiles.
         let half = log_height / 2;
         let bottom = if is_transposed {
             fitting.min(half + 1).clamp(log_lanes, log_height - log_lanes)
         } else if width < W::LANES {
             return None;
         } else if log_height <= fitting.clamp(3, 6) {
+            // A few rows need only one pass.
             0
         } else {
             fitting.clamp(half, half + 1)

@@ -45,7 +45,7 @@ impl Prefetcher {
         }
     }
 
-    /// Starts fetching, at a pace that finishes within `ticks` if any does.
+    /// Starts fetching, at a pace that finishes within `ticks` but at most a line a tick.
     pub fn spread_over(&mut self, ticks: usize) {
         if self.rows > 0 {
             self.interval = (ticks / (self.rows * self.row_bytes.div_ceil(LINE))).max(1);

@@ -91,6 +91,7 @@ impl<'a, W: Butterflies> Twiddles<'a, W> {
                         let below = W::Vector::load(simd, below);
                         (below * below).store(layer);
                     }
+                    // Each set bit of a node's index within its layer contributes one root.
                     for bit in 0..depth {
                         let (known, new) = layer.split_at_mut(size << bit);
                         multiply::<W>(simd, known, roots.of_order(bit + 2), new);
