@@ -8,6 +8,7 @@ mod vector;
 use core::hash::Hash;
 use core::marker::PhantomData;
 
+#[cfg(any(x86_vectors, neon, simd128))]
 pub(crate) use self::butterfly::Lazy31;
 pub(crate) use self::packed::PackedMonty31;
 pub(crate) use self::scalar::Monty31Sum;
