@@ -80,7 +80,7 @@ fn a_tree_of_several_tasks_has_every_node_written() {
 #[test]
 fn an_extension_grows_its_matrix() {
     let (dft, matrix) =
-        (Dft::default().with_backend(Backend::PORTABLE), counting::<Goldilocks>(16, 3));
+        (Dft::default().with_backend(Backend::PORTABLE), counting::<KoalaBear>(16, 3));
     let expected = NaiveDft.lde_batch(matrix.clone(), 1);
     assert_eq!(dft.lde_batch(matrix, 1).to_row_major_matrix(), expected);
 }
