@@ -10,7 +10,11 @@ use p3_koala_bear::KoalaBear;
 use seastack_core::vector::VectorField;
 use seastack_plonky3::{DftField, Mmcs, SmallField};
 #[cfg(feature = "prove")]
-use {crate::machine::Interpreter, crate::stark::WeighRows, seastack_core::Backend};
+use {
+    crate::machine::{Convert, Interpreter},
+    crate::stark::WeighRows,
+    seastack_core::Backend,
+};
 
 /// Plonky3's `Goldilocks`, `KoalaBear` or `BabyBear`.
 pub trait ProofField: SmallField + DftField + Sealed {
@@ -32,6 +36,9 @@ pub trait Sealed: SmallField<Core: VectorField> {
 
     #[cfg(feature = "prove")]
     fn interpret(backend: Backend, kernel: Interpreter<'_, Self::Core>) -> usize;
+
+    #[cfg(feature = "prove")]
+    fn convert(backend: Backend, kernel: Convert<'_, Self::Core>);
 
     #[cfg(feature = "prove")]
     fn weigh_rows(backend: Backend, kernel: WeighRows<'_, Self::Core>);
@@ -57,6 +64,12 @@ macro_rules! proof_fields {
             #[inline(never)]
             fn interpret(backend: Backend, kernel: Interpreter<'_, Self::Core>) -> usize {
                 VectorField::run(backend, kernel)
+            }
+
+            #[cfg(feature = "prove")]
+            #[inline(never)]
+            fn convert(backend: Backend, kernel: Convert<'_, Self::Core>) {
+                VectorField::run(backend, kernel);
             }
 
             #[cfg(feature = "prove")]

@@ -2,12 +2,12 @@
 
 use p3_matrix::dense::RowMajorMatrix;
 use seastack_air::{Leaf, Recipe, Step};
-use seastack_core::{Backend, decode_le, encode_le};
+use seastack_core::Backend;
 use seastack_plonky3::zeroed;
 
 use crate::ProofField;
-pub use crate::machine::ROWS;
-use crate::machine::{Assembler, Block, Code, Extension, Hint, Input, Lowering, Value};
+use crate::machine::{Assembler, Block, Code, Convert, Extension, Hint, Input, Lowering, Value};
+pub use crate::machine::{Integers, ROWS};
 
 /// The values that a trace is made from. Public values and whole rows that are missing are zero.
 #[derive(Clone, Copy)]
@@ -81,9 +81,6 @@ fn compile<F: ProofField>(recipe: &Recipe<F>, sources: Sources<'_, F>, width: us
     assembler.finish(&columns)
 }
 
-/// A column of a block, as canonical values.
-pub type Integers = [u64; ROWS];
-
 #[derive(Default)]
 struct Buffers<F> {
     integers: Vec<Integers>,
@@ -107,32 +104,15 @@ impl<F: ProofField> Hints<'_, '_, F> {
 
     /// `solve` reads some columns and writes others, which are then reduced modulo p.
     pub fn by_columns(&mut self, solve: &mut dyn FnMut(&[Integers], &mut [Integers])) {
-        const FITS: &str = "the bytes are those of a slot's elements";
-        let (backend, size) = (self.block.backend, size_of::<F>());
+        let (backend, columns) = (self.block.backend, &mut self.buffers.integers);
         let Hint { slots, from, into } = self.block.next_hint().expect(NO_HINT);
-        let (bytes, columns) = (&mut [0; 8 * ROWS][..size * ROWS], &mut self.buffers.integers);
-        columns.resize(columns.len().max(from.len() + into.len()), [0; ROWS]);
+        if columns.len() < from.len() + into.len() {
+            columns.resize(from.len() + into.len(), [0; ROWS]);
+        }
         let (read, written) = columns[..from.len() + into.len()].split_at_mut(from.len());
-
-        for (column, &slot) in read.iter_mut().zip(from) {
-            encode_le(backend, &slots[slot as usize], bytes).expect(FITS);
-            for (value, bytes) in column.iter_mut().zip(bytes.chunks_exact(size)) {
-                let mut word = [0; 8];
-                word[..size].copy_from_slice(bytes);
-                *value = u64::from_le_bytes(word);
-            }
-        }
+        F::convert(backend, Convert { slots, places: from, columns: read, reads_slots: true });
         solve(read, written);
-        for (column, &slot) in written.iter_mut().zip(into) {
-            // Most hints are small, and this test is far quicker than dividing.
-            if column.iter().fold(0, |bits, value| bits | value) >= F::ORDER_U64 {
-                column.iter_mut().for_each(|value| *value %= F::ORDER_U64);
-            }
-            for (value, bytes) in column.iter().zip(bytes.chunks_exact_mut(size)) {
-                bytes.copy_from_slice(&value.to_le_bytes()[..size]);
-            }
-            decode_le(backend, bytes, &mut slots[slot as usize]).expect(FITS);
-        }
+        F::convert(backend, Convert { slots, places: into, columns: written, reads_slots: false });
     }
 
     /// `solve` reads what each row's hint is made from, row after row, and writes the hints likewise.

@@ -90,9 +90,16 @@ impl<F: ProofField> Wires<F> for Solver<'_, '_, '_, F> {
         let rows = self.hints.rows().min(trace::ROWS);
         self.hints.by_columns(&mut |from, into| {
             let (from, into) = (&from[..I], &mut into[..N]);
+            // Only plain loops, here and in `solve`, are inlined when the crate is optimised for size.
             for row in 0..rows {
-                let solved = solve(std::array::from_fn(|i| from[i][row]));
-                into.iter_mut().zip(solved).for_each(|(column, value)| column[row] = value);
+                let mut values = [0; I];
+                for i in 0..I {
+                    values[i] = from[i][row];
+                }
+                let solved = solve(values);
+                for i in 0..N {
+                    into[i][row] = solved[i];
+                }
             }
         });
         [F::ZERO; N]
@@ -107,7 +114,10 @@ impl<F: ProofField> Wires<F> for Solver<'_, '_, '_, F> {
     fn look_up(&mut self, lookup: Lookup, _: &[F]) {
         let (rows, counts) = (self.hints.rows(), self.demand.counts(lookup));
         self.hints.by_columns(&mut |from, _| {
-            from[0][..rows].iter().for_each(|&row| counts[row as usize % FIXED_ROWS] += 1);
+            let counts = &mut counts[..FIXED_ROWS];
+            for &row in &from[0][..rows] {
+                counts[row as usize % FIXED_ROWS] += 1;
+            }
         });
     }
 

@@ -74,15 +74,15 @@ impl Lookup {
 
     /// Those parts, and zeros after them.
     #[inline]
-    pub(super) fn answer(self, bytes: [u8; 2]) -> [u16; 2] {
-        let xor = u16::from(bytes[0] ^ bytes[1]);
+    pub(super) fn answer(self, [a, b]: [u8; 2]) -> [u16; 2] {
+        let xor = u16::from(a ^ b);
         match self {
             Self::Bytes => [0, 0],
             Self::Xor => [xor, 0],
             Self::XorSplit4 => [xor & 0xf, xor >> 4],
             Self::XorSplit7 => [xor & 0x7f, xor >> 7],
-            Self::MonolithSbox => [u16::from_le_bytes(bytes.map(monolith::sbox)), 0],
-            Self::Tip5Sbox => [u16::from_le_bytes(bytes.map(tip5::sbox)), 0],
+            Self::MonolithSbox => [u16::from_le_bytes([monolith::sbox(a), monolith::sbox(b)]), 0],
+            Self::Tip5Sbox => [u16::from_le_bytes([tip5::sbox(a), tip5::sbox(b)]), 0],
         }
     }
 }

@@ -25,7 +25,7 @@ pub(super) fn substitute<F: ProofField, W: Wires<F>>(
     sbox: Lookup,
     x: W::Value,
 ) -> W::Value {
-    let limbs = wires.hint([&x], |[x]| [0, 16, 32, 48].map(|shift| x >> shift & 0xffff));
+    let limbs = wires.hint([&x], |[x]| [x & 0xffff, x >> 16 & 0xffff, x >> 32 & 0xffff, x >> 48]);
     wires.assert_zero(join(&limbs) - x);
 
     let low = limbs[0].clone() + limbs[1].clone();

@@ -82,7 +82,8 @@ pub(super) fn add<const TERMS: usize, F: ProofField, W: Wires<F>>(
         (low, high) = (low + next_low, high + next_high);
     }
     let sum = wires.hint([&low, &high], |[low, high]| {
-        (low.wrapping_add(high << 16) as u32).to_le_bytes().map(u64::from)
+        let sum = low.wrapping_add(high << 16);
+        [sum & 0xff, sum >> 8 & 0xff, sum >> 16 & 0xff, sum >> 24 & 0xff]
     });
     let [sum_low, sum_high] = limbs(&sum);
     // 2^16 divides p - 1, so this is its inverse.

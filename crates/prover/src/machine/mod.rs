@@ -9,6 +9,7 @@ mod assembler;
 mod block;
 mod code;
 mod extension;
+mod integers;
 mod interpreter;
 mod lowering;
 #[cfg(test)]
@@ -18,6 +19,7 @@ pub(crate) use self::assembler::{Assembler, Value};
 pub(crate) use self::block::{Block, Hint, Input};
 pub(crate) use self::code::Code;
 pub(crate) use self::extension::{Element, Extension, RunningSum};
+pub use self::integers::{Convert, Integers};
 pub use self::interpreter::Interpreter;
 pub(crate) use self::lowering::Lowering;
 
