@@ -9,7 +9,9 @@ use seastack_prover::VerifyingKey;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&length, rest)) = input.split_first_chunk() else { return };
-    let Some((file, proof)) = rest.split_at_checked(u16::from_le_bytes(length).into()) else { return };
+    let Some((file, proof)) = rest.split_at_checked(u16::from_le_bytes(length).into()) else {
+        return;
+    };
     // A key may state 2^20 columns in a few bytes, and Plonky3 makes symbols for them.
     seastack_fuzz::limit_allocations_to(256 << 20);
     macro_rules! over {
