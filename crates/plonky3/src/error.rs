@@ -9,10 +9,13 @@ pub enum Error {
     UnknownName(String),
 
     #[error(
-        "the {0} computes no hash of the catalogue: its constants, rate or padding are its own, \
-         or its family's Cargo feature is off"
+        "the {0} computes no hash of the catalogue: its matrices, rounds, rate or padding are its \
+         own, or its family's Cargo feature is off"
     )]
     UnknownFunction(&'static str),
+
+    #[error("the round constants of {0} cannot be replaced")]
+    FixedConstants(&'static str),
 
     #[error("{hash} has no permutation of width {width}")]
     NoPermutation { hash: &'static str, width: usize },
@@ -25,6 +28,9 @@ pub enum Error {
          some number of times, rounding up"
     )]
     Height { matrix: usize, height: usize, tallest: usize },
+
+    #[error("under SP1's fork of Plonky3 a height must be a power of two, not {0}")]
+    UnevenHeight(usize),
 
     #[error("matrix {matrix} has {height} rows, so a cap of {cap} digests would not bind it")]
     ShorterThanCap { matrix: usize, height: usize, cap: usize },

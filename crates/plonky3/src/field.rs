@@ -5,26 +5,34 @@ use alloc::borrow::Cow;
 use core::slice;
 
 use p3_baby_bear::BabyBear;
+use p3_field::PrimeField64;
+#[cfg(line = "0.8")]
 use p3_field::extension::BinomialExtensionField;
-use p3_field::{ExtensionField, PrimeField32, PrimeField64, UniformSamplingField};
+#[cfg(since = "0.4")]
 use p3_goldilocks::Goldilocks;
 use p3_koala_bear::KoalaBear;
-use p3_mersenne_31::{Mersenne31, QM31};
+#[cfg(since = "0.4")]
+use p3_mersenne_31::Mersenne31;
 use seastack_core::catalogue::Algebraic;
 use seastack_core::field as core_field;
 
 use crate::Digest;
+use crate::line::UniformSampling;
+#[cfg(line = "0.8")]
 use crate::stark::HasPcs;
 
+/// Only the line that has a `Config` needs a polynomial commitment.
+#[cfg(not(line = "0.8"))]
+use core::marker::Copy as HasPcs;
+
 /// Plonky3's `KoalaBear`, `BabyBear`, `Mersenne31` or `Goldilocks`.
-pub trait SmallField:
-    PrimeField64 + UniformSamplingField + HasCoreField + Catalogued + HasPcs
-{
+pub trait SmallField: PrimeField64 + UniformSampling + HasCoreField + Catalogued + HasPcs {
     /// The usual digest of a permutation: as many elements as fill 32 bytes.
     type Digest: Digest<Self>;
 
     /// The smallest extension over which a STARK reaches 100 bits of security.
-    type Extension: ExtensionField<Self>;
+    #[cfg(line = "0.8")]
+    type Extension: p3_field::ExtensionField<Self>;
 }
 
 /// The catalogue's hashes over one field, so that a lookup does not link those of other fields.
@@ -107,6 +115,7 @@ unsafe impl HasCoreField for BabyBear {
 }
 
 // SAFETY: both hold the value in a transparent `u32`. Plonky3 may also hold zero as p.
+#[cfg(since = "0.4")]
 unsafe impl HasCoreField for Mersenne31 {
     type Core = core_field::Mersenne31;
     const MILLIBITS: usize = 31_000;
@@ -114,7 +123,7 @@ unsafe impl HasCoreField for Mersenne31 {
     #[inline]
     fn reduced(self) -> Self {
         // SAFETY: a canonical value is valid.
-        unsafe { core::mem::transmute(self.as_canonical_u32()) }
+        unsafe { core::mem::transmute(self.as_canonical_u64() as u32) }
     }
 
     #[inline]
@@ -128,13 +137,15 @@ unsafe impl HasCoreField for Mersenne31 {
 }
 
 // SAFETY: both hold the value in a transparent `u64`. Plonky3 may hold any residue.
+#[cfg(since = "0.4")]
 unsafe impl HasCoreField for Goldilocks {
     type Core = core_field::Goldilocks;
     const MILLIBITS: usize = 64_000;
 
     #[inline]
     fn reduced(self) -> Self {
-        Self::new(self.as_canonical_u64())
+        // SAFETY: a canonical value is valid.
+        unsafe { core::mem::transmute(self.as_canonical_u64()) }
     }
 
     #[inline]
@@ -150,33 +161,40 @@ unsafe impl HasCoreField for Goldilocks {
 }
 
 // Plonky3 does not promise how it stores an element, so a release that changes that must not compile.
+// SP1's fork has no constants to check, and so is pinned to one version.
 // SAFETY: any bits are a valid integer.
+#[cfg(since = "0.4")]
 const _: () = unsafe {
     use core::mem::transmute;
-    assert!(
-        transmute::<KoalaBear, u32>(KoalaBear::new(3)) as u64 == (3 << 32) % KoalaBear::ORDER_U64
-    );
-    assert!(transmute::<BabyBear, u32>(BabyBear::new(3)) as u64 == (3 << 32) % BabyBear::ORDER_U64);
-    assert!(transmute::<Mersenne31, u32>(Mersenne31::new(3)) == 3);
-    assert!(transmute::<Goldilocks, u64>(Goldilocks::new(3)) == 3);
+    use p3_field::PrimeCharacteristicRing;
+    assert!(transmute::<KoalaBear, u32>(KoalaBear::TWO) as u64 == (2 << 32) % KoalaBear::ORDER_U64);
+    assert!(transmute::<BabyBear, u32>(BabyBear::TWO) as u64 == (2 << 32) % BabyBear::ORDER_U64);
+    assert!(transmute::<Mersenne31, u32>(Mersenne31::TWO) == 2);
+    assert!(transmute::<Goldilocks, u64>(Goldilocks::TWO) == 2);
 };
 
 impl SmallField for KoalaBear {
     type Digest = [Self; 8];
+    #[cfg(line = "0.8")]
     type Extension = BinomialExtensionField<Self, 4>;
 }
 
 impl SmallField for BabyBear {
     type Digest = [Self; 8];
+    #[cfg(line = "0.8")]
     type Extension = BinomialExtensionField<Self, 4>;
 }
 
+#[cfg(since = "0.4")]
 impl SmallField for Mersenne31 {
     type Digest = [Self; 8];
-    type Extension = QM31;
+    #[cfg(line = "0.8")]
+    type Extension = p3_mersenne_31::QM31;
 }
 
+#[cfg(since = "0.4")]
 impl SmallField for Goldilocks {
     type Digest = [Self; 4];
+    #[cfg(line = "0.8")]
     type Extension = BinomialExtensionField<Self, 2>;
 }

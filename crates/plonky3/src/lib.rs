@@ -1,14 +1,17 @@
-//! Seastack's hashes as parts of a [Plonky3](https://github.com/Plonky3/Plonky3) 0.8 prover.
+//! Seastack's hashes as parts of a [Plonky3](https://github.com/Plonky3/Plonky3) prover.
+//!
+//! `seastack-plonky3` is for Plonky3 0.8. The same source is `seastack-plonky3-0-4` and so on for the other lines.
 //!
 //! | To replace | Use |
 //! | --- | --- |
 //! | `MerkleTreeMmcs` | [`Mmcs`] |
-//! | `MerkleTreeHidingMmcs` | [`HidingMmcs`] |
+//! | `MerkleTreeHidingMmcs` | `HidingMmcs` |
 //! | `DuplexChallenger`, `SerializingChallenger32` or `64` | [`Challenger`] |
 //! | A hasher or compression function under the stock tree | [`Hash`](struct@Hash) |
 //! | `Radix2DitParallel`, or any other `TwoAdicSubgroupDft` | [`Dft`] |
 //! | A permutation | [`Permutation`] |
-//! | A whole `StarkConfig` | [`Config`] |
+//! | `MultiField32PaddingFreeSponge` and `MultiField32Challenger` | The same, with the feature `bn254` |
+//! | A whole `StarkConfig`, under 0.8 | `Config` |
 //!
 //! Commitments, openings and transcripts equal Plonky3's own byte for byte.
 //!
@@ -33,7 +36,10 @@
 //! The feature `cuda` adds the module of that name, for NVIDIA cards.
 
 #![no_std]
-#![allow(unexpected_cfgs, reason = "the catalogue also names the families over the large fields")]
+#![allow(
+    unexpected_cfgs,
+    reason = "build.rs sets some, and the catalogue names other crates' features"
+)]
 
 extern crate alloc;
 #[cfg(feature = "cuda")]
@@ -48,9 +54,14 @@ mod dft;
 mod digest;
 mod error;
 mod field;
+mod intern;
+mod line;
 mod memory;
 mod mmcs;
+#[cfg(line = "0.8")]
 mod stark;
+#[cfg(feature = "bn254")]
+mod wrapped;
 
 pub use seastack_core::Backend;
 
@@ -61,7 +72,11 @@ pub use error::Error;
 pub use field::SmallField;
 pub use hash::{Hash, Permutation};
 pub use memory::zeroed;
-pub use mmcs::{HidingMmcs, Mmcs, Tree};
+#[cfg(since = "0.4")]
+pub use mmcs::HidingMmcs;
+pub use mmcs::{Mmcs, StockCompression, StockHasher, Tree};
+#[cfg(line = "0.8")]
 #[doc(hidden)]
 pub use stark::Planner;
+#[cfg(line = "0.8")]
 pub use stark::{Config, Parameters, Plan};

@@ -9,14 +9,14 @@ use core::mem::MaybeUninit;
 
 use p3_maybe_rayon::prelude::*;
 
-use crate::SmallField;
+use crate::{SmallField, line};
 
 const HUGE_PAGE: usize = 2 << 20;
 
 /// Zeros, not yet touched, on huge pages where the system has them.
 #[doc(hidden)]
 pub fn zeroed<F: SmallField>(len: usize) -> Vec<F> {
-    let mut zeros = F::zero_vec(len);
+    let mut zeros = line::zeros(len);
     prefer_huge_pages(&mut zeros);
     zeros
 }
@@ -27,7 +27,7 @@ pub(crate) fn grow<F: SmallField>(values: &mut Vec<F>, len: usize) {
     values.reserve_exact(added);
     prefer_huge_pages(values);
     let slots = &mut values.spare_capacity_mut()[..added];
-    let clear = |slots: &mut [MaybeUninit<F>]| slots.fill(MaybeUninit::new(F::ZERO));
+    let clear = |slots: &mut [MaybeUninit<F>]| slots.fill(MaybeUninit::new(F::default()));
     if size_of_val(slots) <= HUGE_PAGE {
         clear(slots);
     } else {

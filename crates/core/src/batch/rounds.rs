@@ -36,6 +36,19 @@ pub(crate) trait AnyWidthRounds<F> {
         false
     }
 
+    /// The same rounds over other constants, if they can take them.
+    #[cfg(feature = "constants")]
+    fn with_tables(
+        &self,
+        _: &'static [&'static [F]],
+        _: &'static [&'static [Prepared]],
+    ) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        None
+    }
+
     /// Whether [`apply_prepared`](Self::apply_prepared) is implemented.
     const HAS_PREPARED: bool = false;
 
@@ -61,6 +74,19 @@ pub(crate) trait FixedWidthRounds<const T: usize> {
     /// As in [`AnyWidthRounds`].
     fn apply_single(&self, _: Backend, _: &mut [Self::Field]) -> bool {
         false
+    }
+
+    /// As in [`AnyWidthRounds`].
+    #[cfg(feature = "constants")]
+    fn with_tables(
+        &self,
+        _: &'static [&'static [Self::Field]],
+        _: &'static [&'static [Prepared]],
+    ) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        None
     }
 
     /// As in [`AnyWidthRounds`].

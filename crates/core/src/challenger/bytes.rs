@@ -23,6 +23,8 @@ pub struct ByteChallenger<F> {
     digest: [u8; 32],
     /// How many bytes of `digest` are not yet sampled. They are consumed from the end.
     available: usize,
+    /// Whether a proof of work first shrinks the transcript to one digest.
+    shrinks: bool,
     field: PhantomData<F>,
 }
 
@@ -43,7 +45,20 @@ impl<F: Field> ByteChallenger<F> {
     /// Starts with an empty transcript, over Keccak-256.
     pub fn keccak256(backend: Backend) -> Self {
         let hasher = Hasher::Keccak(KeccakHasher::new(Keccak::KECCAK_256));
-        Self { hasher, backend, digest: [0; 32], available: 0, field: PhantomData }
+        Self { hasher, backend, digest: [0; 32], available: 0, shrinks: true, field: PhantomData }
+    }
+
+    /// The challenger of Plonky3 before 0.8, where a witness directly follows what was observed. Each
+    /// candidate is then hashed on its own, and there is no [`puzzle`](Self::puzzle) for it.
+    #[must_use]
+    pub fn without_shrinking(self) -> Self {
+        Self { shrinks: false, ..self }
+    }
+
+    /// Hashes once more and returns the digest, which binds the whole transcript.
+    pub fn finish(&mut self) -> [u8; 32] {
+        self.available = 0;
+        self.puzzle()
     }
 
     /// Appends bytes to the transcript: an initial state, or a digest.
@@ -75,7 +90,7 @@ impl<F: Field> ByteChallenger<F> {
                 Hasher::Blake3(hasher) => (hasher.finish(), Self::blake3(self.backend)),
                 Hasher::Keccak(hasher) => (hasher.finish(), Self::keccak256(self.backend)),
             };
-            *self = fresh;
+            *self = Self { shrinks: self.shrinks, ..fresh };
             self.observe_bytes(&digest);
             (self.digest, self.available) = (digest, digest.len());
         }
@@ -114,8 +129,10 @@ impl<F: Field> Challenge<F> for ByteChallenger<F> {
         if mask::<F>(bits)? == 0 {
             return Ok(true);
         }
-        // This shrinks the transcript to one digest, so that each candidate costs one block.
-        self.sample_byte();
+        if self.shrinks {
+            // Then each candidate costs one block.
+            self.sample_byte();
+        }
         self.observe(&[witness]);
         Ok(self.sample_bits(bits)? == 0)
     }
@@ -123,6 +140,12 @@ impl<F: Field> Challenge<F> for ByteChallenger<F> {
     fn find_witness(&self, bits: usize, candidates: Range<u64>) -> Result<Option<F>, LengthError> {
         const BATCH: usize = 4 * GROUP;
         let (mask, len) = (mask::<F>(bits)?, 32 + F::BYTES);
+        if !self.shrinks {
+            let passes = |&witness: &F| self.clone().check_witness(bits, witness) == Ok(true);
+            return Ok(search::<F, BATCH>(candidates, |witnesses| {
+                witnesses.iter().position(passes)
+            }));
+        }
         let digest = self.puzzle();
         let (mut messages, mut digests) = ([0; 64 * BATCH], [[0; 32]; BATCH]);
         messages.chunks_exact_mut(len).for_each(|message| message[..32].copy_from_slice(&digest));

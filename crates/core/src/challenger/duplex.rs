@@ -20,6 +20,7 @@ pub struct DuplexChallenger<'a, F> {
     queued: usize,
     /// How many elements of the rate are not yet sampled. Zero while any input is queued.
     available: usize,
+    binds_length: bool,
 }
 
 /// A proof of work for a [`DuplexChallenger`], in a form that another device can search.
@@ -39,7 +40,29 @@ pub struct DuplexPuzzle<'a, F: Field> {
 impl<'a, F: Field> DuplexChallenger<'a, F> {
     /// Starts with an empty transcript.
     pub fn new(permutation: Permutation<'a, F>, backend: Backend) -> Self {
-        Self { permutation, backend, state: [F::ZERO; MAX_WIDTH], queued: 0, available: 0 }
+        let state = [F::ZERO; MAX_WIDTH];
+        Self { permutation, backend, state, queued: 0, available: 0, binds_length: true }
+    }
+
+    /// The challenger of Plonky3 before 0.6, where a short block keeps the rest of the rate and adds no length.
+    /// At the start, observing `[5, 7]` then equals observing `[5, 7, 0]`.
+    #[must_use]
+    pub fn without_lengths(self) -> Self {
+        Self { binds_length: false, ..self }
+    }
+
+    /// Starts again from this state, as a protocol does that puts its name into the capacity.
+    pub fn restart_from(&mut self, state: &[F]) -> Result<(), LengthError> {
+        LengthError::check("state elements", state.len(), self.permutation.width())?;
+        self.state[..state.len()].copy_from_slice(state);
+        (self.queued, self.available) = (0, 0);
+        Ok(())
+    }
+
+    /// Permutes once more and returns the rate, which binds the whole transcript.
+    pub fn finish(&mut self) -> &[F] {
+        self.duplex();
+        &self.state[self.permutation.info.rate_start..][..self.permutation.rate()]
     }
 
     /// The proof-of-work problem for the current transcript.
@@ -62,7 +85,7 @@ impl<'a, F: Field> DuplexChallenger<'a, F> {
 
     fn close_block(&mut self) {
         let info = self.permutation.info;
-        if self.queued > 0 {
+        if self.queued > 0 && self.binds_length {
             self.state[info.rate_start..][self.queued..info.rate].fill(F::ZERO);
             self.state[info.capacity_start()] += F::reduce((self.queued as u64).into());
         }

@@ -1,4 +1,4 @@
-//! Fiat-Shamir challengers that give the same challenges as those of Plonky3 0.8.
+//! Fiat-Shamir challengers that give the same challenges as those of Plonky3 0.8, or on request of earlier versions.
 
 mod bytes;
 mod duplex;
@@ -37,8 +37,8 @@ pub trait Challenge<F: Field> {
     fn find_witness(&self, bits: usize, candidates: Range<u64>) -> Result<Option<F>, LengthError>;
 }
 
-/// A mask of the lowest `bits` bits.
-fn mask<F: Field>(bits: usize) -> Result<u64, LengthError> {
+/// A mask of the lowest `bits` bits, if a challenge over `F` can have so many.
+pub fn mask<F: Field>(bits: usize) -> Result<u64, LengthError> {
     LengthError::check_range("bits", bits, 0, F::MODULUS.bits().min(64) as usize - 1)?;
     Ok((1 << bits) - 1)
 }

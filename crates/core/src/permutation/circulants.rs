@@ -7,6 +7,7 @@ use crate::field::circulant::{Circulant, Fixed};
 macro_rules! matrices {
     ($($(#[$doc:meta])* $name:ident: $width:literal = $row:expr;)*) => {$(
         $(#[$doc])*
+        #[derive(Clone, Copy)]
         pub(super) struct $name;
 
         impl $name {

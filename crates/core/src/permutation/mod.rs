@@ -13,6 +13,8 @@ mod info;
 mod instances;
 pub(crate) mod mimc;
 mod monolith;
+#[cfg(feature = "constants")]
+mod own;
 mod poseidon;
 mod poseidon2;
 #[cfg(all(test, x86_vectors))]
@@ -73,11 +75,20 @@ pub(crate) trait Permute<F>: Sync {
     fn phases(&self) -> &'static [&'static str] {
         &[]
     }
+
+    /// The same kernel over other constants, if it can take them.
+    #[cfg(feature = "constants")]
+    fn with_tables(&self, _: Table<'static, F>, _: PreparedTable<'static>) -> Option<Boxed<F>> {
+        None
+    }
 }
+
+#[cfg(feature = "constants")]
+type Boxed<F> = alloc::boxed::Box<dyn Permute<F>>;
 
 struct AnyWidth<R>(R);
 
-impl<F: RunRounds, R: AnyWidthRounds<F> + Sync> Permute<F> for AnyWidth<R> {
+impl<F: RunRounds, R: AnyWidthRounds<F> + Sync + 'static> Permute<F> for AnyWidth<R> {
     fn permute(&self, states: &mut Columns<'_, F>) {
         F::run_any_width(&self.0, states);
     }
@@ -85,17 +96,37 @@ impl<F: RunRounds, R: AnyWidthRounds<F> + Sync> Permute<F> for AnyWidth<R> {
     fn phases(&self) -> &'static [&'static str] {
         R::PHASES
     }
+
+    #[cfg(feature = "constants")]
+    fn with_tables(
+        &self,
+        table: Table<'static, F>,
+        prepared: PreparedTable<'static>,
+    ) -> Option<Boxed<F>> {
+        Some(alloc::boxed::Box::new(Self(self.0.with_tables(table, prepared)?)))
+    }
 }
 
 struct FixedWidth<const T: usize, R>(R);
 
-impl<R: FixedWidthRounds<T> + Sync, const T: usize> Permute<R::Field> for FixedWidth<T, R> {
+impl<R: FixedWidthRounds<T> + Sync + 'static, const T: usize> Permute<R::Field>
+    for FixedWidth<T, R>
+{
     fn permute(&self, states: &mut Columns<'_, R::Field>) {
         run_fixed_width(&self.0, states);
     }
 
     fn phases(&self) -> &'static [&'static str] {
         R::PHASES
+    }
+
+    #[cfg(feature = "constants")]
+    fn with_tables(
+        &self,
+        table: Table<'static, R::Field>,
+        prepared: PreparedTable<'static>,
+    ) -> Option<Boxed<R::Field>> {
+        Some(alloc::boxed::Box::new(Self(self.0.with_tables(table, prepared)?)))
     }
 }
 

@@ -44,6 +44,7 @@ mod keccak;
 mod lengths;
 mod merkle;
 mod modes;
+mod own_constants;
 mod permutations;
 mod phases;
 mod rounding;

@@ -5,11 +5,10 @@ use core::mem::MaybeUninit;
 
 use p3_baby_bear::BabyBear;
 use p3_field::TwoAdicField;
-use p3_goldilocks::Goldilocks;
 use p3_koala_bear::KoalaBear;
 use p3_matrix::Matrix;
 use p3_matrix::dense::RowMajorMatrix;
-use p3_maybe_rayon::prelude::{current_num_threads, join};
+use p3_maybe_rayon::prelude::join;
 use seastack_core::ntt::{Input, Ntt, NttField, Threads};
 
 use super::DftField;
@@ -41,7 +40,9 @@ macro_rules! dft_fields {
     )*};
 }
 
-dft_fields!(KoalaBear, BabyBear, Goldilocks);
+dft_fields!(KoalaBear, BabyBear);
+#[cfg(since = "0.4")]
+dft_fields!(p3_goldilocks::Goldilocks);
 
 fn transform<F>(backend: Backend, work: Work<F>, matrix: &mut RowMajorMatrix<F>)
 where
@@ -76,7 +77,7 @@ struct Rayon;
 
 impl Threads for Rayon {
     fn count(&self) -> usize {
-        current_num_threads()
+        crate::line::threads()
     }
 
     fn join(&self, left: &mut (dyn FnMut() + Send), right: &mut (dyn FnMut() + Send)) {

@@ -4,10 +4,12 @@ mod kernels;
 
 use core::marker::PhantomData;
 
-use p3_dft::{Layout, TwoAdicSubgroupDft};
+#[cfg(since = "0.6")]
+use p3_dft::Layout;
+use p3_dft::TwoAdicSubgroupDft;
 use p3_field::TwoAdicField;
 use p3_matrix::bitrev::{BitReversalPerm, BitReversedMatrixView};
-use p3_matrix::dense::{RowMajorMatrix, RowMajorMatrixView, RowMajorMatrixViewMut};
+use p3_matrix::dense::{RowMajorMatrix, RowMajorMatrixView};
 use seastack_core::ntt::Input;
 
 use self::kernels::{HasTransform, Work};
@@ -64,6 +66,7 @@ impl<F: DftField> Dft<F> {
 
     /// As [`extend`](Self::extend), in place. `matrix` already has `height << log_blowup` rows, of
     /// which the first `height` hold the input, in the order that `layout` gives.
+    #[cfg(since = "0.6")]
     pub fn extend_in_place(
         &self,
         matrix: &mut RowMajorMatrix<F>,
@@ -81,7 +84,7 @@ impl<F: DftField> Dft<F> {
     /// Evaluates polynomials on a subgroup, in bit-reversed order. `matrix` has a row for each point, of which the first
     /// `1 / 2^log_blowup` hold the coefficients.
     pub fn evaluate_in_place(&self, matrix: &mut RowMajorMatrix<F>, log_blowup: usize) {
-        F::transform(self.backend, Work::Evaluate { log_blowup, shift: F::ONE }, matrix);
+        F::transform(self.backend, Work::Evaluate { log_blowup, shift: one() }, matrix);
     }
 
     /// The polynomials' values on a coset that is `2^log_blowup` times as high as their coefficients.
@@ -104,6 +107,10 @@ impl<F: DftField> Dft<F> {
     }
 }
 
+fn one<F: SmallField>() -> F {
+    F::from_core(seastack_core::field::Field::ONE)
+}
+
 fn blown_up(len: usize, log_blowup: usize) -> usize {
     assert!(log_blowup < len.leading_zeros() as usize, "the extended matrix is too large");
     len << log_blowup
@@ -120,7 +127,7 @@ impl<F: DftField> TwoAdicSubgroupDft<F> for Dft<F> {
     type Evaluations = Evaluations<F>;
 
     fn dft_batch(&self, matrix: RowMajorMatrix<F>) -> Evaluations<F> {
-        self.evaluate(matrix, 0, F::ONE)
+        self.evaluate(matrix, 0, one())
     }
 
     fn coset_dft_batch(&self, matrix: RowMajorMatrix<F>, shift: F) -> Evaluations<F> {
@@ -128,7 +135,7 @@ impl<F: DftField> TwoAdicSubgroupDft<F> for Dft<F> {
     }
 
     fn idft_batch(&self, matrix: RowMajorMatrix<F>) -> RowMajorMatrix<F> {
-        self.interpolate(matrix, F::ONE)
+        self.interpolate(matrix, one())
     }
 
     fn coset_idft_batch(&self, matrix: RowMajorMatrix<F>, shift: F) -> RowMajorMatrix<F> {
@@ -146,10 +153,12 @@ impl<F: DftField> TwoAdicSubgroupDft<F> for Dft<F> {
             return BitReversalPerm::new_view(self.extend(matrix.as_view(), 0, shift));
         }
         blow_up(&mut matrix, added_bits);
-        self.extend_in_place(&mut matrix, Layout::Natural, added_bits, shift);
+        let work = Work::Extend { input: Input::NaturalInPlace, log_blowup: added_bits, shift };
+        F::transform(self.backend, work, &mut matrix);
         BitReversalPerm::new_view(matrix)
     }
 
+    #[cfg(since = "0.6")]
     fn coset_lde_batch_with_transform<T>(
         &self,
         matrix: RowMajorMatrix<F>,
@@ -158,7 +167,7 @@ impl<F: DftField> TwoAdicSubgroupDft<F> for Dft<F> {
         transform: T,
     ) -> Evaluations<F>
     where
-        T: FnOnce(&mut RowMajorMatrixViewMut<'_, F>, Layout),
+        T: FnOnce(&mut p3_matrix::dense::RowMajorMatrixViewMut<'_, F>, Layout),
     {
         let mut coefficients = self.idft_batch(matrix);
         transform(&mut coefficients.as_view_mut(), Layout::Natural);

@@ -1,8 +1,10 @@
 //! A constant for each hash of the catalogue over Plonky3's fields.
 
 use p3_baby_bear::BabyBear;
+#[cfg(since = "0.4")]
 use p3_goldilocks::Goldilocks;
 use p3_koala_bear::KoalaBear;
+#[cfg(since = "0.4")]
 use p3_mersenne_31::Mersenne31;
 #[allow(unused_imports, reason = "with no family of hashes there are none")]
 use seastack_core::catalogue::{self, Algebraic};
@@ -21,15 +23,30 @@ macro_rules! if_same {
     ($one:tt $other:tt $_:tt { $($different:tt)* }) => { $($different)* };
 }
 
+/// SP1's fork does not promise how it stores the elements of these two.
+macro_rules! if_supported {
+    (Mersenne31 $item:item) => {
+        #[cfg(since = "0.4")]
+        $item
+    };
+    (Goldilocks $item:item) => {
+        #[cfg(since = "0.4")]
+        $item
+    };
+    ($_:tt $item:item) => {
+        $item
+    };
+}
+
 macro_rules! constants {
     ($($feature:literal { $($name:ident: $field:ident $_:tt;)* })*) => {
         $($(
             #[cfg(feature = $feature)]
-            if_same!($field $field {
+            if_same!($field $field { if_supported! { $field
                 #[doc = concat!("[`catalogue::", stringify!($name), "`].")]
                 pub const $name: Hash<$field, [$field; catalogue::$name.permutation.digest_len()]> =
                     Hash::from_algebraic(&catalogue::$name).unwrap();
-            } {});
+            }} {});
         )*)*
         constants!(@lists [KoalaBear BabyBear Mersenne31 Goldilocks] [$($($feature $name $field)*)*]);
     };
@@ -37,12 +54,12 @@ macro_rules! constants {
         $(constants!(@list $own $rows);)*
     };
     (@list $own:ident [$($feature:literal $name:ident $field:ident)*]) => {
-        impl Catalogued for $own {
+        if_supported! { $own impl Catalogued for $own {
             const HASHES: &[Option<&Algebraic<Self::Core>>] = &[$(
                 #[cfg(feature = $feature)]
                 { if_same!($own $field { Some(&catalogue::$name) } { None }) },
             )*];
-        }
+        }}
     };
 }
 

@@ -4,19 +4,28 @@
 //! [`Hash::all`] or [`Mmcs::new`](crate::Mmcs::new).
 
 mod constants;
+pub(crate) mod own;
 mod permutation;
+#[cfg(since = "0.4")]
+mod read;
+pub(crate) mod recognise;
 mod symmetric;
 
-use core::fmt;
+use alloc::vec::Vec;
+use core::{fmt, iter};
 
 use seastack_core::Backend;
-use seastack_core::catalogue::{self, Algebraic, ByteHash};
+use seastack_core::catalogue::Algebraic;
+#[cfg(since = "0.4")]
+use seastack_core::catalogue::{self, ByteHash};
+use seastack_core::permutation::Design;
 
 #[allow(unused_imports, reason = "with no family of hashes there are none")]
 pub use self::constants::*;
 pub use self::permutation::Permutation;
 
-use crate::digest::{Output, Siblings};
+use crate::digest::Output;
+use crate::line::Words;
 use crate::{Digest, Error, SmallField};
 
 /// The most lanes of any back end.
@@ -46,7 +55,7 @@ pub struct Hash<F: SmallField, D: Output<F> = <F as SmallField>::Digest> {
 }
 
 impl<F: SmallField, D: Output<F>> Hash<F, D> {
-    const fn define(name: &'static str, function: D::Function) -> Self {
+    pub(crate) const fn define(name: &'static str, function: D::Function) -> Self {
         Self {
             name,
             function,
@@ -56,7 +65,12 @@ impl<F: SmallField, D: Output<F>> Hash<F, D> {
         }
     }
 
-    /// The name in the catalogue.
+    /// Another function on the same back end and device.
+    pub(crate) const fn redefine(self, name: &'static str, function: D::Function) -> Self {
+        Self { name, function, ..self }
+    }
+
+    /// The name in the catalogue, followed by a digest of any round constants of your own.
     pub const fn name(&self) -> &'static str {
         self.name
     }
@@ -97,27 +111,65 @@ impl<F: SmallField, D: Digest<F>> Hash<F, D> {
         D::COLLISION_BITS
     }
 
-    /// Hashes rows of `width` elements, one for each digest.
-    pub(crate) fn rows(&self, rows: &[F], width: usize, digests: &mut [D]) {
+    /// Hashes rows of `width` elements into leaves, in SIMD batches on this thread.
+    ///
+    /// # Panics
+    ///
+    /// Unless there is a digest for each row.
+    pub fn hash_rows(&self, rows: &[F], width: usize, digests: &mut [D]) {
+        assert_eq!(
+            Some(rows.len()),
+            width.checked_mul(digests.len()),
+            "there must be a digest for each row"
+        );
         D::hash_rows(self, &F::to_core_slice(rows), width, digests);
     }
 
-    pub(crate) fn pairs(&self, pairs: &[[D; 2]], parents: &mut [D]) {
-        D::hash_pairs(self, pairs, parents);
+    /// Compresses pairs of digests into their parents, in SIMD batches on this thread.
+    ///
+    /// # Panics
+    ///
+    /// Unless there is a parent for each pair.
+    pub fn hash_pairs(&self, pairs: &[[D; 2]], parents: &mut [D]) {
+        assert_eq!(pairs.len(), parents.len(), "there must be a parent for each pair");
+        D::hash_groups(self, pairs.as_flattened(), 2, parents);
     }
 }
 
 impl<F: SmallField, const N: usize> Hash<F, [F; N]>
 where
-    [F; N]: Siblings,
+    [F; N]: Words,
 {
     /// Wraps a permutation-based hash of `seastack-core`, if its digests have `N` elements.
     pub const fn from_algebraic(hash: &'static Algebraic<F::Core>) -> Option<Self> {
         let fits = hash.leaf.digest_len() == N && hash.node.digest_len() == N;
         if fits { Some(Self::define(hash.name, hash)) } else { None }
     }
+
+    /// The same Poseidon or Poseidon2, as fast, with other round constants in the order of their use.
+    /// A partial round of Poseidon2 has one. Each distinct list keeps a few kilobytes for good.
+    pub fn with_round_constants(self, constants: &[F]) -> Result<Self, Error> {
+        let hash = own::with_round_constants(self.function, &F::to_core_slice(constants))?;
+        Ok(self.redefine(hash.name, hash))
+    }
+
+    /// The same Poseidon2 with the round constants that Plonky3's `new_from_rng_128` would draw, if `draw`
+    /// is `|| rng.random()`.
+    pub fn with_drawn_constants(self, draw: impl FnMut() -> F) -> Result<Self, Error> {
+        let info = self.function.permutation.info();
+        let Design::Poseidon2(_) = info.design else {
+            return Err(Error::FixedConstants(self.name));
+        };
+        let full = info.full_rounds * info.width;
+        let mut constants: Vec<F> =
+            iter::repeat_with(draw).take(full + info.partial_rounds).collect();
+        // Plonky3 draws those of the partial rounds last.
+        constants[full / 2..].rotate_right(info.partial_rounds);
+        self.with_round_constants(&constants)
+    }
 }
 
+#[cfg(since = "0.4")]
 impl<F: SmallField, D: Output<F, Function = ByteHash>> Hash<F, D> {
     /// The catalogue has each byte-oriented hash that this crate uses over every small field.
     pub(crate) const fn of_bytes(hash: ByteHash) -> Self {
@@ -125,6 +177,7 @@ impl<F: SmallField, D: Output<F, Function = ByteHash>> Hash<F, D> {
     }
 }
 
+#[cfg(since = "0.4")]
 impl<F: SmallField> Hash<F, [u8; 32]> {
     /// Plonky3's `SerializingHasher<Blake3>`, and BLAKE3 of two digests.
     pub const BLAKE3: Self = Self::of_bytes(ByteHash::Blake3);
@@ -133,6 +186,7 @@ impl<F: SmallField> Hash<F, [u8; 32]> {
     pub const KECCAK256: Self = Self::of_bytes(ByteHash::Keccak256);
 }
 
+#[cfg(since = "0.4")]
 impl<F: SmallField> Hash<F, [u64; 4]> {
     /// Plonky3's `PaddingFreeSponge<KeccakF, 25, 17, 4>`, of a serialised row or of two digests.
     pub const KECCAKF: Self = Self::of_bytes(ByteHash::KeccakF);

@@ -6,7 +6,7 @@ use p3_field::PackedValue;
 use p3_symmetric::CryptographicPermutation;
 use seastack_core::Backend;
 
-use crate::digest::Siblings;
+use crate::line::{Words, pack, unpack};
 use crate::{Error, Hash, SmallField};
 
 /// The permutation of a [`Hash`](struct@Hash), for states of `F` or of any packing of `F`.
@@ -21,7 +21,7 @@ pub struct Permutation<F: SmallField, const WIDTH: usize> {
 
 impl<F: SmallField, const N: usize> Hash<F, [F; N]>
 where
-    [F; N]: Siblings,
+    [F; N]: Words,
 {
     /// The bare permutation, if it has this width.
     pub fn permutation<const WIDTH: usize>(&self) -> Result<Permutation<F, WIDTH>, Error> {
@@ -45,15 +45,15 @@ impl<F: SmallField, P: PackedValue<Value = F>, const WIDTH: usize>
     p3_symmetric::Permutation<[P; WIDTH]> for Permutation<F, WIDTH>
 {
     fn permute_mut(&self, state: &mut [P; WIDTH]) {
-        let lane = |lane| state.map(|packed| packed.extract(lane));
+        let lane = |lane| unpack(state, lane);
         if P::WIDTH == 1 {
             let mut states = [lane(0)];
             self.permute_many(&mut states);
-            *state = P::pack_columns(&states);
+            *state = pack(&states);
         } else {
             let mut states: Vec<_> = (0..P::WIDTH).map(lane).collect();
             self.permute_many(&mut states);
-            *state = P::pack_columns(&states);
+            *state = pack(&states);
         }
     }
 }

@@ -16,6 +16,9 @@ use crate::{Digest, SmallField};
 /// Rows are hashed about this many bytes at a time, so that a copy of them stays in the cache.
 const BATCH_BYTES: usize = 16 << 10;
 
+/// A guess, which only sizes the parallel tasks.
+const STOCK_BYTES_PER_MICROSECOND: usize = 64;
+
 pub(super) struct Builder<'a, F: SmallField, D: Digest<F>> {
     pub mmcs: &'a Mmcs<F, D>,
     pub shape: &'a Shape,
@@ -64,7 +67,7 @@ impl<F: SmallField, D: Digest<F>> NodeHash for Builder<'_, F, D> {
     }
 
     fn hash_pairs(&self, pairs: &[[D; 2]], parents: &mut [D]) -> Result<(), Infallible> {
-        self.mmcs.nodes.pairs(pairs, parents);
+        self.mmcs.nodes.hash(pairs, parents);
         Ok(())
     }
 
@@ -93,16 +96,16 @@ impl<F: SmallField, D: Digest<F>> merkle::Source for Builder<'_, F, D> {
         for (first, digests) in (first..).step_by(batch).zip(digests.chunks_mut(batch)) {
             let len = digests.len() * width;
             if let Some(values) = dense {
-                self.mmcs.leaves.rows(&values[first * width..][..len], width, digests);
+                self.mmcs.leaves.hash(&values[first * width..][..len], width, digests);
                 continue;
             }
-            copy.resize(len, F::ZERO);
+            copy.resize(len, F::default());
             let mut column = 0;
             for source in sources.iter().filter(|source| source.columns() > 0) {
                 source.copy(first, &mut copy, width, column);
                 column += source.columns();
             }
-            self.mmcs.leaves.rows(&copy, width, digests);
+            self.mmcs.leaves.hash(&copy, width, digests);
         }
         Ok(())
     }
@@ -113,7 +116,10 @@ impl<F: SmallField, D: Digest<F>> merkle::Source for Builder<'_, F, D> {
     }
 
     fn bytes_per_microsecond(&self) -> usize {
-        D::bytes_per_microsecond(&self.mmcs.leaves)
+        self.mmcs
+            .leaves
+            .own()
+            .map_or(STOCK_BYTES_PER_MICROSECOND, |it| D::bytes_per_microsecond(&it))
     }
 
     fn join<T: Send>(

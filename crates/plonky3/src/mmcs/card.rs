@@ -9,7 +9,7 @@ use core::slice;
 use std::sync::OnceLock;
 
 use seastack_core::merkle::Position;
-use seastack_cuda::offload::{self, Form, Job, Levels, Place};
+use seastack_cuda::offload::{self, Form, Job, Kernel, Levels, Place};
 
 use super::build::Builder;
 use super::source::Source;
@@ -24,12 +24,16 @@ type Built<D> = (Vec<D>, Kept<D>);
 impl<F: SmallField, D: Digest<F>> Builder<'_, F, D> {
     /// Returns the digests in host memory and any levels kept on the GPU. `None` leaves the work to the CPU.
     pub fn build_on_card(&self) -> Result<Option<Built<D>>, Error> {
-        let (device, shape, top) = (self.mmcs.leaves.device, self.shape, self.shape.cap_level());
+        let (device, shape, top) = (self.mmcs.device, self.shape, self.shape.cap_level());
         if device == Device::Cpu {
             return Ok(None);
         }
-        let kernels = |hash: &Hash<F, D>| {
-            D::kernels(hash, format!("the leaves of {hash}"), format!("the nodes of {hash}"))
+        let stock = || Kernel::missing("a stock function of Plonky3".into());
+        let kernels = |hash: Option<Hash<F, D>>| match hash {
+            Some(hash) => {
+                D::kernels(&hash, format!("the leaves of {hash}"), format!("the nodes of {hash}"))
+            }
+            None => (stock(), stock()),
         };
         let mut sources = Vec::new();
         for (level, (matrices, _)) in self.entering.iter().enumerate() {
@@ -39,8 +43,8 @@ impl<F: SmallField, D: Digest<F>> Builder<'_, F, D> {
             }
         }
         let job = Job {
-            rows: kernels(&self.mmcs.leaves).0,
-            nodes: kernels(&self.mmcs.nodes).1,
+            rows: kernels(self.mmcs.leaves.own()).0,
+            nodes: kernels(self.mmcs.nodes.own()).1,
             sources,
             form: Form::Stored,
             leaves: 0..shape.leaves(),

@@ -7,13 +7,15 @@ use core::fmt;
 use p3_commit::{BatchOpening, BatchOpeningRef};
 use p3_matrix::dense::RowMajorMatrix;
 use p3_matrix::{Dimensions, Matrix};
-use p3_symmetric::{CryptographicHasher, MerkleCap, PseudoCompressionFunction};
 use rand::distr::{Distribution, StandardUniform};
 use rand::{CryptoRng, SeedableRng};
 use spin::mutex::SpinMutex;
 
+#[cfg(since = "0.7")]
+use super::slices;
 use super::verify::Opened;
-use super::{Mmcs, Tree, slices};
+use super::{Mmcs, StockCompression, StockHasher, Tree};
+use crate::line::{self, Commitment};
 use crate::{Digest, Error, SmallField};
 
 /// Plonky3's binary `MerkleTreeHidingMmcs`: an [`Mmcs`] that appends `SALT` random elements to each
@@ -34,18 +36,18 @@ impl<F: SmallField, R, const SALT: usize, D: Digest<F>> HidingMmcs<F, R, SALT, D
         Self { mmcs, generator: SpinMutex::new(generator) }
     }
 
-    /// Takes the arguments of `MerkleTreeHidingMmcs::new`.
-    ///
-    /// # Panics
-    ///
-    /// If [`Mmcs::try_new`] would return an error.
+    /// Takes the arguments of `MerkleTreeHidingMmcs::new`, as [`Mmcs::new`] does.
     pub fn new(
-        hasher: impl CryptographicHasher<F, D>,
-        compression: impl PseudoCompressionFunction<D, 2>,
-        cap_height: usize,
+        hasher: impl StockHasher<F, D>,
+        compression: impl StockCompression<F, D>,
+        #[cfg(since = "0.5")] cap_height: usize,
         generator: R,
     ) -> Self {
-        Self::with_mmcs(Mmcs::new(hasher, compression, cap_height), generator)
+        #[cfg(since = "0.5")]
+        let mmcs = Mmcs::new(hasher, compression, cap_height);
+        #[cfg(not(since = "0.5"))]
+        let mmcs = Mmcs::new(hasher, compression);
+        Self::with_mmcs(mmcs, generator)
     }
 
     /// As [`Mmcs::cap_height`].
@@ -77,12 +79,13 @@ where
     StandardUniform: Distribution<F>,
 {
     type ProverData<M> = Tree<F, D, M>;
-    type Commitment = MerkleCap<F, D>;
+    type Commitment = Commitment<F, D>;
     type Proof = (Vec<Vec<F>>, Vec<D>);
+    #[cfg(since = "0.7")]
     type MultiProof = (Vec<Vec<Vec<F>>>, D::Pruned);
     type Error = Error;
 
-    fn commit<M: Matrix<F>>(&self, matrices: Vec<M>) -> (MerkleCap<F, D>, Tree<F, D, M>) {
+    fn commit<M: Matrix<F>>(&self, matrices: Vec<M>) -> (Commitment<F, D>, Tree<F, D, M>) {
         // Unlock before hashing: work stealing may run another `commit` on this thread, and deadlock.
         let salts = {
             let generator = &mut *self.generator.lock();
@@ -104,6 +107,7 @@ where
         BatchOpening::new(rows, (tree.salts(index), siblings))
     }
 
+    #[cfg(since = "0.7")]
     fn open_multi_batch<M: Matrix<F>>(
         &self,
         indices: &[usize],
@@ -115,25 +119,32 @@ where
 
     fn verify_batch(
         &self,
-        commitment: &MerkleCap<F, D>,
+        commitment: &Commitment<F, D>,
         dimensions: &[Dimensions],
         index: usize,
         opening: BatchOpeningRef<'_, F, Self>,
     ) -> Result<(), Error> {
         let (rows, (salts, siblings)) = opening.unpack();
         let opened = Opened { indices: &[index], rows: vec![rows], salts: vec![salts] };
-        self.mmcs.verify(commitment.roots(), dimensions, &opened, Some(SALT), siblings)
+        self.mmcs.verify(line::cap(commitment), dimensions, &opened, Some(SALT), siblings)
     }
 
+    #[cfg(since = "0.7")]
     fn verify_multi_batch<Row: AsRef<[F]> + PartialEq>(
         &self,
-        commitment: &MerkleCap<F, D>,
+        commitment: &Commitment<F, D>,
         dimensions: &[Dimensions],
         indices: &[usize],
         rows: &[Vec<Row>],
         (salts, siblings): &Self::MultiProof,
     ) -> Result<(), Error> {
         let opened = Opened { indices, rows: slices(rows), salts: slices(salts) };
-        self.mmcs.verify(commitment.roots(), dimensions, &opened, Some(SALT), D::siblings(siblings))
+        self.mmcs.verify(
+            line::cap(commitment),
+            dimensions,
+            &opened,
+            Some(SALT),
+            D::siblings(siblings),
+        )
     }
 }

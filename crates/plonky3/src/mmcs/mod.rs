@@ -3,6 +3,8 @@
 mod build;
 #[cfg(feature = "cuda")]
 mod card;
+mod function;
+#[cfg(since = "0.4")]
 mod hiding;
 mod shape;
 mod source;
@@ -13,19 +15,25 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::convert::Infallible;
 
+#[cfg(since = "0.4")]
 use p3_commit::{BatchOpening, BatchOpeningRef};
 use p3_matrix::dense::RowMajorMatrix;
 use p3_matrix::{Dimensions, Matrix};
-use p3_symmetric::{CryptographicHasher, MerkleCap, PseudoCompressionFunction};
+use p3_symmetric::{CryptographicHasher, PseudoCompressionFunction};
 use seastack_core::Backend;
 
+pub use self::function::{StockCompression, StockHasher};
+#[cfg(since = "0.4")]
 pub use self::hiding::HidingMmcs;
 pub use self::tree::Tree;
 
 use self::build::Builder;
+use self::function::{Leaves, Nodes};
 use self::shape::Shape;
 use self::verify::Opened;
 use crate::hash::LANES;
+use crate::hash::recognise::probe;
+use crate::line::{self, Commitment};
 use crate::{Digest, Error, Hash, SmallField};
 
 /// Plonky3's binary `MerkleTreeMmcs`, with the same commitments and proofs.
@@ -41,8 +49,10 @@ use crate::{Digest, Error, Hash, SmallField};
 /// [`try_commit`](Self::try_commit). Verifying never panics.
 #[derive(Clone, Copy, Debug)]
 pub struct Mmcs<F: SmallField, D: Digest<F> = <F as SmallField>::Digest> {
-    leaves: Hash<F, D>,
-    nodes: Hash<F, D>,
+    leaves: Leaves<F, D>,
+    nodes: Nodes<F, D>,
+    #[cfg(feature = "cuda")]
+    device: crate::cuda::Device,
     cap_height: usize,
     /// A bit set of powers of two. The verifier accepts only heights that round up to one of them.
     pub(crate) planned_heights: usize,
@@ -50,38 +60,75 @@ pub struct Mmcs<F: SmallField, D: Digest<F> = <F as SmallField>::Digest> {
 
 impl<F: SmallField, D: Digest<F>> Mmcs<F, D> {
     /// Commits to the level that is `cap_height` below the root.
+    #[cfg(since = "0.5")]
     pub const fn with_hash(hash: Hash<F, D>, cap_height: usize) -> Self {
         Self::with_hashes(hash, hash, cap_height)
     }
 
+    /// Commits to the root.
+    #[cfg(not(since = "0.5"))]
+    pub const fn with_hash(hash: Hash<F, D>) -> Self {
+        Self::with_hashes(hash, hash)
+    }
+
     /// As `with_hash`, with one hash for the rows and another for the nodes, such as widths 24 and 16.
-    pub const fn with_hashes(leaves: Hash<F, D>, nodes: Hash<F, D>, cap_height: usize) -> Self {
-        Self { leaves, nodes, cap_height, planned_heights: usize::MAX }
+    pub const fn with_hashes(
+        leaves: Hash<F, D>,
+        nodes: Hash<F, D>,
+        #[cfg(since = "0.5")] cap_height: usize,
+    ) -> Self {
+        Self {
+            #[cfg(since = "0.5")]
+            cap_height,
+            #[cfg(feature = "cuda")]
+            device: leaves.device,
+            ..Self::of(Leaves::Own(leaves), Nodes::Own(nodes))
+        }
+    }
+
+    const fn of(leaves: Leaves<F, D>, nodes: Nodes<F, D>) -> Self {
+        Self {
+            leaves,
+            nodes,
+            #[cfg(feature = "cuda")]
+            device: crate::cuda::Device::Cpu,
+            cap_height: 0,
+            planned_heights: usize::MAX,
+        }
     }
 
     /// Takes the arguments of `MerkleTreeMmcs::new`, so that only a type alias has to change.
     ///
-    /// # Panics
-    ///
-    /// If [`try_new`](Self::try_new) would return an error.
+    /// A function that [`try_new`](Self::try_new) would refuse is called as Plonky3's tree calls it.
+    /// It is then kept for good, and the first time a warning goes to `tracing`.
     pub fn new(
-        hasher: impl CryptographicHasher<F, D>,
-        compression: impl PseudoCompressionFunction<D, 2>,
-        cap_height: usize,
+        hasher: impl StockHasher<F, D>,
+        compression: impl StockCompression<F, D>,
+        #[cfg(since = "0.5")] cap_height: usize,
     ) -> Self {
-        Self::try_new(hasher, compression, cap_height).unwrap_or_else(|error| panic!("{error}"))
+        let (own, pair) = (Hash::like_hasher(&hasher).ok(), probe(|row| hasher.hash_slice(row)));
+        let leaves = own.map_or_else(|| Leaves::stock(hasher, pair), Leaves::Own);
+        let own = Hash::like_compression(&compression, own, pair);
+        Self {
+            #[cfg(since = "0.5")]
+            cap_height,
+            ..Self::of(leaves, own.map_or_else(|_| Nodes::stock(compression, pair), Nodes::Own))
+        }
     }
 
-    /// Finds the hashes of the catalogue that give the same digests as these two functions.
-    ///
-    /// This fails for a permutation with constants outside the catalogue, such as one from `new_from_rng`.
+    /// As `new`, but fails unless Seastack has hashes [like](Hash::like_hasher) both functions.
     pub fn try_new(
         hasher: impl CryptographicHasher<F, D>,
         compression: impl PseudoCompressionFunction<D, 2>,
-        cap_height: usize,
+        #[cfg(since = "0.5")] cap_height: usize,
     ) -> Result<Self, Error> {
         let leaves = Hash::like_hasher(&hasher)?;
-        Ok(Self::with_hashes(leaves, leaves.like_compression(&compression)?, cap_height))
+        let nodes = Hash::like_compression(&compression, Some(leaves), leaves.probes())?;
+        Ok(Self {
+            #[cfg(since = "0.5")]
+            cap_height,
+            ..Self::of(Leaves::Own(leaves), Nodes::Own(nodes))
+        })
     }
 
     /// The same MMCS on the given back end, instead of the fastest one.
@@ -96,7 +143,7 @@ impl<F: SmallField, D: Digest<F>> Mmcs<F, D> {
     #[cfg(feature = "cuda")]
     #[must_use]
     pub const fn with_device(self, device: crate::cuda::Device) -> Self {
-        Self { leaves: self.leaves.with_device(device), ..self }
+        Self { device, ..self }
     }
 
     /// How many levels below the root the commitment is. A shallower tree commits to its leaf digests.
@@ -109,7 +156,7 @@ impl<F: SmallField, D: Digest<F>> Mmcs<F, D> {
     pub fn try_commit<M: Matrix<F>>(
         &self,
         matrices: Vec<M>,
-    ) -> Result<(MerkleCap<F, D>, Tree<F, D, M>), Error> {
+    ) -> Result<(Commitment<F, D>, Tree<F, D, M>), Error> {
         let shape = self.shape_of(&matrices)?;
         shape.check_binding()?;
         self.build(matrices, Vec::new(), shape, Err).map(|tree| (tree.cap(), tree))
@@ -123,7 +170,7 @@ impl<F: SmallField, D: Digest<F>> Mmcs<F, D> {
         &self,
         matrices: Vec<M>,
         salts: Vec<RowMajorMatrix<F>>,
-    ) -> (MerkleCap<F, D>, Tree<F, D, M>) {
+    ) -> (Commitment<F, D>, Tree<F, D, M>) {
         let shape = self.shape_of(&matrices).unwrap_or_else(|error| panic!("{error}"));
         let Ok(tree) = self.build::<_, Infallible>(matrices, salts, shape, |error| {
             tracing::warn!("the CPU builds a tree instead: {error}");
@@ -162,12 +209,13 @@ impl<F: SmallField, D: Digest<F>> Mmcs<F, D> {
 
 impl<F: SmallField, D: Digest<F>> p3_commit::Mmcs<F> for Mmcs<F, D> {
     type ProverData<M> = Tree<F, D, M>;
-    type Commitment = MerkleCap<F, D>;
+    type Commitment = Commitment<F, D>;
     type Proof = Vec<D>;
+    #[cfg(since = "0.7")]
     type MultiProof = D::Pruned;
     type Error = Error;
 
-    fn commit<M: Matrix<F>>(&self, matrices: Vec<M>) -> (MerkleCap<F, D>, Tree<F, D, M>) {
+    fn commit<M: Matrix<F>>(&self, matrices: Vec<M>) -> (Commitment<F, D>, Tree<F, D, M>) {
         self.commit_salted(matrices, Vec::new())
     }
 
@@ -175,6 +223,7 @@ impl<F: SmallField, D: Digest<F>> p3_commit::Mmcs<F> for Mmcs<F, D> {
         tree.matrices.iter().collect()
     }
 
+    #[cfg(since = "0.4")]
     fn open_batch<M: Matrix<F>>(
         &self,
         index: usize,
@@ -183,6 +232,16 @@ impl<F: SmallField, D: Digest<F>> p3_commit::Mmcs<F> for Mmcs<F, D> {
         BatchOpening::new(tree.rows(index), tree.siblings(self, &[index]))
     }
 
+    #[cfg(not(since = "0.4"))]
+    fn open_batch<M: Matrix<F>>(
+        &self,
+        index: usize,
+        tree: &Tree<F, D, M>,
+    ) -> (Vec<Vec<F>>, Vec<D>) {
+        (tree.rows(index), tree.siblings(self, &[index]))
+    }
+
+    #[cfg(since = "0.7")]
     fn open_multi_batch<M: Matrix<F>>(
         &self,
         indices: &[usize],
@@ -192,30 +251,46 @@ impl<F: SmallField, D: Digest<F>> p3_commit::Mmcs<F> for Mmcs<F, D> {
         (rows, D::pruned(tree.siblings(self, indices)))
     }
 
+    #[cfg(since = "0.4")]
     fn verify_batch(
         &self,
-        commitment: &MerkleCap<F, D>,
+        commitment: &Commitment<F, D>,
         dimensions: &[Dimensions],
         index: usize,
         opening: BatchOpeningRef<'_, F, Self>,
     ) -> Result<(), Error> {
         let opened = Opened { indices: &[index], rows: vec![opening.opened_values], salts: vec![] };
-        self.verify(commitment.roots(), dimensions, &opened, None, opening.opening_proof)
+        self.verify(line::cap(commitment), dimensions, &opened, None, opening.opening_proof)
     }
 
+    #[cfg(not(since = "0.4"))]
+    fn verify_batch(
+        &self,
+        commitment: &Commitment<F, D>,
+        dimensions: &[Dimensions],
+        index: usize,
+        rows: &[Vec<F>],
+        siblings: &Vec<D>,
+    ) -> Result<(), Error> {
+        let opened = Opened { indices: &[index], rows: vec![rows], salts: vec![] };
+        self.verify(line::cap(commitment), dimensions, &opened, None, siblings)
+    }
+
+    #[cfg(since = "0.7")]
     fn verify_multi_batch<R: AsRef<[F]> + PartialEq>(
         &self,
-        commitment: &MerkleCap<F, D>,
+        commitment: &Commitment<F, D>,
         dimensions: &[Dimensions],
         indices: &[usize],
         rows: &[Vec<R>],
         proof: &D::Pruned,
     ) -> Result<(), Error> {
         let opened = Opened { indices, rows: slices(rows), salts: vec![] };
-        self.verify(commitment.roots(), dimensions, &opened, None, D::siblings(proof))
+        self.verify(line::cap(commitment), dimensions, &opened, None, D::siblings(proof))
     }
 }
 
+#[cfg(since = "0.7")]
 fn slices<T>(lists: &[Vec<T>]) -> Vec<&[T]> {
     lists.iter().map(Vec::as_slice).collect()
 }

@@ -5,7 +5,7 @@ use core::ops::Deref;
 
 use seastack_core::merkle;
 
-use crate::Error;
+use crate::{Error, line};
 
 #[derive(Clone, Debug)]
 pub(super) struct Shape {
@@ -27,6 +27,9 @@ impl Shape {
         let tallest = heights.iter().copied().max().unwrap_or(0);
         let tree = merkle::Shape::new(tallest, cap_height).ok_or(Error::NoRows)?;
         Error::check_parameter("a matrix's height", tallest, 1, 1 << (usize::BITS - 1))?;
+        if line::IS_SP1 && !tallest.is_power_of_two() {
+            return Err(Error::UnevenHeight(tallest));
+        }
         let levels: Vec<_> = heights.iter().map(|&height| tree.level_of(height)).collect();
         match (0..heights.len()).find(|&matrix| tree.nodes(levels[matrix]) != heights[matrix]) {
             Some(matrix) => Err(Error::Height { matrix, height: heights[matrix], tallest }),

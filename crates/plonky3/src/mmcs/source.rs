@@ -2,11 +2,9 @@
 #![allow(unsafe_code)]
 
 use p3_matrix::Matrix;
-use p3_matrix::dense::{
-    RowMajorMatrix, RowMajorMatrixCow, RowMajorMatrixView, RowMajorMatrixViewMut,
-};
+use p3_matrix::dense::{RowMajorMatrix, RowMajorMatrixView, RowMajorMatrixViewMut};
 
-use crate::SmallField;
+use crate::{SmallField, line};
 
 pub(super) trait Source<F>: Sync {
     fn columns(&self) -> usize;
@@ -34,18 +32,15 @@ impl<F: SmallField, M: Matrix<F>> Source<F> for M {
                 }
             )*};
         }
-        recognise!(
-            RowMajorMatrix<F>,
-            RowMajorMatrixView<'_, F>,
-            RowMajorMatrixViewMut<'_, F>,
-            RowMajorMatrixCow<'_, F>
-        );
+        recognise!(RowMajorMatrix<F>, RowMajorMatrixView<'_, F>, RowMajorMatrixViewMut<'_, F>);
+        #[cfg(since = "0.4")]
+        recognise!(p3_matrix::dense::RowMajorMatrixCow<'_, F>);
         None
     }
 
     fn copy(&self, first: usize, rows: &mut [F], stride: usize, column: usize) {
         for (index, target) in (first..).zip(rows.chunks_exact_mut(stride)) {
-            let row = self.row(index).expect("the shape has checked the height");
+            let row = line::row(self, index);
             let target = target[column..][..self.width()].iter_mut();
             target.zip(row).for_each(|(target, element)| *target = element);
         }

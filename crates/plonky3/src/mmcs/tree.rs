@@ -5,14 +5,14 @@ use core::fmt;
 
 use p3_matrix::Matrix;
 use p3_matrix::dense::RowMajorMatrix;
-use p3_symmetric::MerkleCap;
 use seastack_core::merkle::Position;
 
 use super::Mmcs;
 use super::shape::Shape;
+use crate::line::{self, Commitment};
 use crate::{Digest, SmallField};
 
-/// The prover's data of an [`Mmcs`](super::Mmcs) or a [`HidingMmcs`](super::HidingMmcs): the
+/// The prover's data of an [`Mmcs`](super::Mmcs) or a `HidingMmcs`: the
 /// matrices and the levels over them.
 #[derive(Clone)]
 pub struct Tree<F, D, M> {
@@ -27,17 +27,18 @@ pub struct Tree<F, D, M> {
 }
 
 impl<F: SmallField, D: Digest<F>, M: Matrix<F>> Tree<F, D, M> {
-    pub(super) fn cap(&self) -> MerkleCap<F, D> {
+    pub(super) fn cap(&self) -> Commitment<F, D> {
         let nodes = self.shape.nodes(self.shape.cap_level());
         let mut cap = self.digests[self.digests.len() - nodes..].to_vec();
         cap.resize(self.shape.cap_len(), D::default());
-        MerkleCap::new(cap)
+        line::commitment(cap)
     }
 
     pub(super) fn rows(&self, index: usize) -> Vec<Vec<F>> {
         self.rows_of(&self.matrices, index)
     }
 
+    #[cfg(since = "0.4")]
     pub(super) fn salts(&self, index: usize) -> Vec<Vec<F>> {
         self.rows_of(&self.salts, index)
     }
@@ -45,8 +46,7 @@ impl<F: SmallField, D: Digest<F>, M: Matrix<F>> Tree<F, D, M> {
     fn rows_of(&self, matrices: &[impl Matrix<F>], index: usize) -> Vec<Vec<F>> {
         self.shape.check_indices(&[index]).unwrap_or_else(|error| panic!("{error}"));
         let rows = matrices.iter().zip(&self.shape.levels);
-        rows.map(|(matrix, level)| matrix.row(index >> level).into_iter().flatten().collect())
-            .collect()
+        rows.map(|(matrix, level)| line::row(matrix, index >> level).collect()).collect()
     }
 
     pub(super) fn siblings(&self, _mmcs: &Mmcs<F, D>, indices: &[usize]) -> Vec<D> {

@@ -9,7 +9,7 @@ use seastack_core::merkle::{self, Mismatch, NodeHash, Position};
 
 use super::Mmcs;
 use super::shape::Shape;
-use crate::{Digest, Error, SmallField};
+use crate::{Digest, Error, SmallField, line};
 
 /// The rows and salts that a proof opens.
 pub(super) struct Opened<'a, F, R> {
@@ -33,7 +33,7 @@ impl<F, R: AsRef<[F]>> Opened<'_, F, R> {
             Error::check_count("opened rows", rows.len(), dimensions.len())?;
             for (matrix, (row, dimensions)) in rows.iter().zip(dimensions).enumerate() {
                 let (expected, found) = (dimensions.width, row.as_ref().len());
-                if found != expected {
+                if found != expected && (line::KNOWS_WIDTHS || expected > 0) {
                     return Err(Error::Width { matrix, expected, found });
                 }
             }
@@ -116,7 +116,7 @@ impl<F: SmallField, D: Digest<F>, R> NodeHash for Paths<'_, F, D, R> {
     }
 
     fn hash_pairs(&self, pairs: &[[D; 2]], parents: &mut [D]) -> Result<(), Error> {
-        self.mmcs.nodes.pairs(pairs, parents);
+        self.mmcs.nodes.hash(pairs, parents);
         Ok(())
     }
 
@@ -146,7 +146,7 @@ impl<F: SmallField, D: Digest<F>, R: AsRef<[F]>> merkle::Opening for Paths<'_, F
                 row.iter().for_each(|part| self.rows.extend_from_slice(part));
             }
         }
-        self.mmcs.leaves.rows(&self.rows, self.rows.len() / indices.len(), digests);
+        self.mmcs.leaves.hash(&self.rows, self.rows.len() / indices.len(), digests);
         Ok(())
     }
 

@@ -6,14 +6,11 @@ use p3_baby_bear::BabyBear;
 use p3_challenger::{CanObserve, CanSample, GrindingChallenger};
 use p3_commit::Mmcs as _;
 use p3_goldilocks::Goldilocks;
-use p3_koala_bear::{KoalaBear, Poseidon2KoalaBear};
+use p3_koala_bear::KoalaBear;
 use p3_mersenne_31::Mersenne31;
-use p3_symmetric::PaddingFreeSponge;
-use rand::SeedableRng;
-use rand::rngs::SmallRng;
 use seastack_plonky3::{Challenger, Digest, Error, Hash, Mmcs, SmallField};
 
-use crate::{Batch, elements, stock};
+use crate::{Batch, elements};
 
 /// Returns the names that it checked.
 fn check<F: SmallField, D: Digest<F>>(bytes: fn(D) -> Vec<u8>) -> Vec<&'static str> {
@@ -82,25 +79,4 @@ fn a_name_of_another_field_or_digest_is_unknown() {
     for name in ["poseidon2-babybear-t16-plonky3", "blake3-koalabear", ""] {
         assert_eq!(Hash::<KoalaBear>::named(name).unwrap_err(), Error::UnknownName(name.into()));
     }
-}
-
-#[test]
-fn stock_functions_that_are_not_in_the_catalogue_are_refused() {
-    let random = Poseidon2KoalaBear::<16>::new_from_rng_128(&mut SmallRng::seed_from_u64(1));
-    let refusal = |result: Result<Mmcs<KoalaBear>, _>| result.unwrap_err();
-    let hasher = stock::Sponge::new(random.clone());
-    assert_eq!(
-        refusal(Mmcs::try_new(hasher, stock::compression(), 0)),
-        Error::UnknownFunction("hasher")
-    );
-    let other_rate =
-        PaddingFreeSponge::<_, 16, 12, 8>::new(p3_koala_bear::default_koalabear_poseidon2_16());
-    assert_eq!(
-        refusal(Mmcs::try_new(other_rate, stock::compression(), 0)),
-        Error::UnknownFunction("hasher")
-    );
-    assert_eq!(
-        refusal(Mmcs::try_new(stock::sponge(), stock::Compression::new(random), 0)),
-        Error::UnknownFunction("compression function")
-    );
 }

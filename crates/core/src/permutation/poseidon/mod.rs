@@ -159,6 +159,15 @@ impl<const T: usize> FixedWidthRounds<T> for KoalaBearCirculant {
     type Field = KoalaBear;
     const PHASES: &'static [&'static str] = POSEIDON_PHASES;
 
+    #[cfg(feature = "constants")]
+    fn with_tables(
+        &self,
+        table: Table<'static, KoalaBear>,
+        prepared: PreparedTable<'static>,
+    ) -> Option<Self> {
+        Some(Self(table, prepared))
+    }
+
     #[inline(always)]
     fn apply<L: WordLanes<Field = KoalaBear>>(&self, state: &mut [L; T], phases: Phases) {
         let (table, filler) = (self.0, state[0].narrow(Field::ZERO).make_non_negative());
@@ -207,11 +216,20 @@ pub(super) struct GoldilocksCirculant<M, const Q: usize, const CORNER: u32>(
     pub M,
 );
 
-impl<M: Fixed<Q>, const Q: usize, const CORNER: u32, const T: usize> FixedWidthRounds<T>
+impl<M: Fixed<Q> + Copy, const Q: usize, const CORNER: u32, const T: usize> FixedWidthRounds<T>
     for GoldilocksCirculant<M, Q, CORNER>
 {
     type Field = Goldilocks;
     const PHASES: &'static [&'static str] = POSEIDON_PHASES;
+
+    #[cfg(feature = "constants")]
+    fn with_tables(
+        &self,
+        table: Table<'static, Goldilocks>,
+        _: PreparedTable<'static>,
+    ) -> Option<Self> {
+        Some(Self(table, self.1))
+    }
 
     #[inline(always)]
     fn apply<L: WordLanes<Field = Goldilocks>>(&self, state: &mut [L; T], phases: Phases) {

@@ -50,6 +50,15 @@ pub(super) struct Poseidon2<'a, F>(pub Table<'a, F>, pub ExternalMatrix, pub Pre
 impl<F: RunRounds> AnyWidthRounds<F> for Poseidon2<'_, F> {
     const PHASES: &'static [&'static str] = POSEIDON_PHASES;
 
+    #[cfg(feature = "constants")]
+    fn with_tables(
+        &self,
+        table: Table<'static, F>,
+        prepared: PreparedTable<'static>,
+    ) -> Option<Self> {
+        Some(Self(table, self.1, prepared))
+    }
+
     #[inline(always)]
     fn apply<L: Lanes<Field = F>>(
         &self,
@@ -115,6 +124,15 @@ impl<const T: usize> Plonky3Field<T> for Goldilocks {
 impl<F: Plonky3Field<T>, const T: usize> FixedWidthRounds<T> for Plonky3<F> {
     type Field = F;
     const PHASES: &'static [&'static str] = POSEIDON_PHASES;
+
+    #[cfg(feature = "constants")]
+    fn with_tables(
+        &self,
+        table: Table<'static, F>,
+        prepared: PreparedTable<'static>,
+    ) -> Option<Self> {
+        Some(Self(table, prepared))
+    }
 
     #[inline(always)]
     fn apply<L: WordLanes<Field = F>>(&self, state: &mut [L; T], phases: Phases) {

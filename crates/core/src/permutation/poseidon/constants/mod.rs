@@ -112,12 +112,24 @@ pub(crate) fn plonky3<F: Field>(width: usize) -> Instance<F> {
     let partial = bounds::least_partial_rounds::<F>(width, FULL_ROUNDS);
     let mut grain = Grain::new(width, FULL_ROUNDS, partial).expect("the parameters fit the seed");
     let constants = draw(&mut grain, FULL_ROUNDS + partial, width);
-    let matrix = |row: &[u32]| Matrix::circulant(width, row);
-    match width {
-        8 => with_one_constant(constants, matrix(&Plonky8::ROW), 0),
-        12 => with_one_constant(constants, matrix(&Plonky12::ROW), 0),
-        16 => with_columns(constants, matrix(&Plonky16::ROW)),
-        _ => with_columns(constants, matrix(&published::PLONKY3_24)),
+    let row: &[u32] = match width {
+        8 => &Plonky8::ROW,
+        12 => &Plonky12::ROW,
+        16 => &Plonky16::ROW,
+        _ => &published::PLONKY3_24,
+    };
+    circulant(constants, Matrix::circulant(width, row))
+}
+
+/// The tables that the kernels of the small fields read.
+pub(in crate::permutation) fn circulant<F: Field>(
+    constants: Vec<Vec<F>>,
+    matrix: Matrix<F>,
+) -> Instance<F> {
+    if F::BYTES == 4 {
+        with_columns(constants, matrix)
+    } else {
+        with_one_constant(constants, matrix, 0)
     }
 }
 

@@ -1,22 +1,28 @@
 //! Implements Plonky3's challenger traits with the challengers of `seastack-core`.
 
-use p3_challenger::{
-    CanObserve, CanSample, CanSampleBits, CanSampleUniformBits, DuplexChallenger, FieldChallenger,
-    GrindingChallenger, ResamplingError,
-};
-use p3_field::BasedVectorSpace;
-use p3_maybe_rayon::prelude::*;
-use p3_symmetric::{CryptographicPermutation, MerkleCap, Permutation};
-use seastack_core::challenger::{ByteChallenger, Challenge, find_lowest};
+#[cfg(since = "0.4")]
+mod uniform;
 
-use crate::{Digest, Hash, SmallField};
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use p3_challenger::{CanObserve, CanSample, CanSampleBits, FieldChallenger, GrindingChallenger};
+use p3_maybe_rayon::prelude::*;
+#[cfg(since = "0.5")]
+use p3_symmetric::MerkleCap;
+use seastack_core::challenger::{ByteChallenger, Challenge, DuplexChallenger, find_lowest};
+
+use crate::digest::Output;
+use crate::line::{self, VectorSpace};
+use crate::{Digest, Error, Hash, SmallField};
 
 const FEWER_BITS: &str = "a challenge must have fewer bits than the field and than usize";
 
 /// A Fiat-Shamir transcript over a [`Hash`](struct@Hash).
 ///
 /// For a permutation it gives the same challenges as Plonky3's `DuplexChallenger` at the hash's rate. For a
-/// byte-oriented hash it matches `SerializingChallenger32` or `64` over a `HashChallenger`.
+/// byte-oriented hash it matches `SerializingChallenger32` or `64` over a `HashChallenger`, and over BN254
+/// `MultiField32Challenger`. Each is that of the line of Plonky3 that the crate is for.
 ///
 /// Unlike Plonky3's, it always grinds to the lowest witness, so a proof does not depend on thread
 /// timing. Like Plonky3's, it panics if asked for as many bits as the field has.
@@ -46,35 +52,37 @@ impl<F: SmallField, D: Digest<F>> Challenger<F, D> {
         self.transcript.sample_bits(bits).expect(FEWER_BITS)
     }
 
-    /// Rejection sampling: the low bits of the first element below the largest multiple of `2^bits` under p.
-    fn sample_unbiased<const RESAMPLE: bool>(
-        &mut self,
-        bits: usize,
-    ) -> Result<usize, ResamplingError> {
-        loop {
-            let element: F = self.sample();
-            let value = element.as_canonical_u64();
-            if value < F::SAMPLING_BITS_M[bits] {
-                return Ok(value as usize & ((1 << bits) - 1));
+    /// The lowest witness of `bits` bits that `accepts` takes.
+    fn search(&self, bits: usize, accepts: &(dyn Fn(F) -> bool + Sync)) -> F {
+        let find = |mut range: Range<u64>| loop {
+            let found = self.transcript.find_witness(bits, range.clone()).expect(FEWER_BITS);
+            let witness = F::from_core(found?);
+            if accepts(witness) {
+                return Some(witness);
             }
-            if !RESAMPLE {
-                // Only Plonky3 can construct a `ResamplingError`, so let its challenger reject the element.
-                let mut stock = DuplexChallenger::<F, Unused, 2, 1>::new(Unused);
-                stock.output_buffer.push(element);
-                return stock.sample_uniform_bits::<false>(bits);
-            }
-        }
+            range.start = witness.as_canonical_u64() + 1;
+        };
+        let threads = line::threads();
+        let witness = find_lowest(bits, F::ORDER_U64, threads, find, |search| {
+            let found = (0..threads).into_par_iter().filter_map(|_| search());
+            found.min_by_key(F::as_canonical_u64)
+        });
+        witness.expect("the field holds no witness of so many bits")
     }
 }
 
-#[derive(Clone)]
-struct Unused;
-
-impl<T: Clone> Permutation<T> for Unused {
-    fn permute_mut(&self, _: &mut T) {}
+impl<F: SmallField, D: Digest<F, Transcript = DuplexChallenger<'static, F::Core>>>
+    Challenger<F, D>
+{
+    /// Starts from this state, as Plonky3's `sponge_state`; only for a permutation over `F`.
+    pub fn with_state(hash: Hash<F, D>, state: &[F]) -> Result<Self, Error> {
+        let mut challenger = Self::new(hash);
+        let width = challenger.transcript.puzzle().permutation.width();
+        Error::check_count("elements in the state", state.len(), width)?;
+        challenger.transcript.restart_from(&F::to_core_slice(state)).expect("it has the width");
+        Ok(challenger)
+    }
 }
-
-impl<T: Clone> CryptographicPermutation<T> for Unused {}
 
 impl<F: SmallField, D: Digest<F, Transcript = ByteChallenger<F::Core>>> Challenger<F, D> {
     /// Observes bytes; only for a byte-oriented hash. Call it first to set Plonky3's `initial_state`.
@@ -101,31 +109,39 @@ impl<F: SmallField, D: Digest<F>, const N: usize> CanObserve<[F; N]> for Challen
     }
 }
 
+impl<F: SmallField, D: Digest<F>> CanObserve<Vec<Vec<F>>> for Challenger<F, D> {
+    fn observe(&mut self, lists: Vec<Vec<F>>) {
+        lists.iter().for_each(|values| self.observe_slice(values));
+    }
+}
+
 impl<F: SmallField, W, const N: usize> CanObserve<p3_symmetric::Hash<F, W, N>>
     for Challenger<F, [W; N]>
 where
     [W; N]: Digest<F>,
 {
     fn observe(&mut self, digest: p3_symmetric::Hash<F, W, N>) {
-        self.observe(MerkleCap::from(digest));
+        <[W; N]>::from(digest).append_to(&mut self.transcript);
     }
 }
 
+#[cfg(since = "0.5")]
 impl<F: SmallField, D: Digest<F>> CanObserve<&MerkleCap<F, D>> for Challenger<F, D> {
     fn observe(&mut self, cap: &MerkleCap<F, D>) {
         cap.roots().iter().for_each(|digest| digest.append_to(&mut self.transcript));
     }
 }
 
+#[cfg(since = "0.5")]
 impl<F: SmallField, D: Digest<F>> CanObserve<MerkleCap<F, D>> for Challenger<F, D> {
     fn observe(&mut self, cap: MerkleCap<F, D>) {
         self.observe(&cap);
     }
 }
 
-impl<F: SmallField, D: Digest<F>, E: BasedVectorSpace<F>> CanSample<E> for Challenger<F, D> {
+impl<F: SmallField, D: Digest<F>, E: VectorSpace<F>> CanSample<E> for Challenger<F, D> {
     fn sample(&mut self) -> E {
-        E::from_basis_coefficients_fn(|_| F::from_core(self.transcript.sample()))
+        line::vector(|_| F::from_core(self.transcript.sample()))
     }
 }
 
@@ -136,23 +152,13 @@ impl<F: SmallField, D: Digest<F>> CanSampleBits<usize> for Challenger<F, D> {
     }
 }
 
-impl<F: SmallField, D: Digest<F>> CanSampleUniformBits<F> for Challenger<F, D> {
-    fn sample_uniform_bits<const RESAMPLE: bool>(
-        &mut self,
-        bits: usize,
-    ) -> Result<usize, ResamplingError> {
-        if D::UNIFORM_BITS {
-            return Ok(self.sample_bits(bits));
-        }
-        assert!(bits < F::bits().min(usize::BITS as usize), "{FEWER_BITS}");
-        if bits == 0 {
-            return Ok(0);
-        }
-        if bits <= F::MAX_SINGLE_SAMPLE_BITS {
-            return self.sample_unbiased::<RESAMPLE>(bits);
-        }
-        let low = self.sample_unbiased::<RESAMPLE>(bits / 2)?;
-        Ok(low | self.sample_unbiased::<RESAMPLE>(bits - bits / 2)? << (bits / 2))
+/// A permutation gives its rate as a `Vec`, as the rate is not in the type. A byte-oriented hash gives 32 bytes.
+#[cfg(since = "0.5")]
+impl<F: SmallField, D: Digest<F>> p3_challenger::CanFinalizeDigest for Challenger<F, D> {
+    type Digest = D::Finished;
+
+    fn finalize(self) -> D::Finished {
+        D::finish(self.transcript)
     }
 }
 
@@ -160,28 +166,20 @@ impl<F: SmallField, D: Digest<F>> GrindingChallenger for Challenger<F, D> {
     type Witness = F;
 
     fn grind(&mut self, bits: usize) -> F {
-        if bits == 0 {
-            return F::ZERO;
-        }
         let _span = tracing::debug_span!("grind for proof-of-work witness").entered();
+        let found = (bits == 0).then(F::default);
         #[cfg(feature = "cuda")]
-        if let Some(witness) = crate::cuda::grind(&self.hash, &self.transcript, bits) {
-            assert!(self.check_witness(bits, witness));
-            return witness;
-        }
-        let find =
-            |range| self.transcript.find_witness(bits, range).expect(FEWER_BITS).map(F::from_core);
-        let threads = current_num_threads();
-        let witness = find_lowest(bits, F::ORDER_U64, threads, find, |search| {
-            let found = (0..threads).into_par_iter().filter_map(|_| search());
-            found.min_by_key(F::as_canonical_u64)
-        });
-        let witness = witness.expect("the field holds no witness of so many bits");
+        let found = found.or_else(|| crate::cuda::grind(&self.hash, &self.transcript, bits));
+        let witness = found.unwrap_or_else(|| self.search(bits, &|_| true));
         assert!(self.check_witness(bits, witness));
         witness
     }
 
     fn check_witness(&mut self, bits: usize, witness: F) -> bool {
+        if line::IS_SP1 && bits == 0 {
+            self.observe(witness);
+            return self.sample_bits(0) == 0;
+        }
         self.transcript.check_witness(bits, witness.to_core()).unwrap_or(false)
     }
 }
