@@ -74,7 +74,7 @@ pub use hash::{Hash, Permutation};
 pub use memory::zeroed;
 #[cfg(since = "0.4")]
 pub use mmcs::HidingMmcs;
-pub use mmcs::{Mmcs, StockCompression, StockHasher, Tree};
+pub use mmcs::{Mmcs, Tree};
 #[cfg(line = "0.8")]
 #[doc(hidden)]
 pub use stark::Planner;

@@ -7,7 +7,7 @@ use super::custom::Source;
 use super::generate::matrix::Matrix;
 use super::generate::{Instance, negated};
 use super::{Constants, Design, Permutation, poseidon};
-use crate::field::Field;
+use crate::field::{Bn254, Field};
 
 impl<F: Field> Permutation<'static, F> {
     /// The same matrices, rounds and kernels, with these round constants in the order of their use.
@@ -35,10 +35,14 @@ impl<F: Field> Permutation<'static, F> {
     }
 
     /// How many round constants it has, if they can be replaced: in Poseidon2, and in Poseidon over a
-    /// field of 31 or 64 bits.
+    /// field of 31 or 64 bits. On a 32-bit CPU, not in BN254's narrow Poseidon2.
     pub fn round_constant_count(&self) -> Option<usize> {
         let (info, Source::Row(_)) = (self.info, self.source) else { return None };
         let partial_width = match info.design {
+            // There its kernel has the constants compiled in.
+            Design::Poseidon2(_) if cfg!(cpu32) && F::NAME == Bn254::NAME && info.width <= 4 => {
+                return None;
+            }
             Design::Poseidon2(_) => 1,
             Design::Poseidon if F::BYTES <= 8 => info.width,
             _ => return None,

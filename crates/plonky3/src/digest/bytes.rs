@@ -11,7 +11,7 @@ use seastack_core::{Backend, Blake3};
 #[cfg(feature = "cuda")]
 use seastack_cuda::offload::Kernel;
 
-use super::{Output, WHOLE_ROWS, one_lane};
+use super::{Output, WHOLE_ROWS};
 use crate::{Hash, SmallField, line};
 
 fn hash_many(hash: ByteHash, backend: Backend, inputs: &[u8], len: usize, out: &mut [[u8; 32]]) {
@@ -29,8 +29,6 @@ macro_rules! byte_digest {
             type Function = ByteHash;
             type Transcript = ByteChallenger<F::Core>;
             type Finished = [u8; 32];
-
-            one_lane!();
 
             fn bytes_per_microsecond(hash: &Hash<F, Self>) -> usize {
                 hash.function.bytes_per_microsecond()

@@ -9,7 +9,6 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Debug;
 
-use p3_field::PackedValue;
 use seastack_core::U256;
 use seastack_core::catalogue::Algebraic;
 use seastack_core::challenger::{Challenge, DuplexChallenger};
@@ -44,10 +43,6 @@ pub trait Output<F: SmallField>: Words {
     /// What binds a whole transcript.
     type Finished;
 
-    /// The elements of several rows, and their digests, as stock functions take them in Plonky3's tree.
-    type Lanes: PackedValue<Value = F>;
-    type Packed: Clone;
-
     /// Half the digest's size. No permutation of the catalogue has a smaller capacity.
     const COLLISION_BITS: usize = 128;
 
@@ -63,15 +58,15 @@ pub trait Output<F: SmallField>: Words {
 
     fn hash_groups(hash: &Hash<F, Self>, children: &[Self], arity: usize, parents: &mut [Self]);
 
+    /// The hash, and the other ways in which stock hashers use its permutation.
+    fn variants(hash: Hash<F, Self>) -> impl Iterator<Item = Hash<F, Self>> {
+        [hash].into_iter()
+    }
+
     /// The same hash with these round constants, if it can have them.
     fn with_constants(_: &Hash<F, Self>, _: &[U256]) -> Option<Hash<F, Self>> {
         None
     }
-
-    fn pack<'a>(lane: impl Fn(usize) -> &'a Self) -> Self::Packed;
-
-    /// Fills `digests` from the first lanes.
-    fn unpack(packed: &Self::Packed, digests: &mut [Self]);
 
     fn transcript(hash: &Hash<F, Self>) -> Self::Transcript;
 
@@ -79,36 +74,21 @@ pub trait Output<F: SmallField>: Words {
 
     fn finish(transcript: Self::Transcript) -> Self::Finished;
 
-    /// The kernels for rows and for nodes, under these names.
+    /// The kernels for rows and for nodes, under these names. The default ones are missing, and are renamed
+    /// because a card keeps its kernels by name, and `seastack` has real ones for the same permutation.
     #[cfg(feature = "cuda")]
     fn kernels(_: &Hash<F, Self>, rows: String, nodes: String) -> (Kernel, Kernel) {
-        (Kernel::missing(rows), Kernel::missing(nodes))
+        (
+            Kernel::missing(rows + " for a small field"),
+            Kernel::missing(nodes + " for a small field"),
+        )
     }
 
     #[cfg(feature = "cuda")]
     fn search(name: String, _: &Self::Transcript) -> Kernel {
-        Kernel::missing(name)
+        Kernel::missing(name + " for a small field")
     }
 }
-
-/// The members of [`Output`] for a digest that stock functions make one at a time.
-#[allow(unused_macros, reason = "it depends on the line and the features")]
-macro_rules! one_lane {
-    () => {
-        type Lanes = F;
-        type Packed = Self;
-
-        fn pack<'a>(lane: impl Fn(usize) -> &'a Self) -> Self {
-            *lane(0)
-        }
-
-        fn unpack(packed: &Self, digests: &mut [Self]) {
-            digests.fill(*packed);
-        }
-    };
-}
-#[allow(unused_imports, reason = "as above")]
-pub(crate) use one_lane;
 
 impl<F: SmallField, const N: usize> Output<F> for [F; N]
 where
@@ -117,8 +97,6 @@ where
     type Function = &'static Algebraic<F::Core>;
     type Transcript = DuplexChallenger<'static, F::Core>;
     type Finished = Vec<F>;
-    type Lanes = F::Packing;
-    type Packed = [F::Packing; N];
 
     const COLLISION_BITS: usize = N * F::MILLIBITS / 2000;
     const UNIFORM_BITS: bool = false;
@@ -173,14 +151,6 @@ where
     fn with_constants(hash: &Hash<F, Self>, constants: &[U256]) -> Option<Hash<F, Self>> {
         let own = own::with_round_constants(hash.function, &own::elements(constants)?).ok()?;
         Some(hash.redefine(own.name, own))
-    }
-
-    fn pack<'a>(lane: impl Fn(usize) -> &'a Self) -> Self::Packed {
-        core::array::from_fn(|i| F::Packing::from_fn(|index| lane(index)[i]))
-    }
-
-    fn unpack(packed: &Self::Packed, digests: &mut [Self]) {
-        digests.iter_mut().enumerate().for_each(|(lane, it)| *it = line::unpack(packed, lane));
     }
 
     fn transcript(hash: &Hash<F, Self>) -> Self::Transcript {

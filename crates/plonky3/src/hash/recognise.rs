@@ -8,9 +8,10 @@ use seastack_core::field::Field;
 use crate::{Digest, Error, Hash, SmallField};
 
 /// 240 elements fill the last block at every rate, and 37 at none, so both kinds of padding are probed.
-pub(crate) fn probe<F: SmallField, D>(mut hash: impl FnMut(&[F]) -> D) -> [D; 2] {
+/// Some hashers pass a short row through, so there is also one of a single element.
+pub(crate) fn probe<F: SmallField, D>(mut hash: impl FnMut(&[F]) -> D) -> [D; 3] {
     let row: [F; 240] = array::from_fn(|i| F::from_core(Field::reduce((i as u64 + 1).into())));
-    [&row[..37], &row].map(&mut hash)
+    [&row[..37], &row, &row[..1]].map(&mut hash)
 }
 
 impl<F: SmallField, D: Digest<F>> Hash<F, D> {
@@ -21,6 +22,7 @@ impl<F: SmallField, D: Digest<F>> Hash<F, D> {
         let expected = probe(|row| hasher.hash_slice(row));
         let agrees = |hash: &Self| hash.probes() == expected;
         Self::all()
+            .flat_map(D::variants)
             .find(agrees)
             .or_else(|| Self::read(hasher, agrees))
             .ok_or(Error::UnknownFunction("hasher"))
@@ -44,7 +46,7 @@ impl<F: SmallField, D: Digest<F>> Hash<F, D> {
             .ok_or(Error::UnknownFunction("compression function"))
     }
 
-    pub(crate) fn probes(&self) -> [D; 2] {
+    pub(crate) fn probes(&self) -> [D; 3] {
         probe(|row| {
             let mut digest = [D::default()];
             self.hash_rows(row, row.len(), &mut digest);
@@ -60,6 +62,9 @@ impl<F: SmallField, D: Digest<F>> Hash<F, D> {
     #[cfg(since = "0.4")]
     fn read<T>(function: &T, agrees: impl Fn(&Self) -> bool) -> Option<Self> {
         let constants = super::read::round_constants(function)?;
-        Self::all().filter_map(|hash| D::with_constants(&hash, &constants)).find(agrees)
+        Self::all()
+            .filter_map(|hash| D::with_constants(&hash, &constants))
+            .flat_map(D::variants)
+            .find(agrees)
     }
 }

@@ -7,6 +7,7 @@ use core::fmt;
 use p3_commit::{BatchOpening, BatchOpeningRef};
 use p3_matrix::dense::RowMajorMatrix;
 use p3_matrix::{Dimensions, Matrix};
+use p3_symmetric::{CryptographicHasher, PseudoCompressionFunction};
 use rand::distr::{Distribution, StandardUniform};
 use rand::{CryptoRng, SeedableRng};
 use spin::mutex::SpinMutex;
@@ -14,7 +15,7 @@ use spin::mutex::SpinMutex;
 #[cfg(since = "0.7")]
 use super::slices;
 use super::verify::Opened;
-use super::{Mmcs, StockCompression, StockHasher, Tree};
+use super::{Mmcs, Tree};
 use crate::line::{self, Commitment};
 use crate::{Digest, Error, SmallField};
 
@@ -38,8 +39,8 @@ impl<F: SmallField, R, const SALT: usize, D: Digest<F>> HidingMmcs<F, R, SALT, D
 
     /// Takes the arguments of `MerkleTreeHidingMmcs::new`, as [`Mmcs::new`] does.
     pub fn new(
-        hasher: impl StockHasher<F, D>,
-        compression: impl StockCompression<F, D>,
+        hasher: impl CryptographicHasher<F, D> + Sync + 'static,
+        compression: impl PseudoCompressionFunction<D, 2> + Sync + 'static,
         #[cfg(since = "0.5")] cap_height: usize,
         generator: R,
     ) -> Self {

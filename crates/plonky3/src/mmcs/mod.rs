@@ -6,6 +6,8 @@ mod card;
 mod function;
 #[cfg(since = "0.4")]
 mod hiding;
+#[cfg(since = "0.4")]
+mod packed;
 mod shape;
 mod source;
 mod tree;
@@ -22,7 +24,6 @@ use p3_matrix::{Dimensions, Matrix};
 use p3_symmetric::{CryptographicHasher, PseudoCompressionFunction};
 use seastack_core::Backend;
 
-pub use self::function::{StockCompression, StockHasher};
 #[cfg(since = "0.4")]
 pub use self::hiding::HidingMmcs;
 pub use self::tree::Tree;
@@ -99,15 +100,17 @@ impl<F: SmallField, D: Digest<F>> Mmcs<F, D> {
 
     /// Takes the arguments of `MerkleTreeMmcs::new`, so that only a type alias has to change.
     ///
-    /// A function that [`try_new`](Self::try_new) would refuse is called as Plonky3's tree calls it.
+    /// A function that [`try_new`](Self::try_new) would refuse is called itself: on packed elements
+    /// if it is Plonky3's Poseidon2 at a usual width and rate, and otherwise one input at a time.
     /// It is then kept for good, and the first time a warning goes to `tracing`.
     pub fn new(
-        hasher: impl StockHasher<F, D>,
-        compression: impl StockCompression<F, D>,
+        hasher: impl CryptographicHasher<F, D> + Sync + 'static,
+        compression: impl PseudoCompressionFunction<D, 2> + Sync + 'static,
         #[cfg(since = "0.5")] cap_height: usize,
     ) -> Self {
-        let (own, pair) = (Hash::like_hasher(&hasher).ok(), probe(|row| hasher.hash_slice(row)));
-        let leaves = own.map_or_else(|| Leaves::stock(hasher, pair), Leaves::Own);
+        let (own, probes) = (Hash::like_hasher(&hasher).ok(), probe(|row| hasher.hash_slice(row)));
+        let leaves = own.map_or_else(|| Leaves::stock(hasher, &probes), Leaves::Own);
+        let [pair @ .., _] = probes;
         let own = Hash::like_compression(&compression, own, pair);
         Self {
             #[cfg(since = "0.5")]
@@ -123,7 +126,8 @@ impl<F: SmallField, D: Digest<F>> Mmcs<F, D> {
         #[cfg(since = "0.5")] cap_height: usize,
     ) -> Result<Self, Error> {
         let leaves = Hash::like_hasher(&hasher)?;
-        let nodes = Hash::like_compression(&compression, Some(leaves), leaves.probes())?;
+        let [pair @ .., _] = leaves.probes();
+        let nodes = Hash::like_compression(&compression, Some(leaves), pair)?;
         Ok(Self {
             #[cfg(since = "0.5")]
             cap_height,

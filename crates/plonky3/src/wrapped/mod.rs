@@ -4,8 +4,8 @@
 
 mod transcript;
 
-use alloc::vec;
 use alloc::vec::Vec;
+use alloc::{format, vec};
 
 #[cfg(since = "0.4")]
 pub use p3_bn254::Bn254;
@@ -13,12 +13,13 @@ pub use p3_bn254::Bn254;
 pub use p3_bn254::Bn254Fr as Bn254;
 use seastack_core::catalogue::{self, Algebraic};
 use seastack_core::field::{Bn254 as Word, Field};
-use seastack_core::{Backend, U256, decode_le, encode_le};
+use seastack_core::{Backend, Blake3, U256, decode_le, encode_le};
 
 pub use self::transcript::Transcript;
 
 use crate::digest::Output;
 use crate::hash::own;
+use crate::intern::intern;
 use crate::{Error, Hash, SmallField, line};
 
 const DIGITS: usize = 8;
@@ -117,9 +118,10 @@ impl Sponge {
 impl<F: SmallField> Hash<F, [Bn254; 1]> {
     /// HorizenLabs' Poseidon2 of width 3, as `MultiField32PaddingFreeSponge` at its full rate,
     /// `TruncatedPermutation` and `MultiField32Challenger` use it. Needs the feature `bn254`.
-    pub const POSEIDON2_BN254: Self = Self::wrapping(PERMUTATIONS[0], 2, !line::IS_SP1 as u32);
+    pub const POSEIDON2_BN254: Self = Self::wrapping(PERMUTATIONS[0]);
 
-    const fn wrapping(hash: &'static Algebraic<Word>, rate: usize, offset: u32) -> Self {
+    const fn wrapping(hash: &'static Algebraic<Word>) -> Self {
+        let (rate, offset) = (hash.permutation.width() - 1, !line::IS_SP1 as u32);
         Self::define(hash.name, Sponge { hash, rate, offset })
     }
 
@@ -148,7 +150,13 @@ impl<F: SmallField> Hash<F, [Bn254; 1]> {
 
     fn with_words(self, constants: &[Word]) -> Result<Self, Error> {
         let hash = own::with_round_constants(self.function.hash, constants)?;
-        Ok(self.redefine(hash.name, Sponge { hash, ..self.function }))
+        let is_alike = |it: &Self| {
+            (it.function.rate, it.function.offset) == (self.function.rate, self.function.offset)
+        };
+        let own = Output::variants(Self::wrapping(hash))
+            .find(is_alike)
+            .expect("every sponge is a variant");
+        Ok(self.redefine(own.name(), own.function))
     }
 }
 
@@ -160,19 +168,24 @@ impl<F: SmallField> Output<F> for [Bn254; 1] {
     const COLLISION_BITS: usize = 126;
     const UNIFORM_BITS: bool = false;
 
-    crate::digest::one_lane!();
-
     fn bytes_per_microsecond(hash: &Hash<F, Self>) -> usize {
         hash.function.hash.bytes_per_microsecond()
     }
 
-    /// Each permutation comes first as this line of Plonky3 has it, and then as SP1, OpenVM or a narrower rate do.
     fn catalogue() -> impl Iterator<Item = Hash<F, Self>> {
-        PERMUTATIONS.into_iter().flat_map(|hash| {
-            let offsets = [!line::IS_SP1, line::IS_SP1].map(u32::from);
-            let rates = (1..hash.permutation.width()).rev();
-            rates.flat_map(move |rate| offsets.map(|offset| Hash::wrapping(hash, rate, offset)))
-        })
+        PERMUTATIONS.into_iter().map(Hash::wrapping)
+    }
+
+    /// A narrower rate, and the digits of the other lines: SP1 and OpenVM add no offset, and Plonky3 does.
+    fn variants(hash: Hash<F, Self>) -> impl Iterator<Item = Hash<F, Self>> {
+        let Sponge { hash: base, rate: full, offset: usual } = hash.function;
+        let others = (1..=full).flat_map(|rate| [(rate, 0), (rate, 1)]);
+        let others = others.filter(move |&it| it != (full, usual)).map(move |(rate, offset)| {
+            let name = format!("{}-rate{rate}-offset{offset}", base.name);
+            let name = intern(Blake3::PLAIN.hash(name.as_bytes()), || name);
+            hash.redefine(name, Sponge { hash: base, rate, offset })
+        });
+        [hash].into_iter().chain(others)
     }
 
     fn with_constants(hash: &Hash<F, Self>, constants: &[U256]) -> Option<Hash<F, Self>> {

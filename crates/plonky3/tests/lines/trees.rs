@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use p3_koala_bear::KoalaBear;
 use p3_matrix::Dimensions;
-use p3_symmetric::{PaddingFreeSponge, TruncatedPermutation};
+use p3_symmetric::{CryptographicHasher, PaddingFreeSponge, TruncatedPermutation};
 use seastack_plonky3::{Error, Mmcs};
 use tracing::span;
 
@@ -115,7 +115,7 @@ fn they_are_read_in_the_other_fields_and_widths() {
 
 #[test]
 #[cfg(since = "0.4")]
-fn constants_that_cannot_be_read_can_be_drawn_again() {
+fn constants_that_cannot_be_read_still_work_and_can_be_drawn_again() {
     #[cfg(not(since = "0.5"))]
     use rand::Rng;
     #[cfg(since = "0.5")]
@@ -126,6 +126,8 @@ fn constants_that_cannot_be_read_can_be_drawn_again() {
     let sponge = PaddingFreeSponge::<_, 16, 8, 8>::new(permutation.clone());
     let compression = TruncatedPermutation::<_, 2, 8, 16>::new(permutation);
     let theirs = tree!(Tree::<Packing<M>, Packing<M>, _, _, 8>::new, sponge, compression);
+
+    compare(tree!(Mmcs::<M>::new, sponge, compression), theirs.clone());
 
     let mut generator = crate::generator(3);
     let hash = seastack_plonky3::hash::POSEIDON2_MERSENNE31_T16_PLONKY3;
@@ -162,7 +164,7 @@ fn trees_over_bn254_are_recognised() {
 
 #[test]
 fn the_permutation_over_bn254_is_the_stock_one() {
-    use p3_symmetric::{CryptographicHasher, Permutation};
+    use p3_symmetric::Permutation;
     let sponge = stock::wide_sponge::<{ stock::WIDE_RATE }>();
     let hash = seastack_plonky3::Hash::<KoalaBear, [Bn254; 1]>::like_hasher(&sponge).unwrap();
     let word = |len| -> [Bn254; 1] { sponge.hash_slice(&crate::elements(len)) };
@@ -171,6 +173,26 @@ fn the_permutation_over_bn254_is_the_stock_one() {
     hash.permute_many(&mut states).unwrap();
     assert_eq!(states, expected);
     assert!(hash.permute_many::<2>(&mut []).is_err());
+}
+
+/// A hash of the catalogue, except that a row which fits a digest is its own. It takes no packed elements.
+#[derive(Clone)]
+struct PassesShortRows;
+
+impl CryptographicHasher<KoalaBear, [KoalaBear; 8]> for PassesShortRows {
+    fn hash_iter<I: IntoIterator<Item = KoalaBear>>(&self, row: I) -> [KoalaBear; 8] {
+        let row: Vec<_> = row.into_iter().collect();
+        let padded = |index| row.get(index).copied().unwrap_or_default();
+        let hash = seastack_plonky3::hash::POSEIDON2_KOALABEAR_T16_PLONKY3;
+        if row.len() <= 8 { std::array::from_fn(padded) } else { hash.hash_iter(row) }
+    }
+}
+
+#[test]
+fn a_hasher_that_differs_only_on_short_rows_is_not_taken_for_another() {
+    let compression = Compression::new(stock::poseidon2(20));
+    let theirs = tree!(Tree::<KoalaBear, KoalaBear, _, _, 8>::new, PassesShortRows, compression);
+    compare(tree!(Mmcs::<KoalaBear>::new, PassesShortRows, compression), theirs);
 }
 
 struct Warnings(Arc<AtomicUsize>);
@@ -201,7 +223,7 @@ fn an_unknown_function_still_works_and_is_reported_once() {
     let warnings = Arc::new(AtomicUsize::new(0));
     let _guard = tracing::subscriber::set_default(Warnings(warnings.clone()));
 
-    let other_rate = PaddingFreeSponge::<_, 16, 5, 8>::new(stock::poseidon2(20));
+    let other_rate = PaddingFreeSponge::<_, 16, 11, 8>::new(stock::poseidon2(20));
     let [known, longer] = [20, 21].map(|rounds| Compression::new(stock::poseidon2(rounds)));
     let refusal = tree!(Ours::try_new, other_rate, known).unwrap_err();
     assert_eq!(refusal, Error::UnknownFunction("hasher"));
