@@ -39,7 +39,7 @@ fn keep<T: Any, Batched: ?Sized + Sync>(
         }
         one_by_one(function)
     });
-    &**kept
+    kept.as_ref()
 }
 
 impl<F: SmallField, D: Digest<F>> Leaves<F, D> {
