@@ -33,6 +33,7 @@
 //!
 //! Without its default feature `parallel`, the crate needs only `core` and `alloc`. In place of the default
 //! `all-hashes`, choose among `poseidon2`, `poseidon`, `monolith`, `tip5` and `rescue` to compile fewer.
+//! The default feature `own-constants` lets a hash have other round constants, and `bn254` adds trees over BN254.
 //! The feature `cuda` adds the module of that name, for NVIDIA cards.
 
 #![no_std]

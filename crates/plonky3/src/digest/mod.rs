@@ -18,6 +18,7 @@ use seastack_cuda::offload::Kernel;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+#[cfg(feature = "own-constants")]
 use crate::hash::own;
 use crate::line::{self, Words};
 use crate::{Hash, SmallField};
@@ -148,6 +149,7 @@ where
         }
     }
 
+    #[cfg(feature = "own-constants")]
     fn with_constants(hash: &Hash<F, Self>, constants: &[U256]) -> Option<Hash<F, Self>> {
         let own = own::with_round_constants(hash.function, &own::elements(constants)?).ok()?;
         Some(hash.redefine(own.name, own))

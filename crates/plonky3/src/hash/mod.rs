@@ -4,21 +4,20 @@
 //! [`Hash::all`] or [`Mmcs::new`](crate::Mmcs::new).
 
 mod constants;
+#[cfg(feature = "own-constants")]
 pub(crate) mod own;
 mod permutation;
-#[cfg(since = "0.4")]
+#[cfg(all(since = "0.4", feature = "own-constants"))]
 mod read;
 pub(crate) mod recognise;
 mod symmetric;
 
-use alloc::vec::Vec;
-use core::{fmt, iter};
+use core::fmt;
 
 use seastack_core::Backend;
 use seastack_core::catalogue::Algebraic;
 #[cfg(since = "0.4")]
 use seastack_core::catalogue::{self, ByteHash};
-use seastack_core::permutation::Design;
 
 #[allow(unused_imports, reason = "with no family of hashes there are none")]
 pub use self::constants::*;
@@ -66,6 +65,7 @@ impl<F: SmallField, D: Output<F>> Hash<F, D> {
     }
 
     /// Another function on the same back end and device.
+    #[cfg(feature = "own-constants")]
     pub(crate) const fn redefine(self, name: &'static str, function: D::Function) -> Self {
         Self { name, function, ..self }
     }
@@ -148,6 +148,7 @@ where
 
     /// The same Poseidon or Poseidon2, as fast, with other round constants in the order of their use.
     /// A partial round of Poseidon2 has one. Each distinct list keeps a few kilobytes for good.
+    #[cfg(feature = "own-constants")]
     pub fn with_round_constants(self, constants: &[F]) -> Result<Self, Error> {
         let hash = own::with_round_constants(self.function, &F::to_core_slice(constants))?;
         Ok(self.redefine(hash.name, hash))
@@ -155,14 +156,15 @@ where
 
     /// The same Poseidon2 with the round constants that Plonky3's `new_from_rng_128` would draw, if `draw`
     /// is `|| rng.random()`.
+    #[cfg(feature = "own-constants")]
     pub fn with_drawn_constants(self, draw: impl FnMut() -> F) -> Result<Self, Error> {
         let info = self.function.permutation.info();
-        let Design::Poseidon2(_) = info.design else {
+        let seastack_core::permutation::Design::Poseidon2(_) = info.design else {
             return Err(Error::FixedConstants(self.name));
         };
         let full = info.full_rounds * info.width;
-        let mut constants: Vec<F> =
-            iter::repeat_with(draw).take(full + info.partial_rounds).collect();
+        let mut constants: alloc::vec::Vec<F> =
+            core::iter::repeat_with(draw).take(full + info.partial_rounds).collect();
         // Plonky3 draws those of the partial rounds last.
         constants[full / 2..].rotate_right(info.partial_rounds);
         self.with_round_constants(&constants)

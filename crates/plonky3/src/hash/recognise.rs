@@ -54,12 +54,12 @@ impl<F: SmallField, D: Digest<F>> Hash<F, D> {
         })
     }
 
-    #[cfg(not(since = "0.4"))]
+    #[cfg(not(all(since = "0.4", feature = "own-constants")))]
     fn read<T>(_: &T, _: impl Fn(&Self) -> bool) -> Option<Self> {
         None
     }
 
-    #[cfg(since = "0.4")]
+    #[cfg(all(since = "0.4", feature = "own-constants"))]
     fn read<T>(function: &T, agrees: impl Fn(&Self) -> bool) -> Option<Self> {
         let constants = super::read::round_constants(function)?;
         Self::all()
