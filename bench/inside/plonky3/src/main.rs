@@ -47,6 +47,15 @@ fn main() {
         trees(&format!("Stock and ours: {title}, 2^18 x 64"), &large, stock, ours);
     }
 
+    let permutation = Poseidon2KoalaBear::<16>::new_from_rng_128(generator);
+    let sponge = PaddingFreeSponge::<_, 16, 11, 8>::new(permutation.clone());
+    let compression = TruncatedPermutation::<_, 2, 8, 16>::new(permutation);
+    let ours = Mmcs::<F>::new(sponge.clone(), compression.clone(), 0);
+    let packed = Mmcs::<F>::new_packed(sponge.clone(), compression.clone(), 0);
+    let stock = MerkleTreeMmcs::<Packing, Packing, _, _, 2, 8>::new(sponge, compression, 0);
+    trees("Stock and ours: a hasher of an unknown type, 2^14 x 64", &small, stock.clone(), ours);
+    trees("The same with `new_packed`", &small, stock, packed);
+
     for hash in [hash::POSEIDON2_KOALABEAR_T16_PLONKY3, hash::POSEIDON_KOALABEAR_T16_PLONKY3] {
         let count = if hash.name().starts_with("poseidon2") { 8 * 16 + 20 } else { 28 * 16 };
         let own = hash.with_round_constants(&large.values[..count]).unwrap();

@@ -22,37 +22,47 @@ pub(super) enum Function<F: SmallField, D: Digest<F>, Stock: ?Sized + 'static> {
 pub(super) type Leaves<F, D> = Function<F, D, HashRows<F, D>>;
 pub(super) type Nodes<F, D> = Function<F, D, HashPairs<D>>;
 
-/// Keeps one batched form of a function, which its type and `probes` identify. The first time, it warns.
-fn keep<T: Any, Batched: ?Sized + Sync>(
-    function: T,
-    probes: &dyn fmt::Debug,
-    one_by_one: impl FnOnce(T) -> Box<Batched>,
-) -> &'static Batched {
-    let name = type_name::<T>();
-    let kept = intern(Blake3::PLAIN.hash(format!("{name} {probes:?}").as_bytes()), || {
-        tracing::warn!(
-            "Seastack has no hash like this {name}, so a tree calls it and gains nothing"
-        );
-        #[cfg(since = "0.4")]
-        if let Some(packed) = super::packed::batched(&function).and_then(|it| it.downcast().ok()) {
-            return *packed;
+pub(super) fn rows_singly<F: Clone, D>(
+    hasher: impl CryptographicHasher<F, D> + Sync + 'static,
+) -> Box<HashRows<F, D>> {
+    Box::new(move |rows, width, digests| {
+        for (index, digest) in digests.iter_mut().enumerate() {
+            *digest = hasher.hash_slice(&rows[index * width..][..width]);
         }
-        one_by_one(function)
-    });
-    kept.as_ref()
+    })
+}
+
+pub(super) fn pairs_singly<D: Copy>(
+    compression: impl PseudoCompressionFunction<D, 2> + Sync + 'static,
+) -> Box<HashPairs<D>> {
+    Box::new(move |pairs, parents| {
+        parents.iter_mut().zip(pairs).for_each(|(it, &pair)| *it = compression.compress(pair));
+    })
+}
+
+impl<F: SmallField, D: Digest<F>, Stock: ?Sized + Sync> Function<F, D, Stock> {
+    /// Keeps one batched form of a function, which the types and its results on probes identify. The
+    /// first time, it warns.
+    pub fn stock<T: Any, B: FnOnce(T) -> Box<Stock>>(function: T, probes: &[D], batch: B) -> Self {
+        let name = type_name::<T>();
+        let key = format!("{name} {} {probes:?}", type_name::<B>());
+        let kept = intern(Blake3::PLAIN.hash(key.as_bytes()), || {
+            tracing::warn!(
+                "Seastack has no hash like this {name}, so a tree calls it and gains nothing"
+            );
+            #[cfg(since = "0.4")]
+            if let Some(packed) =
+                super::packed::batched(&function).and_then(|it| it.downcast().ok())
+            {
+                return *packed;
+            }
+            batch(function)
+        });
+        Self::Stock(kept.as_ref())
+    }
 }
 
 impl<F: SmallField, D: Digest<F>> Leaves<F, D> {
-    pub fn stock(hasher: impl CryptographicHasher<F, D> + Sync + 'static, probes: &[D]) -> Self {
-        Self::Stock(keep::<_, HashRows<F, D>>(hasher, &probes, |hasher| {
-            Box::new(move |rows, width, digests| {
-                for (index, digest) in digests.iter_mut().enumerate() {
-                    *digest = hasher.hash_slice(&rows[index * width..][..width]);
-                }
-            })
-        }))
-    }
-
     pub fn hash(&self, rows: &[F], width: usize, digests: &mut [D]) {
         match self {
             Self::Own(hash) => hash.hash_rows(rows, width, digests),
@@ -62,21 +72,6 @@ impl<F: SmallField, D: Digest<F>> Leaves<F, D> {
 }
 
 impl<F: SmallField, D: Digest<F>> Nodes<F, D> {
-    pub fn stock(
-        compression: impl PseudoCompressionFunction<D, 2> + Sync + 'static,
-        pair: [D; 2],
-    ) -> Self {
-        let probe = (pair, compression.compress(pair));
-        Self::Stock(keep::<_, HashPairs<D>>(compression, &probe, |compression| {
-            Box::new(move |pairs, parents| {
-                parents
-                    .iter_mut()
-                    .zip(pairs)
-                    .for_each(|(it, &pair)| *it = compression.compress(pair));
-            })
-        }))
-    }
-
     pub fn hash(&self, pairs: &[[D; 2]], parents: &mut [D]) {
         match self {
             Self::Own(hash) => hash.hash_pairs(pairs, parents),

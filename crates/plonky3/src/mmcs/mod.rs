@@ -13,6 +13,7 @@ mod source;
 mod tree;
 mod verify;
 
+use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::convert::Infallible;
@@ -29,7 +30,7 @@ pub use self::hiding::HidingMmcs;
 pub use self::tree::Tree;
 
 use self::build::Builder;
-use self::function::{Leaves, Nodes};
+use self::function::{HashPairs, HashRows, Leaves, Nodes, pairs_singly, rows_singly};
 use self::shape::Shape;
 use self::verify::Opened;
 use crate::hash::LANES;
@@ -101,22 +102,36 @@ impl<F: SmallField, D: Digest<F>> Mmcs<F, D> {
     /// Takes the arguments of `MerkleTreeMmcs::new`, so that only a type alias has to change.
     ///
     /// A function that [`try_new`](Self::try_new) would refuse is called itself: on packed elements
-    /// if it is Plonky3's Poseidon2 at a usual width and rate, and otherwise one input at a time.
+    /// if it is Plonky3's Poseidon2 at a usual width and rate, and otherwise one input at a time,
+    /// which `new_packed` avoids.
     /// It is then kept for good, and the first time a warning goes to `tracing`.
     pub fn new(
         hasher: impl CryptographicHasher<F, D> + Sync + 'static,
         compression: impl PseudoCompressionFunction<D, 2> + Sync + 'static,
         #[cfg(since = "0.5")] cap_height: usize,
     ) -> Self {
-        let (own, probes) = (Hash::like_hasher(&hasher).ok(), probe(|row| hasher.hash_slice(row)));
-        let leaves = own.map_or_else(|| Leaves::stock(hasher, &probes), Leaves::Own);
-        let [pair @ .., _] = probes;
-        let own = Hash::like_compression(&compression, own, pair);
         Self {
             #[cfg(since = "0.5")]
             cap_height,
-            ..Self::of(leaves, own.map_or_else(|_| Nodes::stock(compression, pair), Nodes::Own))
+            ..Self::recognising((hasher, rows_singly), (compression, pairs_singly))
         }
+    }
+
+    /// Each function comes with the way to batch it, in case it is not recognised.
+    fn recognising<H, C>(
+        (hasher, rows): (H, impl FnOnce(H) -> Box<HashRows<F, D>>),
+        (compression, pairs): (C, impl FnOnce(C) -> Box<HashPairs<D>>),
+    ) -> Self
+    where
+        H: CryptographicHasher<F, D> + 'static,
+        C: PseudoCompressionFunction<D, 2> + 'static,
+    {
+        let (own, probes) = (Hash::like_hasher(&hasher).ok(), probe(|row| hasher.hash_slice(row)));
+        let leaves = own.map_or_else(|| Leaves::stock(hasher, &probes, rows), Leaves::Own);
+        let [left, right, _] = probes;
+        let own = Hash::like_compression(&compression, own, [left, right]);
+        let probes = [left, right, compression.compress([left, right])];
+        Self::of(leaves, own.map_or_else(|_| Nodes::stock(compression, &probes, pairs), Nodes::Own))
     }
 
     /// As `new`, but fails unless Seastack has hashes [like](Hash::like_hasher) both functions.

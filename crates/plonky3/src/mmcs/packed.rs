@@ -1,7 +1,7 @@
-//! Calls Plonky3's Poseidon2 on packed elements, as its own tree would.
+//! Calls stock functions on packed elements, as Plonky3's tree would.
 //!
-//! Not every stock function takes packed elements, so callers cannot be asked for that. The usual ones
-//! that do are recognised by their types.
+//! Not every stock function takes packed elements, so `Mmcs::new` cannot ask for that. It recognises the
+//! usual ones that do by their types, and `Mmcs::new_packed` takes the rest.
 
 use alloc::boxed::Box;
 use core::any::Any;
@@ -17,6 +17,32 @@ use p3_symmetric::{
 
 use super::function::{HashPairs, HashRows};
 use crate::line::unpack;
+use crate::{Digest, Mmcs, SmallField};
+
+impl<F: SmallField, const N: usize> Mmcs<F, [F; N]>
+where
+    [F; N]: Digest<F>,
+{
+    /// As [`new`](Self::new), for functions that also take `F::Packing`. One that is not recognised
+    /// then runs as fast as in Plonky3's tree, whatever its type.
+    pub fn new_packed<H, C>(
+        hasher: H,
+        compression: C,
+        #[cfg(since = "0.5")] cap_height: usize,
+    ) -> Self
+    where
+        H: CryptographicHasher<F, [F; N]> + CryptographicHasher<F::Packing, [F::Packing; N]>,
+        C: PseudoCompressionFunction<[F; N], 2> + PseudoCompressionFunction<[F::Packing; N], 2>,
+        H: Sync + 'static,
+        C: Sync + 'static,
+    {
+        Self {
+            #[cfg(since = "0.5")]
+            cap_height,
+            ..Self::recognising((hasher, rows::<F, N>), (compression, pairs::<F, N>))
+        }
+    }
+}
 
 /// Lanes past the last row repeat it.
 fn rows<F: Field, const N: usize>(

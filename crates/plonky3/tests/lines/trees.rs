@@ -235,6 +235,11 @@ fn an_unknown_function_still_works_and_is_reported_once() {
         compare(tree!(Ours::new, other_rate, compression), theirs);
         assert_eq!(warnings.load(Ordering::Relaxed), count);
     }
+    #[cfg(since = "0.4")]
+    compare(
+        tree!(Ours::new_packed, other_rate, longer),
+        tree!(Tree::<P, P, _, _, 8>::new, other_rate, longer),
+    );
 }
 
 #[test]
