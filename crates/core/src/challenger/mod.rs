@@ -30,7 +30,13 @@ pub trait Challenge<F: Field> {
 
     /// Observes a proof-of-work witness, and returns whether it is valid for `bits` bits. If `bits`
     /// is 0, every witness is valid and nothing is observed.
-    fn check_witness(&mut self, bits: usize, witness: F) -> Result<bool, LengthError>;
+    fn check_witness(&mut self, bits: usize, witness: F) -> Result<bool, LengthError> {
+        if mask::<F>(bits)? == 0 {
+            return Ok(true);
+        }
+        self.observe(&[witness]);
+        Ok(self.sample_bits(bits)? == 0)
+    }
 
     /// The lowest of the candidates that [`check_witness`](Self::check_witness) would accept now.
     /// Candidates are tried in SIMD batches.

@@ -137,14 +137,6 @@ impl<F: Field> Challenge<F> for Transcript<F> {
         Ok(mask::<F>(bits)? & self.sample_value())
     }
 
-    fn check_witness(&mut self, bits: usize, witness: F) -> Result<bool, LengthError> {
-        if mask::<F>(bits)? == 0 {
-            return Ok(true);
-        }
-        self.observe(&[witness]);
-        Ok(self.sample_bits(bits)? == 0)
-    }
-
     /// A witness costs one permutation, whether or not it fills its block.
     fn find_witness(&self, bits: usize, candidates: Range<u64>) -> Result<Option<F>, LengthError> {
         let (mask, width) = (mask::<F>(bits)?, self.permutation.width());
