@@ -15,7 +15,7 @@ LAYERS = {
         batch
         sha256 vector
         blake3 keccak merkle ntt
-        permutation
+        binary permutation
         challenger mode
         chain
         catalogue compact hazmat

@@ -13,7 +13,8 @@
 //! `tip5`, `rescue`, `griffin`, `reinforced-concrete`, `mimc` and `pedersen`.
 //!
 //! Two more need an allocator: `constants` exports any permutation's constants, and `generate` also
-//! makes instances of your own.
+//! makes instances of your own. The feature `binary` needs the standard library, and adds the kernels of
+//! the prover over binary fields.
 
 #![no_std]
 #![allow(clippy::needless_range_loop, reason = "kernels index several arrays in step")]
@@ -27,6 +28,8 @@ compile_error!("Seastack supports only little-endian targets");
 
 #[cfg(feature = "constants")]
 extern crate alloc;
+#[cfg(feature = "binary")]
+extern crate std;
 
 // Each group of modules uses only the groups above it. `.ci/layers.py` checks this.
 mod error;
@@ -47,6 +50,8 @@ mod keccak;
 pub mod merkle;
 pub mod ntt;
 
+#[cfg(feature = "binary")]
+pub mod binary;
 pub mod permutation;
 
 pub mod challenger;

@@ -12,9 +12,13 @@ use crate::uint::U256;
 pub unsafe trait Plain: Copy {}
 
 // SAFETY: it is an integer.
+unsafe impl Plain for u8 {}
+// SAFETY: it is an integer.
 unsafe impl Plain for u32 {}
 // SAFETY: it is an integer.
 unsafe impl Plain for u64 {}
+// SAFETY: it is an integer.
+unsafe impl Plain for u128 {}
 // SAFETY: an array has no padding between its items.
 unsafe impl<T: Plain, const N: usize> Plain for [T; N] {}
 // SAFETY: it is a transparent wrapper of `[u64; 4]`, and any limbs make an integer.
@@ -61,4 +65,23 @@ pub(crate) const fn from_bytes<T: Plain, const N: usize>(bytes: &[u8]) -> [T; N]
 pub(crate) fn bytes_mut<T: Plain>(values: &mut [T]) -> &mut [u8] {
     // SAFETY: as above, and any bytes make plain values.
     unsafe { slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size_of_val(values)) }
+}
+
+/// The same memory as values of another type. It panics unless they fill it, and are aligned.
+#[cfg(feature = "binary")]
+#[inline(always)]
+pub(crate) fn view<T: Plain, U: Plain>(values: &[T]) -> &[U] {
+    let (start, size) = (values.as_ptr().cast::<U>(), size_of_val(values));
+    assert!(start.is_aligned() && size.is_multiple_of(size_of::<U>()));
+    // SAFETY: the memory is aligned, and its initialised bytes make plain values.
+    unsafe { slice::from_raw_parts(start, size / size_of::<U>()) }
+}
+
+/// As [`view`].
+#[cfg(feature = "binary")]
+#[inline(always)]
+pub(crate) fn view_mut<T: Plain, U: Plain>(values: &mut [T]) -> &mut [U] {
+    let len = view::<T, U>(values).len();
+    // SAFETY: as above, in both directions.
+    unsafe { slice::from_raw_parts_mut(values.as_mut_ptr().cast(), len) }
 }

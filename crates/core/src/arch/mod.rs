@@ -13,6 +13,8 @@ mod arena;
 mod avx2;
 #[cfg(x86_vectors)]
 mod avx512;
+#[cfg(feature = "binary")]
+pub(crate) mod carryless;
 pub(crate) mod cast;
 #[cfg(x86_vectors)]
 mod cpuid;

@@ -11,7 +11,7 @@ pub(crate) const ROOT: u32 = 8;
 pub(crate) const KEYED_HASH: u32 = 16;
 
 /// The message schedule: round `r` reads the block's words through the `r`-th power of one permutation.
-const SCHEDULE: [[usize; 16]; 7] = {
+pub const SCHEDULE: [[usize; 16]; 7] = {
     const PERMUTATION: [usize; 16] = [2, 6, 3, 10, 7, 0, 4, 13, 1, 11, 12, 5, 9, 14, 15, 8];
     let mut schedule = [[0; 16]; 7];
     let mut position = 0;

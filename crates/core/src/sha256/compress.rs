@@ -3,10 +3,10 @@
 use crate::arch::{Words, unroll};
 
 /// The initial state: the square roots of the first 8 primes.
-pub(crate) const IV: [u32; 8] = roots_of_primes(2);
+pub const IV: [u32; 8] = roots_of_primes(2);
 
 /// The cube roots of the first 64 primes.
-const ROUND_CONSTANTS: [u32; 64] = roots_of_primes(3);
+pub const ROUND_CONSTANTS: [u32; 64] = roots_of_primes(3);
 
 /// The first 32 fractional bits of the `degree`-th root of each of the first `N` primes.
 const fn roots_of_primes<const N: usize>(degree: u32) -> [u32; N] {

@@ -1,0 +1,76 @@
+//! The prover's side of the protocol, in the order of the [verifier](crate::verifier)'s.
+
+use std::iter;
+
+use rayon::prelude::*;
+use seastack_core::binary::{Code, Gf128};
+use tracing::info_span;
+
+use super::commit::Commitment;
+use super::opening::{self, Reduced};
+use super::sumcheck;
+use super::witness::Witness;
+use super::zerocheck::{self, Folded};
+use crate::Result;
+use crate::protocol::{Mixture, Setting, Weighting};
+use crate::table::Table;
+use crate::transcript::Writer;
+
+pub(crate) fn prove(setting: &Setting<'_>, witness: &Witness<'_>) -> Result<Vec<u8>> {
+    let (code, first) = (&Code::new(setting.kernels), setting.parameters.levels[0]);
+    let commit = || Commitment::of_witness(code, &setting.shape, first, witness);
+    let (commitment, transcript) =
+        info_span!("commit").in_scope(|| rayon::join(commit, || setting.transcript()));
+    let (commitment, mut writer) =
+        (commitment?, Writer { transcript, proof: setting.parameters.to_bytes() });
+    commitment.send_root(&mut writer);
+    writer.grind(setting.parameters.grinding);
+    let weighting = setting.draw_weighting(&mut writer.transcript);
+
+    let folded = info_span!("zerocheck")
+        .in_scope(|| zerocheck::prove(setting, witness, &weighting, &mut writer))?;
+    let reduced = info_span!("merge").in_scope(|| reduce(setting, &weighting, folded, &mut writer));
+    info_span!("opening")
+        .in_scope(|| opening::prove(setting, witness, (code, commitment), reduced, &mut writer))?;
+    Ok(writer.proof)
+}
+
+/// The rest of the zerocheck, and the merge. Their tables have only an element for each instance.
+fn reduce(
+    setting: &Setting<'_>,
+    weighting: &Weighting,
+    folded: Folded,
+    writer: &mut Writer,
+) -> Reduced {
+    let Folded { gate_point, factors, linear } = folded;
+    let Setting { kernels, ref shape, .. } = *setting;
+    let (instance_point, values) =
+        sumcheck::prove_weighted(factors.clone(), &weighting.instances, writer);
+    writer.send(&values);
+
+    let (merge, [mut both, second]) = (writer.transcript.challenge(), factors);
+    both.add_scaled(&second, merge);
+    let tables: Vec<_> = iter::once(both).chain(linear).collect();
+    let weighings = setting.merged_weighings(weighting, instance_point, merge);
+    let pairs = weighings.par_iter().zip(&tables);
+    let mut pairs = pairs
+        .map(|((it, scale), table)| [table.clone(), it.table(kernels, *scale, shape.count)])
+        .collect();
+    let point = sumcheck::prove(&mut pairs, iter::repeat_n(0, shape.instance_variables), writer);
+    writer.send(&pairs.iter().map(|[table, _]| table[0]).collect::<Vec<_>>());
+
+    let (last, ports) = (writer.transcript.challenge(), setting.circuit.ports.len());
+    let ((wires, constant), mut sums) = rayon::join(
+        || setting.wire_weights(weighting, &Mixture::new(&gate_point, merge, last, ports)),
+        || mix(tables, last),
+    );
+    sums.iter_mut().for_each(|sum| *sum += constant);
+    Reduced { wires, sums, point }
+}
+
+/// The sum of the tables, under the powers of `at`.
+fn mix(mut tables: Vec<Table>, at: Gf128) -> Table {
+    let mut sum = tables.remove(0);
+    tables.iter().zip(at.powers().skip(1)).for_each(|(table, scale)| sum.add_scaled(table, scale));
+    sum
+}
