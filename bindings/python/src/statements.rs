@@ -5,9 +5,9 @@ use std::sync::atomic::AtomicBool;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{IntoPyDict, PyBytes, PyDict};
 use seastack::U256;
-use seastack_circuits::{Claim, OpenedRows};
+use seastack_circuits::{Claim, OpenedChunk, OpenedRows};
 
 use crate::commitments::Commitment;
 use crate::errors::{OrRaise, invalid};
@@ -62,15 +62,24 @@ fn read_claim(claim: &Bound<'_, PyAny>) -> PyResult<Claim> {
             Claim::Chain { hash, count: count("count")?, start: start?, end: end? }
         }
         "Membership" => {
-            let opening = |(index, rows): (Bound<'_, PyAny>, Bound<'_, PyAny>)| {
-                let rows = rows.try_iter()?.map(|row| integers(&row?)).collect::<PyResult<_>>()?;
-                Ok(OpenedRows { index: index.extract::<Index>()?.0, rows })
-            };
-            let given = field("openings")?.cast_into::<PyDict>()?;
-            let mut openings = given.copy()?.iter().map(opening).collect::<PyResult<Vec<_>>>()?;
-            openings.sort_by_key(|opening| opening.index);
             let commitment = field("commitment")?.cast::<Commitment>()?.get().0.clone();
-            Claim::Membership { commitment, openings }
+            let given = field("openings")?.cast_into::<PyDict>()?.copy()?;
+            let given = given.iter().map(|(index, data)| Ok((index.extract::<Index>()?.0, data)));
+            let mut given = given.collect::<PyResult<Vec<_>>>()?;
+            given.sort_by_key(|opening| opening.0);
+            let chunk = |(index, chunk): (usize, Bound<'_, PyAny>)| {
+                Ok(OpenedChunk { index, bytes: chunk.extract::<Bytes>()?.as_slice().to_vec() })
+            };
+            let opening = |(index, rows): (usize, Bound<'_, PyAny>)| {
+                let rows = rows.try_iter()?.map(|row| integers(&row?)).collect::<PyResult<_>>()?;
+                Ok(OpenedRows { index, rows })
+            };
+            if commitment.byte_length().is_some() {
+                Claim::Chunks { commitment, chunks: given.into_iter().map(chunk).collect::<PyResult<_>>()? }
+            } else {
+                let openings = given.into_iter().map(opening).collect::<PyResult<_>>()?;
+                Claim::Membership { commitment, openings }
+            }
         }
         "Factorial" => {
             Claim::Factorial { n: count("n")?, result: field("result")?.extract::<Integer>()?.0 }
@@ -92,6 +101,10 @@ fn write_claim<'py>(py: Python<'py>, claim: &Claim) -> PyResult<Bound<'py, PyAny
                 by_index.set_item(index, integers::list(py, rows.iter().map(row))?)?;
             }
             ("Membership", Commitment(commitment.clone()), by_index).into_bound_py_any(py)
+        }
+        Claim::Chunks { commitment, chunks } => {
+            let by_index = chunks.iter().map(|it| (it.index, PyBytes::new(py, &it.bytes)));
+            ("Membership", Commitment(commitment.clone()), by_index.into_py_dict(py)?).into_bound_py_any(py)
         }
         Claim::Factorial { n, result } => ("Factorial", n, Integer(*result)).into_bound_py_any(py),
         _ => Err(invalid("Python has no class for this claim; see to_json()")).or_raise(),

@@ -29,7 +29,7 @@ const USUAL_HASHES: &[&str] = &[
     "poseidon2-bn254-t4-barretenberg",
 ];
 
-/// One of each design that has a table, over each field.
+/// One of each design that has a table, over each field, and the hashes that are proved over bits.
 const CIRCUIT_HASHES: &[&str] = &[
     "poseidon2-koalabear-t16-plonky3",
     "poseidon-koalabear-t16-plonky3",
@@ -40,6 +40,9 @@ const CIRCUIT_HASHES: &[&str] = &[
     "tip5-goldilocks-t16-twentyfirst",
     "blake3-goldilocks",
     "keccak256-goldilocks",
+    "blake3",
+    "sha256",
+    "keccak256",
 ];
 
 const USUAL_LOG_LEAVES: &[u32] = &[14, 16, 18];

@@ -45,7 +45,6 @@ mod verifier;
 pub use claims::{Claim, Node, Tree};
 pub use error::{Error, Result};
 pub use hashes::{Description, Hash};
-pub use plan::MAGIC;
 pub use prover::{Proof, Prover};
 pub use seastack_core::Backend;
 pub use verifier::Verifier;

@@ -158,8 +158,8 @@ fn open(setting: &Setting<'_>, root: &[u8], claim: Reduced, reader: &mut Reader<
     let (mut root, mut folds, mut last) = (root, Vec::new(), Table::zeros(kernels, 0));
     let mut tensors: Vec<Tensor> = Vec::new();
     for (index, level) in parameters.levels.iter().enumerate() {
-        for work in level.fold_work() {
-            folds.push(reader.round(&mut sum, Gf128::ONE, work)?);
+        for _ in 0..level.fold {
+            folds.push(reader.round(&mut sum, Gf128::ONE, level.fold_grinding)?);
         }
         let (rows, mut claims, mut next_root) = (shape.rows[index], Vec::new(), root);
         if let Some(next) = parameters.levels.get(index + 1) {

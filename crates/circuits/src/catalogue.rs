@@ -83,11 +83,28 @@ pub(crate) fn function(hash: Hash) -> Result<Function> {
     if has_field && has_table && !entry.origin.is_custom {
         return Ok(entry.function);
     }
+    ensure!(
+        binary_hash(hash).is_none(),
+        InvalidInput,
+        "{hash} is proved only by the binary system, which commits with plain blake3"
+    );
     Err(error!(
         InvalidInput,
         "{hash} has no circuit; over KoalaBear, BabyBear and Goldilocks, the catalogue's Poseidon, \
-         Poseidon2, Monolith, Tip5, BLAKE3 and Keccak do"
+         Poseidon2, Monolith, Tip5, BLAKE3 and Keccak do, and over binary fields SHA-256 too"
     ))
+}
+
+/// Its description for a proof over binary fields, if it has one.
+pub(crate) fn binary_hash(hash: Hash) -> Option<seastack_binary::Hash> {
+    let Function::Bytes(hash) = hash.entry().function else { return None };
+    Some(match hash {
+        ByteHash::Blake3 => seastack_binary::Hash::BLAKE3,
+        ByteHash::Keccak256 => seastack_binary::Hash::KECCAK256,
+        ByteHash::Sha3 => seastack_binary::Hash::SHA3_256,
+        ByteHash::Sha256 => seastack_binary::Hash::SHA256,
+        ByteHash::KeccakF => seastack_binary::Hash::KECCAK_F,
+    })
 }
 
 /// Whether a proof by sumcheck leaves most of the hash's table uncommitted.

@@ -1,5 +1,5 @@
 //! Seastack's hashes inside proofs, by sumcheck and WHIR or on [Plonky3](https://github.com/Plonky3/Plonky3)'s batch STARK.
-//! **The proofs are not zero-knowledge.**
+//! Claims about BLAKE3, SHA-256 and Keccak go to [`seastack_binary`]. **The proofs are not zero-knowledge.**
 //!
 //! A [`Prover`] proves a hash chain or Merkle openings, and a [`Statement`] checks the proof:
 //!
@@ -77,7 +77,7 @@ pub use prover::{Proven, Prover};
 pub use row::{Row, RowWires, Wires};
 pub use seastack_prover::{MAX_KEY_BYTES, ProofField};
 pub use statement::header::MAX_LEVELS;
-pub use statement::{Claim, OpenedRows, Statement};
+pub use statement::{Claim, OpenedChunk, OpenedRows, Statement};
 pub use system::System;
 pub use tables::{FixedTable, Lookup, Output, Table};
 pub use verifier::{KeySource, Verifier};

@@ -1,15 +1,18 @@
 //! Makes proofs of claims.
 
 use seastack::ensure;
-use seastack::{Commitment, Digest, ErrorKind, Hash, Result};
+use seastack::{Commitment, Digest, ErrorKind, Hash, Opening, Result};
+use seastack_binary::Error::SecurityOutOfReach;
 use seastack_prover::file::{MAX_LOG_BLOWUP, MAX_QUERIES};
 use seastack_prover::key::{Choice, Version};
 
-use crate::catalogue::has_layers;
+use crate::catalogue::{binary_hash, has_layers};
+use crate::statement::binary::{self, Supplied};
 use crate::statement::proofs::{self, File};
 use crate::system::Method;
 use crate::{
-    Claim, DEFAULT_MAX_WORK, DEFAULT_SECURITY, OpenedRows, Statement, System, TableSize, Verifier,
+    Claim, DEFAULT_MAX_WORK, DEFAULT_SECURITY, OpenedChunk, OpenedRows, Statement, System,
+    TableSize, Verifier,
 };
 
 /// The settings with which to prove.
@@ -67,7 +70,8 @@ impl Prover {
         }
     }
 
-    /// The hash of the proof's own commitments and challenges, as in [`Statement::new`].
+    /// The hash of the proof's own commitments and challenges, as in [`Statement::new`]. [`System::Auto`] takes the
+    /// binary system only with the default, `blake3`. Name a field, as in `blake3-goldilocks`, to stay in it.
     pub fn commit_hash(self, commit_hash: Hash) -> Self {
         Self { commit_hash, ..self }
     }
@@ -95,7 +99,7 @@ impl Prover {
     }
 
     /// Exactly so many queries, up to 512, and no proof of work, **whatever the security**. It is for
-    /// tests and comparisons. [`System::Auto`] then takes FRI, and WHIR makes so many in each round.
+    /// tests and comparisons. [`System::Auto`] then takes FRI if it can, and the others make so many in each round.
     pub fn queries(self, queries: usize) -> Self {
         Self { queries: Some(queries), ..self }
     }
@@ -114,7 +118,7 @@ impl Prover {
     /// Hashes `start`, and each digest again, `count` times in all, and proves where that ends.
     pub fn chain(&self, hash: Hash, start: &Digest, count: u64) -> Result<Proven> {
         // The end is filled in once the proof is known to fit.
-        self.prove(Claim::Chain { hash, count, start: start.clone(), end: start.clone() }, &[])
+        self.prove(Claim::Chain { hash, count, start: start.clone(), end: start.clone() }, None)
     }
 
     /// The [`chain`](Self::chain) that starts from a digest of zeros.
@@ -122,20 +126,25 @@ impl Prover {
         self.chain(hash, &hash.digest_from_le_bytes(&vec![0; hash.info().digest_bytes])?, count)
     }
 
-    /// Proves what a Merkle proof shows, without its siblings.
+    /// Proves what a Merkle proof shows, without its siblings. That of a file needs BLAKE3, SHA-256 or Keccak.
     pub fn membership(&self, commitment: &Commitment, proof: &seastack::Proof) -> Result<Proven> {
-        let paths = commitment.paths(proof)?;
-        let openings = proof.openings().iter().map(|opening| OpenedRows {
-            index: opening.index(),
-            rows: opening.rows().unwrap_or_default().to_vec(),
-        });
-        let (commitment, openings) = (commitment.clone(), openings.collect());
-        self.prove(Claim::Membership { commitment, openings }, &paths)
+        let (openings, commitment) = (proof.openings().iter(), commitment.clone());
+        let top = commitment.verify_to_top(proof)?;
+        let claim = if top.is_some() {
+            let bytes = |it: &Opening| it.chunk().unwrap_or_default().to_vec();
+            let chunks = openings.map(|it| OpenedChunk { index: it.index(), bytes: bytes(it) });
+            Claim::Chunks { commitment, chunks: chunks.collect() }
+        } else {
+            let rows = |it: &Opening| it.rows().unwrap_or_default().to_vec();
+            let openings = openings.map(|it| OpenedRows { index: it.index(), rows: rows(it) });
+            Claim::Membership { commitment, openings: openings.collect() }
+        };
+        self.prove(claim, Some((proof, top)))
     }
 
     /// Proves the value of `n!`, for `n` up to 57.
     pub fn factorial(&self, n: u64) -> Result<Proven> {
-        self.prove(Claim::Factorial { n, result: 0u64.into() }, &[])
+        self.prove(Claim::Factorial { n, result: 0u64.into() }, None)
     }
 
     /// Proves that a proof of the statement verifies, which proves the statement again. The statement's
@@ -185,9 +194,38 @@ impl Prover {
         Verifier { security: 0, max_work, memory_limit, ..Verifier::new() }
     }
 
-    fn prove(&self, claim: Claim, paths: &[Vec<Digest>]) -> Result<Proven> {
+    /// A claim of membership comes with its Merkle proof, and with the top node if it is of a file.
+    fn prove(
+        &self,
+        claim: Claim,
+        opened: Option<(&seastack::Proof, Option<Digest>)>,
+    ) -> Result<Proven> {
+        let statement = Statement::new(claim, self.commit_hash)?;
+        let (claim, proof) = (statement.claim(), opened.as_ref().map(|it| it.0));
+        let has_tables = claim.check_has_tables().is_ok();
+        // A commit hash with a field asks for a proof in that field, and `queries` for one by FRI.
+        let binary_wins = claim.hash().and_then(binary_hash).is_some()
+            && self.commit_hash.name() == "blake3"
+            && (self.queries.is_none() || !has_tables);
+        if self.system == System::Binary || self.system == System::Auto && binary_wins {
+            let supplied = opened.map(|(proof, top)| Supplied { siblings: proof.siblings(), top });
+            match binary::prove(&statement, &supplied.unwrap_or_default(), self.over_bits()?)? {
+                Err(SecurityOutOfReach { .. }) if self.system == System::Auto && has_tables => {}
+                proven => return proven.map_err(binary::converted),
+            }
+        }
+        let paths = claim.commitment().zip(proof).map(|(it, proof)| it.paths(proof)).transpose()?;
         let method = self.method(claim.hash().is_some_and(has_layers))?;
-        proofs::prove(&Statement::new(claim, self.commit_hash)?, paths, method)
+        proofs::prove(&statement, &paths.unwrap_or_default(), method)
+    }
+
+    fn over_bits(&self) -> Result<seastack_binary::Prover> {
+        let prover = seastack_binary::Prover::new()
+            .security(self.security)
+            .log_blowup(self.log_blowup.unwrap_or(1))
+            .max_grinding(self.max_grinding)
+            .memory_limit(seastack_prover::memory::usable(self.memory_limit)?);
+        Ok(self.queries.map_or(prover, |queries| prover.queries(queries)))
     }
 
     pub(crate) fn hash(&self) -> Hash {
@@ -196,6 +234,9 @@ impl Prover {
 
     /// `whir_wins` says what [`System::Auto`] stands for.
     pub(crate) fn method(&self, whir_wins: bool) -> Result<Method> {
+        if self.system == System::Binary {
+            return Err(binary::only_for_bits());
+        }
         let is_auto = self.system == System::Auto && self.queries.is_none();
         if self.system == System::Whir || is_auto && whir_wins {
             return self.choice().map(Method::Whir);

@@ -1,4 +1,4 @@
-//! The two proof systems, and how a key of either gets its parameters.
+//! The proof systems, and how a key gets its parameters.
 
 use std::fmt;
 use std::str::FromStr;
@@ -8,7 +8,7 @@ use seastack_prover::file::Protocol;
 use seastack_prover::key::{Choice, Version};
 use seastack_prover::sumcheck;
 
-/// How tables are proved. A verifier needs no such setting.
+/// How a claim is proved. A verifier needs no such setting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum System {
@@ -19,15 +19,18 @@ pub enum System {
     Fri,
     /// Sumchecks and WHIR, which commit to little more than each hash's input.
     Whir,
+    /// The prover over binary fields, for claims about BLAKE3, SHA-256 and Keccak. It has no keys and no recursion.
+    Binary,
 }
 
 impl System {
-    /// `auto`, `fri` or `whir`.
+    /// `auto`, `fri`, `whir` or `binary`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",
             Self::Fri => "fri",
             Self::Whir => "whir",
+            Self::Binary => "binary",
         }
     }
 
@@ -54,11 +57,15 @@ impl FromStr for System {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let found = [Self::Auto, Self::Fri, Self::Whir]
+        let found = [Self::Auto, Self::Fri, Self::Whir, Self::Binary]
             .into_iter()
             .find(|it| it.name().eq_ignore_ascii_case(name));
         found.ok_or_else(|| {
-            error!(InvalidInput, "{} is not a proof system; choose auto, fri or whir", quoted(name))
+            error!(
+                InvalidInput,
+                "{} is not a proof system; choose auto, fri, whir or binary",
+                quoted(name)
+            )
         })
     }
 }

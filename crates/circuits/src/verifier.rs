@@ -2,7 +2,8 @@
 
 use seastack::Result;
 
-use crate::statement::header::MAX_LEVELS;
+use crate::statement::binary;
+use crate::statement::header::{MAX_LEVELS, binary_header};
 use crate::statement::proofs::File;
 use crate::{DEFAULT_MAX_WORK, DEFAULT_SECURITY, Statement};
 
@@ -80,13 +81,17 @@ impl Verifier {
     /// The error's kind is [`InvalidProof`](seastack::ErrorKind::InvalidProof), unless the bytes are
     /// some other kind of file or the key is too large.
     pub fn check(&self, statement: &Statement, proof: &[u8]) -> Result<usize> {
+        if let Some(body) = proof.strip_prefix(&binary_header()[..]) {
+            return binary::check(statement, body, self.security);
+        }
         Ok(File::read(statement, proof, self)?.check(false)?.0)
     }
 
     /// As [`check`](Self::check), but it also returns the key that it has derived, as the contents of a file.
     ///
     /// The key serves every proof with the same settings whose statement differs only in its public values: the
-    /// start and end of a chain, or a factorial's numbers within one power of two.
+    /// start and end of a chain, or a factorial's numbers within one power of two. A proof over binary fields has no
+    /// key, and is refused.
     pub fn check_and_keep_key(
         &self,
         statement: &Statement,

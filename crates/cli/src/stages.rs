@@ -67,7 +67,7 @@ impl State {
 
 impl Subscriber for Stages {
     fn enabled(&self, metadata: &Metadata<'_>) -> bool {
-        let is_ours = ["seastack_circuits", "seastack_prover", "seastack_xmss"]
+        let is_ours = ["seastack_binary", "seastack_circuits", "seastack_prover", "seastack_xmss"]
             .iter()
             .any(|it| metadata.target().starts_with(it));
         metadata.is_span() && (is_ours || part(metadata.name()).is_some())

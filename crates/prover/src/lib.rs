@@ -39,7 +39,8 @@ pub mod file;
 #[cfg(feature = "prove")]
 mod machine;
 #[cfg(feature = "prove")]
-mod memory;
+#[doc(hidden)]
+pub mod memory;
 
 #[doc(hidden)]
 pub mod channel;

@@ -13,14 +13,19 @@ use crate::error::ensure;
 /// Gives the text of a file, if it exists.
 type Read<'a> = &'a dyn Fn(&Path) -> Option<String>;
 
-/// Refuses work that needs more bytes than `limit`, or without one more than are available.
-pub(crate) fn check(needed: u128, limit: Option<u64>) -> Result<()> {
+/// The bytes that a proof may take: `limit`, or without one what is available. It fails if no thread can start.
+pub fn usable(limit: Option<u64>) -> Result<u64> {
     ensure!(
         has_threads(),
         InvalidInput,
         "the limits on this process leave no room for its threads"
     );
-    let available = limit.or_else(available).map_or(u128::MAX, u128::from);
+    Ok(limit.or_else(available).unwrap_or(u64::MAX))
+}
+
+/// Refuses work that needs more bytes than are [`usable`].
+pub(crate) fn check(needed: u128, limit: Option<u64>) -> Result<()> {
+    let available = u128::from(usable(limit)?);
     let gibibytes = |bytes: u128| bytes as f64 / f64::from(1 << 30);
     let digits = if needed < 1 << 30 { 3 } else { 1 };
     ensure!(

@@ -21,11 +21,11 @@ class Chain:
 
 @dataclass(frozen=True)
 class Membership:
-    """The openings are rows of the committed matrices."""
+    """The openings are rows of the committed matrices, or chunks of the committed file."""
 
     commitment: Commitment
-    openings: dict[int, list[list[int]]]
-    """By index, a list with one row of each matrix."""
+    openings: dict[int, list[list[int]]] | dict[int, bytes]
+    """By index, a list with one row of each matrix, or the chunk."""
 
 
 @dataclass(frozen=True)

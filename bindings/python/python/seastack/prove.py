@@ -30,7 +30,7 @@ class Settings(TypedDict, total=False):
 
     security: int
     """The proven bits, 100 by default."""
-    system: Literal["auto", "fri", "whir"]
+    system: Literal["auto", "fri", "whir", "binary"]
     """By default, the better one for the claim."""
     log_blowup: int
     """1 to 4. A greater one makes a smaller proof, in more time and memory."""
@@ -58,7 +58,7 @@ class Proven:
     proof: bytes = field(repr=False)
     """The contents of its file."""
     security_bits: int
-    system: Literal["fri", "whir"]
+    system: Literal["fri", "whir", "binary"]
     tables: tuple[Table, ...] = field(repr=False)
 
     def save(self, proof: Path, statement: Path | None = None, *, force: bool = False) -> None:
@@ -86,7 +86,7 @@ def hashes(
 def membership(
     commitment: Commitment, proof: Proof, *, commit_hash: str = "blake3", **settings: Unpack[Settings]
 ) -> Proven:
-    """Prove that rows belong to a commitment to matrices, given what `Tree.open` made of them."""
+    """Prove that rows or chunks belong to a commitment, given their Merkle proof."""
     return _proven(*_native.prove_membership(_native.Settings(**settings), commit_hash, commitment, proof))
 
 

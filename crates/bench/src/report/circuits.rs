@@ -5,7 +5,7 @@ use super::units;
 use crate::run::{Run, Subject, Work};
 use crate::statistics::Summary;
 
-const NOTE: &str = "Each proof is of a chain of hashes, at 100 proven bits with BLAKE3 commitments. Columns include the lookups' own, and area is the cells of one call. `native` and `proving` are for one call, `checking` and `proof` for them all.";
+const NOTE: &str = "Each proof is of a chain of hashes, at 100 proven bits with BLAKE3 commitments. Columns include the lookups' own, and area is the cells of one call; in the binary system a cell is one bit. `native` and `proving` are for one call, `checking` and `proof` for them all.";
 const SCALAR: &str = " The prover's arithmetic was scalar.";
 
 pub(super) fn section(run: &Run) -> Option<Section> {
@@ -19,6 +19,7 @@ pub(super) fn section(run: &Run) -> Option<Section> {
         note: [NOTE, remark].concat(),
         columns: &[
             "native",
+            "system",
             "columns",
             "lookups",
             "constraints",
@@ -44,6 +45,7 @@ fn row(run: &Run, subject: &Subject) -> Option<Row> {
     let proving = summary(Work::Prove { calls })?;
     let cells = vec![
         units::time(summary(Work::Batch)?.mean),
+        circuit.system.clone().unwrap_or_default(),
         (u64::from(circuit.columns) + u64::from(circuit.lookup_columns)).to_string(),
         circuit.lookups.to_string(),
         circuit.constraints.to_string(),

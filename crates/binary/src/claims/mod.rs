@@ -26,7 +26,7 @@ pub enum Claim<'a> {
     /// The compression function takes each input to the output in its place. Both are consecutive, with no gaps.
     #[allow(missing_docs, reason = "the sentence above names them")]
     Batch { inputs: &'a [u8], outputs: &'a [u8] },
-    /// Some secret nodes give the tree its roots.
+    /// The prover knows values for the supplied nodes that give the tree its roots.
     Tree(&'a Tree),
 }
 
@@ -65,8 +65,8 @@ impl Claim<'_> {
         Ok(Size { gates: circuit.gates, count, link_degree: equations })
     }
 
-    /// The circuit, which the transcript has by now, tells the kinds apart.
     pub(crate) fn absorb(&self, transcript: &mut Transcript) {
+        transcript.absorb(&[self.step() as u8]);
         match *self {
             Self::Chain { start, count, end } => {
                 transcript.absorb(&[&start[..], &count.to_le_bytes(), &end].concat());

@@ -12,8 +12,8 @@ use crate::{Digest, Hash, Result};
 pub enum Node {
     /// One that the verifier knows, such as a leaf.
     Known(Digest),
-    /// One that the prover supplies, such as a sibling.
-    Secret,
+    /// One that the prover supplies, such as a sibling. Each use is a value of its own. **The proof does not hide it.**
+    Supplied,
     /// What that call of [`Tree::parent`] hashed to, counted from 0.
     Parent(usize),
 }
@@ -34,7 +34,7 @@ impl Tree {
         Self::default()
     }
 
-    /// Adds the hash of the 64 bytes of two digests.
+    /// Adds the hash of the 64 bytes of two digests. It must go on to be a child or a root.
     pub fn parent(&mut self, left: Node, right: Node) -> Node {
         self.pairs.push([left, right]);
         Node::Parent(self.pairs.len() - 1)
@@ -54,11 +54,16 @@ impl Tree {
         if self.pairs.is_empty() { IDLE } else { &self.pairs }
     }
 
-    /// Two for each child and for each root. A parent must be made before it is used.
+    /// Two for each child and for each root. A parent must be made before it is used. It must also be used, or the
+    /// path below it would pass with any leaf.
     pub(super) fn equations(&self) -> Result<usize> {
-        let is_before = |node: Node, end| !matches!(node, Node::Parent(index) if index >= end);
+        let mut is_used = vec![false; self.pairs.len()];
+        let mut use_before = |node: Node, end: usize| match node {
+            Node::Parent(index) => is_used[..end].get_mut(index).map(|it| *it = true).is_some(),
+            _ => true,
+        };
         for (index, pair) in self.pairs.iter().enumerate() {
-            let are_before = pair.iter().all(|&node| is_before(node, index));
+            let are_before = pair.iter().all(|&node| use_before(node, index));
             ensure!(
                 are_before,
                 InvalidInput,
@@ -66,14 +71,17 @@ impl Tree {
             );
         }
         for (index, &(node, _)) in self.roots.iter().enumerate() {
-            let is_fixed = node != Node::Secret && is_before(node, self.pairs.len());
+            let is_fixed = node != Node::Supplied && use_before(node, self.pairs.len());
             ensure!(
                 is_fixed,
                 InvalidInput,
                 "root {index} is neither a known digest nor a parent of this tree"
             );
         }
-        Ok(2 * (2 * self.count() + self.roots.len()))
+        match is_used.iter().position(|&it| !it) {
+            Some(index) => Err(error!(InvalidInput, "parent {index} leads to no root")),
+            None => Ok(2 * (2 * self.count() + self.roots.len())),
+        }
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
@@ -82,7 +90,7 @@ impl Tree {
         for node in self.pairs().iter().copied().chain(roots).flatten() {
             match node {
                 Node::Known(digest) => bytes.extend([0].into_iter().chain(digest)),
-                Node::Secret => bytes.push(1),
+                Node::Supplied => bytes.push(1),
                 Node::Parent(index) => {
                     bytes.extend([2].into_iter().chain((index as u64).to_le_bytes()))
                 }
@@ -101,7 +109,7 @@ impl Tree {
             let weight = weights.next().expect("powers do not end");
             match node {
                 Node::Known(digest) => total += weight * digest_at(&digest, at),
-                Node::Secret => return Gf128::ZERO,
+                Node::Supplied => return Gf128::ZERO,
                 Node::Parent(index) => digests[index] += weight,
             }
             weight
@@ -114,15 +122,16 @@ impl Tree {
         ([left, right, digests], total + roots)
     }
 
-    /// The children of each parent. `secrets` are in the order of the parents, left before right.
-    pub(crate) fn inputs(&self, hash: Hash, secrets: &[Digest]) -> Result<Vec<u8>> {
-        let wanted = self.pairs.as_flattened().iter().filter(|&&node| node == Node::Secret).count();
-        let given = secrets.len();
-        ensure!(given == wanted, InvalidInput, "the tree has {wanted} secret nodes, not {given}");
-        let (mut secrets, mut digests) = (secrets.iter(), Vec::with_capacity(self.count()));
+    /// The children of each parent. `supplied` are in the order of the parents, left before right.
+    pub(crate) fn inputs(&self, hash: Hash, supplied: &[Digest]) -> Result<Vec<u8>> {
+        let wanted =
+            self.pairs.as_flattened().iter().filter(|&&node| node == Node::Supplied).count();
+        let given = supplied.len();
+        ensure!(given == wanted, InvalidInput, "the tree has {wanted} supplied nodes, not {given}");
+        let (mut supplied, mut digests) = (supplied.iter(), Vec::with_capacity(self.count()));
         let mut value = |node: Node, digests: &[Digest]| match node {
             Node::Known(digest) => digest,
-            Node::Secret => *secrets.next().expect("they were counted"),
+            Node::Supplied => *supplied.next().expect("they were counted"),
             Node::Parent(index) => digests[index],
         };
         let mut inputs = Vec::with_capacity(64 * self.count());
@@ -132,7 +141,7 @@ impl Tree {
         }
         match self.roots.iter().position(|&(node, root)| value(node, &digests) != root) {
             Some(index) => {
-                Err(error!(InvalidInput, "the secret nodes do not lead to root {index}"))
+                Err(error!(InvalidInput, "the supplied nodes do not lead to root {index}"))
             }
             None => Ok(inputs),
         }

@@ -14,6 +14,8 @@ use crate::word::Integer;
 use crate::{Digest, Word};
 
 /// A hash, as operations on [`Word`]s. [`Hash::of`] makes it provable.
+///
+/// Its functions must do the same operations on every call, whatever the type of word.
 pub trait Description {
     /// What errors call it.
     const NAME: &str;
@@ -27,7 +29,7 @@ pub trait Description {
     /// Its compression function or permutation.
     fn compress<W: Word>(input: &[W]) -> impl AsRef<[W]>;
 
-    /// Hashes a message of 32 or 64 bytes. The digest is the first 32 bytes of what it returns.
+    /// Hashes a message of 32 or 64 bytes. The digest is the first 32 bytes of what it returns, filled up with zeros.
     fn hash<W: Word>(message: &[W]) -> impl AsRef<[W]>;
 }
 
@@ -111,10 +113,12 @@ fn circuit<D: Description, const BITS: usize>(step: Step) -> Circuit {
     let size = 256 / BITS;
     match step {
         Step::Link => Circuit::new::<BITS>(size, D::IS_BIG_ENDIAN, |digest| {
-            vec![[digest, &D::hash(digest).as_ref()[..size]].concat()]
+            vec![[digest, &padded::<_, 8>(D::hash(digest).as_ref())[..size]].concat()]
         }),
         Step::Node => Circuit::new::<BITS>(2 * size, D::IS_BIG_ENDIAN, |pair| {
-            [&pair[..size], &pair[size..], &D::hash(pair).as_ref()[..size]].map(Vec::from).into()
+            [&pair[..size], &pair[size..], &padded::<_, 8>(D::hash(pair).as_ref())[..size]]
+                .map(Vec::from)
+                .into()
         }),
         Step::Compression => Circuit::new::<BITS>(D::INPUT_WORDS, D::IS_BIG_ENDIAN, |input| {
             vec![[input, D::compress(input).as_ref()].concat()]

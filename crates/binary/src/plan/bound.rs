@@ -2,7 +2,7 @@
 //!
 //! `docs/binary.md` gives each term with its source. The arithmetic is `libm`'s, and so the same on every platform.
 
-use libm::{exp2, log2};
+use libm::log2;
 
 use super::{Level, Parameters, Shape, Size};
 use crate::table::variables;
@@ -60,16 +60,15 @@ impl Code {
         self.over_list(8 * claims)
     }
 
-    /// The bad challenges for one line of words.
+    /// The bad challenges for one line of words, however many columns they have.
     pub fn exceptions(self) -> f64 {
         let (length, m) = ((self.rows << self.log_blowup) as f64, self.m as f64 + 0.5);
         8.0 * length * m * m * m / (3.0 * (self.rows - 1) as f64 / length)
     }
 
-    /// A variable's challenge may fold a far pair of columns into a near one, or hide a false sum. Each variable has
-    /// half the pairs of the one before, and so may have a bit less of work.
+    /// A variable's challenge may fold a far word into a near one, or hide a false sum.
     pub fn fold(self) -> f64 {
-        FIELD_BITS - log2((self.exceptions() + 2.0 * self.list()) * exp2(self.fold as f64 - 1.0))
+        FIELD_BITS - log2(self.exceptions() + 2.0 * self.list())
     }
 
     pub fn queries(self, count: usize) -> f64 {

@@ -12,8 +12,7 @@ use crate::Result;
 use crate::error::{ensure, error};
 use crate::transcript::take;
 
-/// What every proof starts with.
-pub const MAGIC: &str = "seastack-binary";
+const MAGIC: &str = "seastack-binary";
 const VERSION: u32 = 1;
 
 // A verifier's work grows with these, and no useful proof needs more.
@@ -33,7 +32,7 @@ pub(crate) struct Level {
     /// The values at random points that single out one polynomial. The first level has none.
     pub samples: usize,
     pub queries: usize,
-    /// Bits of proof of work before its first variable is folded. Each later one has a bit less.
+    /// Bits of proof of work before each variable is folded.
     pub fold_grinding: usize,
     pub query_grinding: usize,
 }
@@ -42,11 +41,6 @@ impl Level {
     fn numbers(&mut self) -> [&mut usize; 6] {
         let Self { fold, log_blowup, samples, queries, fold_grinding, query_grinding } = self;
         [fold, log_blowup, samples, queries, fold_grinding, query_grinding]
-    }
-
-    /// The bits of proof of work before each of its variables is folded.
-    pub fn fold_work(self) -> impl Iterator<Item = usize> {
-        (0..self.fold).map(move |variable| self.fold_grinding.saturating_sub(variable))
     }
 }
 

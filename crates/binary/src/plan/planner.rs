@@ -84,8 +84,8 @@ impl Goal {
             let query_bytes = leaf + 32 * variables(rows << log_blowup).saturating_sub(7);
             let cost = |it: &Parameters| {
                 let Level { queries, fold_grinding, query_grinding, .. } = it.levels[index];
-                let hashes = (2 << fold_grinding) + (1 << query_grinding) + (1 << it.grinding);
-                (queries * query_bytes) as f64 + f64::from(hashes) * bytes_per_hash
+                let hashes = (fold << fold_grinding) + (1 << query_grinding) + (1 << it.grinding);
+                (queries * query_bytes) as f64 + hashes as f64 * bytes_per_hash
             };
             let candidates = RADII.into_iter().flat_map(|m| {
                 let (code, parameters) = (Code { rows, fold, log_blowup, m }, &parameters);

@@ -152,11 +152,11 @@ impl Prover {
         Ok((outputs, proof))
     }
 
-    /// Proves a [tree](Claim::Tree). `secrets` are its secret nodes in the order of their parents, left before right.
-    pub fn tree(&self, hash: Hash, tree: &Tree, secrets: &[Digest]) -> Result<Proof> {
+    /// Proves a [tree](Claim::Tree). `supplied` are its supplied nodes in the order of their parents, left before right.
+    pub fn tree(&self, hash: Hash, tree: &Tree, supplied: &[Digest]) -> Result<Proof> {
         let circuit = &hash.circuit(Step::Node);
         let setting = self.plan(circuit, Claim::Tree(tree))?;
-        let witness = || Witness::new(self.kernels, circuit, &tree.inputs(hash, secrets)?);
+        let witness = || Witness::new(self.kernels, circuit, &tree.inputs(hash, supplied)?);
         prove(setting, &info_span!("inputs").in_scope(witness)?)
     }
 

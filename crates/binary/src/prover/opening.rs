@@ -31,11 +31,11 @@ pub(super) fn prove(
     writer: &mut Writer,
 ) -> Result<()> {
     let Setting { kernels, ref parameters, ref shape, .. } = *setting;
-    let [_, column_point, step_point] = shape.split(&claim.point);
+    let (first, [_, column_point, step_point]) = (parameters.levels[0], shape.split(&claim.point));
     let steps = Table::eq(kernels, Gf128::ONE, &step_point, 1 << shape.step_variables);
     let (switch, mut pairs) =
         switch(sums_by_leaf_bit(shape, &claim.sums, &steps), &column_point, writer);
-    let folds = sumcheck::prove(&mut pairs, parameters.levels[0].fold_work(), writer);
+    let folds = sumcheck::prove(&mut pairs, (first.fold, first.fold_grinding), writer);
 
     let weights = || {
         let mut rows = Table::zeros(kernels, shape.rows[0]);
@@ -80,7 +80,7 @@ pub(super) fn prove(
         let queries: Vec<_> = queries.into_iter().zip(scales).collect();
         let (added, ()) = rayon::join(|| query_weights(kernels, &queries, rows), || drop(before));
         kernels.add(weights.lines_mut(), added.lines());
-        sumcheck::prove(&mut pairs, next.fold_work(), writer);
+        sumcheck::prove(&mut pairs, (next.fold, next.fold_grinding), writer);
     }
     Ok(())
 }

@@ -56,7 +56,7 @@ fn reduce(
     let mut pairs = pairs
         .map(|((it, scale), table)| [table.clone(), it.table(kernels, *scale, shape.count)])
         .collect();
-    let point = sumcheck::prove(&mut pairs, iter::repeat_n(0, shape.instance_variables), writer);
+    let point = sumcheck::prove(&mut pairs, (shape.instance_variables, 0), writer);
     writer.send(&pairs.iter().map(|[table, _]| table[0]).collect::<Vec<_>>());
 
     let (last, ports) = (writer.transcript.challenge(), setting.circuit.ports.len());

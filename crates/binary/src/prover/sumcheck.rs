@@ -9,14 +9,14 @@ use crate::transcript::Writer;
 /// Shorter tables are not worth a second thread.
 const SHARED: usize = 1 << 12;
 
-/// Proves the sum of the products of pairs of tables, for as many rounds as `work` has items. It returns the
+/// Proves the sum of the products of pairs of tables, for so many rounds with so many bits of work each. It returns the
 /// challenges, and leaves the tables folded.
 pub(super) fn prove(
     pairs: &mut Vec<[Table; 2]>,
-    work: impl Iterator<Item = usize>,
+    (rounds, work): (usize, usize),
     writer: &mut Writer,
 ) -> Vec<Gf128> {
-    work.map(|bits| round(pairs, None, bits, writer)).collect()
+    (0..rounds).map(|_| round(pairs, None, work, writer)).collect()
 }
 
 /// The same for one pair, under the [tensor](Table::tensor) of `factors`, with a round for each.

@@ -8,7 +8,19 @@ use crate::catalogue::element;
 use crate::{Circuit, Hasher, OpenedRows, ProofField, Row, RowWires, System, index_bits};
 
 /// The most that the rows of one opening may hold. A table's width grows with them.
-pub(crate) const MAX_ROW_BYTES: usize = 16 << 10;
+const MAX_ROW_BYTES: usize = 16 << 10;
+
+pub(crate) fn check_row_bytes(commitment: &Commitment) -> Result<()> {
+    let elements = commitment.matrices().iter().map(|it| it.width).fold(0, usize::saturating_add);
+    let bytes =
+        elements.saturating_mul(commitment.hash().info().field.map_or(0, |it| it.element_bytes));
+    ensure!(
+        bytes <= MAX_ROW_BYTES,
+        InvalidInput,
+        "the rows of one opening have {bytes} bytes, and a circuit takes up to {MAX_ROW_BYTES}"
+    );
+    Ok(())
+}
 
 /// The index, the opened rows and the digest of the cap are preprocessed. The prover gives the path.
 pub(crate) struct Membership<F: ProofField> {

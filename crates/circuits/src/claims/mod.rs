@@ -10,7 +10,7 @@ use seastack_air::{Compiled, Layers};
 use seastack_prover::key::Size;
 
 pub(crate) use self::factorial::MAX_FACTORIAL;
-pub(crate) use self::membership::MAX_ROW_BYTES;
+pub(crate) use self::membership::check_row_bytes;
 
 use self::chain::Chain;
 use self::factorial::Factorial;
@@ -78,6 +78,7 @@ pub(crate) struct Instance<F: ProofField> {
 impl<F: ProofField> Instance<F> {
     /// The claim must be that of a [`Statement`](crate::Statement) over this field.
     pub fn of(claim: &Claim, system: System) -> Result<Self> {
+        claim.check_has_tables()?;
         match claim {
             Claim::Chain { hash, count, start, end } => {
                 chain::instance(*hash, *count, [start, end], system)
@@ -87,6 +88,7 @@ impl<F: ProofField> Instance<F> {
             }
             Claim::Factorial { n, result } => factorial::instance(*n, *result),
             Claim::All(_) => Err(error!(InvalidInput, "only a join proves several claims")),
+            Claim::Chunks { .. } => unreachable!("it has no tables"),
         }
     }
 
@@ -124,7 +126,7 @@ pub(crate) fn solve<F: ProofField>(
             inputs = membership::inputs(commitment, paths, height)?
         }
         Claim::Factorial { n, result } => (*result, inputs) = factorial::multiply(*n),
-        Claim::All(_) => {}
+        Claim::Chunks { .. } | Claim::All(_) => {}
     }
     // They are the same in either system.
     let public = Instance::of(&claim, System::Whir)?.public;

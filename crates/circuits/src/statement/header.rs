@@ -2,10 +2,17 @@
 
 use seastack::Result;
 use seastack::{ensure, error};
-use seastack_prover::file::{Protocol, SUMCHECK_VERSION, read_number};
+use seastack_prover::file::{Protocol, read_number};
 
 pub(crate) const FORMAT: &str = "seastack-stark";
 const MAGIC: &[u8] = FORMAT.as_bytes();
+
+/// The version of a file whose proof is over binary fields. Nothing else of this header follows it.
+const BINARY_VERSION: usize = 4;
+
+pub(crate) fn binary_header() -> Vec<u8> {
+    [MAGIC, &(BINARY_VERSION as u32).to_le_bytes()].concat()
+}
 
 /// The most levels of recursion in one proof. A verifier's work grows with them, and no useful proof needs more.
 pub const MAX_LEVELS: usize = 8;
@@ -96,9 +103,15 @@ impl Header {
             &mut rest.ok_or_else(|| error!(InvalidInput, "not a proof from `seastack prove`"))?;
         let version = read_number(rest, 4)?;
         ensure!(
-            (1..=SUMCHECK_VERSION).contains(&version),
+            (1..=BINARY_VERSION).contains(&version),
             InvalidInput,
-            "the proof has format version {version}, and this release reads versions 1 to {SUMCHECK_VERSION}"
+            "the proof has format version {version}, and this release reads versions 1 to {BINARY_VERSION}"
+        );
+        ensure!(
+            version != BINARY_VERSION,
+            InvalidInput,
+            "a proof over binary fields has no key, and no recursion takes it; for either, prove the claim with a \
+             commit hash over a prime field, such as `--commit-hash blake3-goldilocks`"
         );
         let extension_degree = read_number(rest, 2)?;
         let top =

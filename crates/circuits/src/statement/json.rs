@@ -8,7 +8,7 @@ use seastack::{error, quoted};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Claim, OpenedRows, Statement};
+use super::{Claim, OpenedChunk, OpenedRows, Statement};
 
 pub(crate) const FORMAT: &str = "seastack-statement";
 
@@ -68,7 +68,10 @@ struct Membership {
 #[serde(deny_unknown_fields, expecting = "a JSON object")]
 struct Opening {
     index: usize,
-    rows: Vec<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rows: Option<Vec<Vec<String>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chunk: Option<String>,
 }
 
 fn format<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
@@ -125,10 +128,18 @@ impl Part {
                 let size = commitment.hash().info().field.map_or(0, |field| field.element_bytes);
                 let openings = openings.iter().map(|OpenedRows { index, rows }| Opening {
                     index: *index,
-                    rows: rows.iter().map(|row| json::print_elements(row, size)).collect(),
+                    rows: Some(rows.iter().map(|row| json::print_elements(row, size)).collect()),
+                    chunk: None,
                 });
-                let commitment = RawValue::from_string(commitment.to_json()).expect("it is JSON");
-                part.membership = Some(Membership { commitment, openings: openings.collect() });
+                part.membership = Some(Membership::new(commitment, openings));
+            }
+            Claim::Chunks { commitment, chunks } => {
+                let openings = chunks.iter().map(|OpenedChunk { index, bytes }| Opening {
+                    index: *index,
+                    rows: None,
+                    chunk: Some(json::print_bytes(bytes)),
+                });
+                part.membership = Some(Membership::new(commitment, openings));
             }
             Claim::Factorial { n, result } => {
                 part.factorial = Some(Factorial { n: *n, result: result.to_string() });
@@ -164,14 +175,35 @@ impl Chain {
 }
 
 impl Membership {
+    fn new(commitment: &Commitment, openings: impl Iterator<Item = Opening>) -> Self {
+        let commitment = RawValue::from_string(commitment.to_json()).expect("it is JSON");
+        Self { commitment, openings: openings.collect() }
+    }
+
     fn claim(&self) -> Result<Claim> {
         let commitment = Commitment::from_json(self.commitment.get().as_bytes())
             .map_err(|error| error.at("commitment"))?;
-        let openings = parse_list("openings", &self.openings, |Opening { index, rows }| {
-            Ok(OpenedRows {
+        if commitment.byte_length().is_some() {
+            let chunks = parse_list("openings", &self.openings, |opening| match opening {
+                Opening { index, rows: None, chunk: Some(chunk) } => {
+                    Ok(OpenedChunk { index: *index, bytes: json::parse_bytes(chunk)? })
+                }
+                _ => Err(error!(
+                    InvalidInput,
+                    r#"the commitment is to a file, so it needs "chunk" and no "rows""#
+                )),
+            })?;
+            return Ok(Claim::Chunks { commitment, chunks });
+        }
+        let openings = parse_list("openings", &self.openings, |opening| match opening {
+            Opening { index, rows: Some(rows), chunk: None } => Ok(OpenedRows {
                 index: *index,
                 rows: parse_list("rows", rows, |row| parse_elements(row))?,
-            })
+            }),
+            _ => Err(error!(
+                InvalidInput,
+                r#"the commitment is to matrices, so it needs "rows" and no "chunk""#
+            )),
         })?;
         Ok(Claim::Membership { commitment, openings })
     }

@@ -1,16 +1,17 @@
 //! What a proof is about. The verifier supplies it, and derives the key from it.
 
+pub(crate) mod binary;
 pub(crate) mod header;
 pub(crate) mod json;
 pub(crate) mod proofs;
 
 use seastack::catalogue::{ByteHash, Function};
-use seastack::{Commitment, Digest, Hash, Result, U256};
+use seastack::{CHUNK_BYTES, Commitment, Digest, Hash, Result, U256};
 use seastack::{ensure, error};
 
 use crate::Verifier;
-use crate::catalogue::{function, over_field};
-use crate::claims::{MAX_FACTORIAL, MAX_ROW_BYTES};
+use crate::catalogue::{binary_hash, function, over_field};
+use crate::claims::{MAX_FACTORIAL, check_row_bytes};
 
 /// A claim, and the hash with which its proof commits to its own tables.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +30,9 @@ pub enum Claim {
     /// The openings are rows of the committed matrices.
     #[allow(missing_docs, reason = "the sentence above names them")]
     Membership { commitment: Commitment, openings: Vec<OpenedRows> },
+    /// The chunks are parts of the committed file. Only [`System::Binary`](crate::System::Binary) proves it.
+    #[allow(missing_docs, reason = "the sentence above names them")]
+    Chunks { commitment: Commitment, chunks: Vec<OpenedChunk> },
     /// `n!` is `result`. It is a small proof with lookups, to try recursion on.
     #[allow(missing_docs, reason = "the sentence above names them")]
     Factorial { n: u64, result: U256 },
@@ -44,14 +48,43 @@ pub struct OpenedRows {
     pub rows: Vec<Vec<U256>>,
 }
 
+/// A chunk of a file, and its number from 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the sentence above names them")]
+pub struct OpenedChunk {
+    pub index: usize,
+    pub bytes: Vec<u8>,
+}
+
 impl Claim {
     /// The hash that it is about, if any.
     pub fn hash(&self) -> Option<Hash> {
         match self {
             Self::Chain { hash, .. } => Some(*hash),
-            Self::Membership { commitment, .. } => Some(commitment.hash()),
-            Self::Factorial { .. } | Self::All(_) => None,
+            _ => self.commitment().map(Commitment::hash),
         }
+    }
+
+    /// The commitment that it opens, if any.
+    pub fn commitment(&self) -> Option<&Commitment> {
+        match self {
+            Self::Membership { commitment, .. } | Self::Chunks { commitment, .. } => {
+                Some(commitment)
+            }
+            _ => None,
+        }
+    }
+
+    /// Fails unless there are tables for it, over a prime field.
+    pub(crate) fn check_has_tables(&self) -> Result<()> {
+        let of_file = matches!(self, Self::Chunks { .. });
+        ensure!(
+            !of_file,
+            InvalidInput,
+            "membership in a file is proved only by the binary system, which commits with plain blake3"
+        );
+        self.hash().map(function).transpose()?;
+        self.commitment().map_or(Ok(()), check_row_bytes)
     }
 
     /// The claims of [`All`](Self::All), or else only this one.
@@ -60,10 +93,21 @@ impl Claim {
     }
 
     fn check(&self) -> Result<()> {
-        self.hash().map(function).transpose()?;
+        match self {
+            Self::Chunks { commitment, .. } if binary_hash(commitment.hash()).is_none() => {
+                let hash = commitment.hash();
+                return Err(error!(
+                    InvalidInput,
+                    "with {hash} membership is proved for matrices, but the commitment is to a file"
+                ));
+            }
+            _ if self.hash().and_then(binary_hash).is_none() => self.check_has_tables()?,
+            _ => {}
+        }
         match self {
             Self::Chain { hash, count, start, end } => check_chain(*hash, *count, [start, end]),
             Self::Membership { commitment, openings } => check_openings(commitment, openings),
+            Self::Chunks { commitment, chunks } => check_chunks(commitment, chunks),
             Self::Factorial { n, .. } => {
                 let fits = (1..=MAX_FACTORIAL).contains(n);
                 ensure!(fits, InvalidInput, "n is {n}, but must be from 1 to {MAX_FACTORIAL}");
@@ -79,7 +123,10 @@ impl Claim {
                 let is_flat = claims.iter().all(|claim| !matches!(claim, Self::All(_)));
                 ensure!(is_flat, InvalidInput, "a join's claims are one list, with no list inside");
                 let check = |(number, claim): (usize, &Self)| {
-                    claim.check().map_err(|it| it.at(format_args!("claim {number}")))
+                    claim
+                        .check_has_tables()
+                        .and_then(|()| claim.check())
+                        .map_err(|it| it.at(format_args!("claim {number}")))
                 };
                 (1..).zip(claims).try_for_each(check)
             }
@@ -91,7 +138,7 @@ impl Statement {
     /// Refuses a claim that no circuit fits, but does not find out whether it is true.
     ///
     /// Its hashes must have one field. `blake3` and `keccak256` take that of another hash, or
-    /// else Goldilocks.
+    /// else Goldilocks. A proof over binary fields uses no such field, and needs BLAKE3 as the commit hash.
     pub fn new(claim: Claim, commit_hash: Hash) -> Result<Self> {
         claim.check()?;
         let mut fields =
@@ -115,7 +162,7 @@ impl Statement {
 
     /// Fails, as a false proof does, unless every claim is of membership in a commitment that the caller trusts.
     pub fn check_is_about(&self, trusted: &Commitment) -> Result<()> {
-        let is_about = |claim: &Claim| matches!(claim, Claim::Membership { commitment, .. } if commitment == trusted);
+        let is_about = |claim: &Claim| claim.commitment() == Some(trusted);
         let are_all = self.claim.parts().iter().all(is_about);
         ensure!(are_all, InvalidProof, "the statement is not about that commitment");
         Ok(())
@@ -145,21 +192,11 @@ fn check_chain(hash: Hash, count: u64, ends: [&Digest; 2]) -> Result<()> {
 fn check_openings(commitment: &Commitment, openings: &[OpenedRows]) -> Result<()> {
     let field = commitment.hash().info().field.filter(|_| commitment.byte_length().is_none());
     let field = field.ok_or_else(|| {
-        error!(InvalidInput, "membership is proved for matrices, but the commitment is to a file")
+        error!(InvalidInput, "the openings have rows, but the commitment is to a file")
     })?;
     let widths = || commitment.matrices().iter().map(|matrix| matrix.width);
-    let bytes = widths().fold(0, usize::saturating_add).saturating_mul(field.element_bytes);
-    ensure!(
-        bytes <= MAX_ROW_BYTES,
-        InvalidInput,
-        "the rows of one opening have {bytes} bytes, and a circuit takes up to {MAX_ROW_BYTES}"
-    );
-    ensure!(!openings.is_empty(), InvalidInput, "there must be at least one opening");
-    let ascend = openings.is_sorted_by(|left, right| left.index < right.index);
-    ensure!(ascend, InvalidInput, "the openings must have ascending indices, each once");
+    check_indices(commitment, openings.iter().map(|it| it.index))?;
     for OpenedRows { index, rows } in openings {
-        let leaves = commitment.leaves();
-        ensure!(*index < leaves, InvalidInput, "index {index} is not below the height, {leaves}");
         let fits = rows.iter().map(Vec::len).eq(widths());
         ensure!(fits, InvalidInput, "opening {index} needs one row of each matrix's width");
         if let Some(value) = rows.iter().flatten().find(|&&value| value >= field.modulus) {
@@ -170,5 +207,35 @@ fn check_openings(commitment: &Commitment, openings: &[OpenedRows]) -> Result<()
             ));
         }
     }
+    Ok(())
+}
+
+fn check_chunks(commitment: &Commitment, chunks: &[OpenedChunk]) -> Result<()> {
+    let length = commitment.byte_length();
+    let length = length.ok_or_else(|| {
+        error!(InvalidInput, "the openings have chunks, but the commitment is to matrices")
+    })?;
+    check_indices(commitment, chunks.iter().map(|it| it.index))?;
+    for OpenedChunk { index, bytes } in chunks {
+        let (found, expected) =
+            (bytes.len(), (length - (index * CHUNK_BYTES) as u64).min(CHUNK_BYTES as u64));
+        ensure!(
+            found as u64 == expected,
+            InvalidInput,
+            "chunk {index} has {found} bytes, not {expected}"
+        );
+    }
+    Ok(())
+}
+
+fn check_indices(
+    commitment: &Commitment,
+    indices: impl Iterator<Item = usize> + Clone,
+) -> Result<()> {
+    let (last, leaves) = (indices.clone().last(), commitment.leaves());
+    let last = last.ok_or_else(|| error!(InvalidInput, "there must be at least one opening"))?;
+    let ascend = indices.is_sorted_by(|left, right| left < right);
+    ensure!(ascend, InvalidInput, "the openings must have ascending indices, each once");
+    ensure!(last < leaves, InvalidInput, "index {last} is not below the height, {leaves}");
     Ok(())
 }

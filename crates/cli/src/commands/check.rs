@@ -10,7 +10,7 @@ use seastack::{Hash, U256};
 use seastack_circuits::files::KEY;
 use seastack_circuits::{
     Claim, DEFAULT_MAX_WORK, DEFAULT_SECURITY, KeySource, MAX_KEY_BYTES, MAX_LEVELS,
-    MAX_PROOF_BYTES, OpenedRows, Statement, Verifier,
+    MAX_PROOF_BYTES, OpenedChunk, OpenedRows, Statement, Verifier,
 };
 
 use super::proofs::read_commitment;
@@ -180,6 +180,13 @@ fn describe_claim(claim: &Claim, out: &mut dyn Write) -> Result<()> {
                     &format!("row {index}"),
                     rows.iter().map(text).collect::<Vec<_>>().join("; "),
                 )?;
+            }
+        }
+        Claim::Chunks { commitment, chunks } => {
+            write_fact(out, "root", format_args!("{:x}", commitment.root()))?;
+            write_fact(out, "length", commitment.byte_length().unwrap_or(0))?;
+            for OpenedChunk { index, bytes } in chunks {
+                write_fact(out, &format!("chunk {index}"), seastack::json::print_bytes(bytes))?;
             }
         }
         Claim::Factorial { n, result } => {

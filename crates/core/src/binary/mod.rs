@@ -158,7 +158,7 @@ impl Line {
         cast::bytes_mut(lines)
     }
 
-    /// The reverse of [`bytes`](Self::bytes). It panics unless they are whole lines, and aligned as such.
+    /// The reverse of [`bytes`](Self::bytes). It panics unless they are whole lines, at an address aligned for one.
     pub fn from_bytes(bytes: &[u8]) -> &[Self] {
         cast::view(bytes)
     }

@@ -179,7 +179,13 @@ fn parse_element(text: &str) -> Result<U256> {
         .map_err(|cause| error!(InvalidInput, "{} is not an element: {cause}", quoted(text)))
 }
 
-fn parse_bytes(text: &str) -> Result<Vec<u8>> {
+/// `0x`, and two hex digits for each byte.
+pub fn print_bytes(bytes: &[u8]) -> String {
+    format!("0x{}", hex::encode(bytes))
+}
+
+/// Reads what [`print_bytes`] wrote.
+pub fn parse_bytes(text: &str) -> Result<Vec<u8>> {
     let bytes = text.strip_prefix("0x").and_then(|digits| hex::decode(digits).ok());
     bytes.ok_or_else(|| {
         error!(InvalidInput, "{} is not 0x and two hex digits for each byte", quoted(text))

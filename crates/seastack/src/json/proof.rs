@@ -55,7 +55,7 @@ impl Proof {
                 }))),
                 Data::Chunk(_) => None,
             },
-            chunk: opening.chunk().map(|chunk| format!("0x{}", hex::encode(chunk))),
+            chunk: opening.chunk().map(super::print_bytes),
         });
         let siblings = bytes.chunks(hash.entry().digest_bytes());
         super::print(&Document {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use seastack_core::merkle::Position;
+use seastack_core::mode::Domain;
 
 use super::{Builder, Digests, Proof, Shape, file_root};
 use crate::{Backend, Digest, Dimensions, Hash, Result};
@@ -84,6 +85,35 @@ impl Commitment {
     /// extra data. The error's kind is [`InvalidProof`](crate::ErrorKind::InvalidProof).
     pub fn verify(&self, proof: &Proof) -> Result<()> {
         self.verify_visiting(proof, &mut |_, _| Ok(())).map_err(crate::Error::in_proof)
+    }
+
+    /// As [`verify`](Self::verify). For a file it returns the top node, which its root hashes with its length.
+    #[doc(hidden)]
+    pub fn verify_to_top(&self, proof: &Proof) -> Result<Option<Digest>> {
+        let (mut top, top_level) = (None, self.byte_length().map(|_| self.shape.cap_level()));
+        self.verify_visiting(proof, &mut |position, node| {
+            if Some(position.level) == top_level {
+                top = Some(self.hash.digest(node));
+            }
+            Ok(())
+        })
+        .map_err(crate::Error::in_proof)?;
+        Ok(top)
+    }
+
+    /// Whether it is of a file whose tree has this top node.
+    #[doc(hidden)]
+    pub fn has_top(&self, top: &Digest) -> Result<bool> {
+        let root = self.byte_length().map(|it| file_root(self.hash, it, top.as_le_bytes()));
+        Ok(root.transpose()?.is_some_and(|root| root == self.root.as_le_bytes()))
+    }
+
+    /// The leaf of one chunk of a file.
+    #[doc(hidden)]
+    pub fn hash_chunk(&self, chunk: &[u8]) -> Result<Digest> {
+        let mut leaf = vec![0; self.hash.entry().digest_bytes()];
+        self.hash.hash_strings(Domain::FileLeaf, chunk, chunk.len(), &mut leaf)?;
+        Ok(self.hash.digest(&leaf))
     }
 
     /// Verifies a proof, and returns each opening's full path: a sibling for each level below the cap, lowest

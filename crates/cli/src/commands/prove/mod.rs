@@ -53,14 +53,10 @@ pub struct Hashes {
     machine: Machine,
 }
 
-/// Prove that rows belong to a commitment to matrices
+/// Prove that rows or chunks belong to a commitment; chunks need BLAKE3, SHA-256 or Keccak
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  seastack prove membership --matrix trace.csv --tree trace.tree --index 0 5 --out rows.proof --statement rows.json",
-    // `open` shares these arguments, but only it takes a file of bytes.
-    override_usage = "seastack prove membership [OPTIONS] --matrix <F>... --tree <T> --index <I>... --out <P> --statement <S>",
-    mut_arg("file", |it| it.hide(true)),
-    mut_arg("index", |it| it.help("Rows of the tallest matrix, counted from 0"))
+    after_help = "Example:\n  seastack prove membership --matrix trace.csv --tree trace.tree --index 0 5 --out rows.proof --statement rows.json"
 )]
 pub struct Membership {
     #[command(flatten)]
@@ -80,7 +76,7 @@ struct Proving {
     #[arg(long, value_name = "S")]
     statement: PathBuf,
 
-    /// The hash of the proof's own trees and challenges, over the same field
+    /// The hash of the proof's own trees and challenges, over the same field; naming a field keeps the proof in it
     #[arg(long, value_name = "H", default_value = "blake3")]
     commit_hash: Hash,
 

@@ -25,7 +25,7 @@ pub struct Settings {
     security: usize,
 
     /// The proof system; auto takes the better one for the claim
-    #[arg(long, value_name = "auto|fri|whir", default_value_t = System::Auto)]
+    #[arg(long, value_name = "auto|fri|whir|binary", default_value_t = System::Auto)]
     system: System,
 
     /// 1 to 4; a greater one makes a smaller proof, in more time and memory [default: 1, and 2 for recursion by whir]
