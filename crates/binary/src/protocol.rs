@@ -49,7 +49,7 @@ impl<'a> Mixture<'a> {
 impl Setting<'_> {
     pub fn transcript(&self) -> Transcript {
         let mut transcript = Transcript::new(self.kernels.backend());
-        for part in [&self.context[..], &self.parameters.to_bytes(), &self.circuit.to_bytes()] {
+        for part in [&self.context[..], &self.parameters.to_bytes(), &self.circuit.digest] {
             transcript.absorb(part);
         }
         self.claim.absorb(&mut transcript);
@@ -131,7 +131,7 @@ impl<'a> ColumnFold<'a> {
         let (lane_point, rest) = point.split_at(2);
         let bytes = Table::eq(kernels, Gf128::ONE, rest, 16 * shape.groups);
         let line = |line: usize| {
-            let (plane, group) = (line / shape.groups, line % shape.groups);
+            let (plane, group) = (line % 4, line / 4);
             let weight =
                 |bit: usize| bytes[16 * group + bit / 8] * symbol_basis()[8 * plane + bit % 8];
             Weights::new(kernels, &(0..128).map(weight).collect::<Vec<_>>())

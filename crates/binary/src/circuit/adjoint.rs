@@ -50,6 +50,9 @@ impl Circuit {
                         slots[place(x, bit)] += own;
                         slots[place(y, bit)] += own;
                     }
+                    Operation::Xor3(x, y, z) => {
+                        [x, y, z].into_iter().for_each(|word| slots[place(word, bit)] += own);
+                    }
                     Operation::And(x, y) => {
                         wires[gate] += own + seeds.products[gate];
                         slots[place(x, bit)] += seeds.a[gate];

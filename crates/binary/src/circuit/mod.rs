@@ -10,6 +10,7 @@ mod wire;
 use std::ops::Range;
 
 use seastack_core::binary::{Gf128, Instruction, Operand, Operation};
+use seastack_core::{Backend, Blake3, Blake3Hasher};
 
 pub(crate) use self::adjoint::Seeds;
 use self::wire::Tape;
@@ -21,6 +22,8 @@ pub(crate) const CHUNK: usize = 1 << CHUNK_VARIABLES;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Circuit {
+    /// It fixes the constraints, for the transcript.
+    pub digest: [u8; 32],
     /// The bits of a word.
     pub bits: usize,
     pub is_big_endian: bool,
@@ -46,7 +49,10 @@ impl Circuit {
         let inputs: Vec<_> = (0..input_words as u32).map(input).collect();
         let port = |words: Vec<Wire<'_, BITS>>| words.iter().map(|it| it.operand(&tape)).collect();
         let mut ports: Vec<Vec<_>> = describe(&inputs).into_iter().map(port).collect();
-        let (program, slots) = slots::allocate(tape.take(), &mut ports);
+        let mut tape = tape.take();
+        let digest = digest([BITS, is_big_endian.into()], &tape, &ports);
+        slots::fuse(&mut tape, &ports, BITS as u32);
+        let (program, slots) = slots::allocate(tape, &mut ports);
 
         let (mut chunks, mut gates) = (Vec::<Range<usize>>::new(), 0);
         for (index, instruction) in program.iter().enumerate() {
@@ -59,7 +65,17 @@ impl Circuit {
             chunks.last_mut().into_iter().for_each(|chunk| chunk.end = index + 1);
         }
         chunks.resize(gates.div_ceil(CHUNK), program.len()..program.len());
-        Self { bits: BITS, is_big_endian, input_words, program, slots, gates, chunks, ports }
+        Self {
+            digest,
+            bits: BITS,
+            is_big_endian,
+            input_words,
+            program,
+            slots,
+            gates,
+            chunks,
+            ports,
+        }
     }
 
     pub fn gate_variables(&self) -> usize {
@@ -83,29 +99,31 @@ impl Circuit {
         let weight = |place: usize| powers[place / 128] * Gf128::new(1 << (place % 128));
         (0..bits).map(|bit| weight(self.place(bit))).collect()
     }
+}
 
-    /// All that fixes its constraints, for the transcript.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let word = |Operand { slot, rotation }| u64::from(slot) << 8 | u64::from(rotation);
-        let sizes = [self.bits, self.is_big_endian.into(), self.program.len(), self.ports.len()];
-        let mut numbers = sizes.map(|it| it as u64).to_vec();
-        for &Instruction { operation, slot } in &self.program {
-            let (kind, operands) = match operation {
-                Operation::Input(index) => (0, index.into()),
-                Operation::Constant(value) => (1, value),
-                Operation::Xor(x, y) => (2, word(x) << 32 | word(y)),
-                Operation::Shift(x, bits) => (3, word(x) << 32 | u64::from(bits)),
-                Operation::And(x, y) => (4, word(x) << 32 | word(y)),
-                Operation::Add(x, y) => (5, word(x) << 32 | word(y)),
-            };
-            numbers.extend([u64::from(slot) << 8 | kind, operands]);
-        }
-        for port in &self.ports {
-            numbers.push(port.len() as u64);
-            numbers.extend(port.iter().copied().map(word));
-        }
-        numbers.into_iter().flat_map(u64::to_le_bytes).collect()
+/// The hash of what a description did. It comes before any optimisation, so that none changes a proof.
+fn digest(format: [usize; 2], tape: &[Operation], ports: &[Vec<Operand>]) -> [u8; 32] {
+    let word = |Operand { slot, rotation }| [slot, rotation];
+    let mut numbers = [format[0], format[1], tape.len(), ports.len()].map(|it| it as u32).to_vec();
+    for &operation in tape {
+        let (kind, first, second) = match operation {
+            Operation::Input(index) => (0, [index, 0], [0; 2]),
+            Operation::Constant(value) => (1, [value as u32, (value >> 32) as u32], [0; 2]),
+            Operation::Xor(x, y) => (2, word(x), word(y)),
+            Operation::Shift(x, bits) => (3, word(x), [bits, 0]),
+            Operation::And(x, y) => (4, word(x), word(y)),
+            Operation::Add(x, y) => (5, word(x), word(y)),
+            Operation::Xor3(..) => unreachable!("nothing is fused yet"),
+        };
+        numbers.extend([kind, first[0], first[1], second[0], second[1]]);
     }
+    for port in ports {
+        numbers.push(port.len() as u32);
+        numbers.extend(port.iter().copied().flat_map(word));
+    }
+    let mut hasher = Blake3Hasher::new(Blake3::PLAIN, Backend::best());
+    hasher.update(&numbers.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>());
+    hasher.finish()
 }
 
 /// The zerocheck binds a chunk's variables from the highest, and then those of the chunk's number from the lowest.

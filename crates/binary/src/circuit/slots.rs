@@ -1,6 +1,27 @@
-//! Drops the operations that no port needs, and lets the others share slots.
+//! Makes a program of a tape: fuses exclusive ors, drops what no port needs, and lets words share slots.
 
 use seastack_core::binary::{Instruction, Operand, Operation};
+
+/// An exclusive or takes in one that nothing else reads. The gates, and so the proofs, stay the same.
+pub(super) fn fuse(tape: &mut [Operation], ports: &[Vec<Operand>], bits: u32) {
+    let mut readers = vec![0; tape.len()];
+    let operands = tape.iter_mut().flat_map(Operation::operands_mut).map(|it| &*it);
+    operands.chain(ports.iter().flatten()).for_each(|word| readers[word.slot as usize] += 1);
+    for index in 0..tape.len() {
+        let Operation::Xor(x, y) = tape[index] else { continue };
+        for (inner, other) in [(x, y), (y, x)] {
+            if let (Operation::Xor(a, b), 1) =
+                (tape[inner.slot as usize], readers[inner.slot as usize])
+            {
+                let rotated = |word: Operand| Operand {
+                    rotation: (word.rotation + inner.rotation) % bits,
+                    ..word
+                };
+                tape[index] = Operation::Xor3(rotated(a), rotated(b), other);
+            }
+        }
+    }
+}
 
 /// Renames the operands of the tape and of the ports. It returns the program, and how many slots that takes.
 ///
@@ -14,14 +35,7 @@ pub(super) fn allocate(
     let mut program = Vec::new();
     for (word, mut operation) in tape.into_iter().enumerate().rev() {
         let Some(slot) = slots.of_word[word] else { continue };
-        match &mut operation {
-            Operation::Input(_) | Operation::Constant(_) => {}
-            Operation::Shift(x, _) => slots.rename(x),
-            Operation::Xor(x, y) | Operation::And(x, y) | Operation::Add(x, y) => {
-                slots.rename(x);
-                slots.rename(y);
-            }
-        }
+        operation.operands_mut().for_each(|word| slots.rename(word));
         slots.free.push(slot);
         program.push(Instruction { operation, slot });
     }

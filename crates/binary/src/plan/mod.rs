@@ -84,7 +84,7 @@ impl Parameters {
         let count = read("the number of levels", 1..=MAX_LEVELS)?;
         let level = |index| {
             let (folds, blowups, samples) = match index {
-                0 => (LINE_VARIABLES..=LINE_VARIABLES + 3, 1..=MAX_LOG_BLOWUP, 0..=0),
+                0 => (LINE_VARIABLES..=LINE_VARIABLES + 2, 1..=MAX_LOG_BLOWUP, 0..=0),
                 _ => (2..=5, 1..=12, 1..=MAX_SAMPLES),
             };
             Ok(Level {

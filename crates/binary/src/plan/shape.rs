@@ -75,7 +75,15 @@ impl Shape {
         self.count.div_ceil(TILE)
     }
 
-    /// The lines of a first leaf: for each plane, one from each group.
+    pub fn blocks(&self) -> usize {
+        self.count.div_ceil(BLOCK)
+    }
+
+    pub fn steps(&self) -> usize {
+        1 << self.step_variables
+    }
+
+    /// The lines of a first leaf: the four planes of each group.
     pub fn leaf_lines(&self) -> usize {
         4 * self.groups
     }

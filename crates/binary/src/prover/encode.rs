@@ -24,27 +24,27 @@ impl Encoder<'_> {
     /// twice as long.
     ///
     /// The message is a power of two of rows and a shorter rest. So each block of the codeword starts as that first
-    /// part, plus the rest times the block's point, and no zeros are transformed.
-    pub fn encode(self, lines: &mut [Line], len: usize, scratch: &mut Vec<Line>) {
+    /// part, plus the rest times the block's point, and no zeros are transformed. `rest` is scratch space.
+    pub fn encode(self, lines: &mut [Line], len: usize, rest: &mut Vec<Line>) {
         let block_len = self.row << (len / self.row).ilog2();
         let (first, later) = lines.split_at_mut(block_len);
         let (whole, last) = later.split_at_mut(later.len() / block_len * block_len);
         let last_block = 1 + whole.len() / block_len;
-        scratch.clear();
-        scratch.extend_from_slice(&whole[..len - block_len]);
-        scratch.extend_from_slice(if last.is_empty() { &[] } else { first });
-        let (rest, copy) = scratch.split_at_mut(len - block_len);
-        let add_rest = |lines: &mut [Line], block| {
-            self.code.add_twiddled(self.symbols, &mut lines[..rest.len()], rest, block)
+        rest.clear();
+        rest.extend_from_slice(&whole[..len - block_len]);
+        let start = |lines: &mut [Line], block| {
+            lines.copy_from_slice(first);
+            self.code.add_twiddled(self.symbols, &mut lines[..rest.len()], rest, block);
         };
         if !last.is_empty() {
-            add_rest(copy, last_block);
-            self.transform_part(copy, last_block, 0..last.len() / self.row);
-            last.copy_from_slice(&copy[..last.len()]);
+            // The last block is cut short, and borrows the room of the second.
+            let borrowed = &mut whole[..block_len];
+            start(borrowed, last_block);
+            self.transform_part(borrowed, last_block, 0..last.len() / self.row);
+            last.copy_from_slice(&borrowed[..last.len()]);
         }
         whole.par_chunks_mut(block_len).enumerate().for_each(|(index, lines)| {
-            lines.copy_from_slice(first);
-            add_rest(lines, index + 1);
+            start(lines, index + 1);
             self.transform(lines, index + 1);
         });
         self.transform(first, 0);

@@ -5,6 +5,7 @@ mod encode;
 mod opening;
 mod pages;
 pub(crate) mod stages;
+mod strips;
 mod sumcheck;
 pub(crate) mod witness;
 mod zerocheck;
@@ -19,7 +20,7 @@ use crate::circuit::Circuit;
 use crate::claims::{batch_len, record};
 use crate::error::ensure;
 use crate::hashes::Step;
-use crate::plan::{BLOCK, Goal, TILE};
+use crate::plan::{Goal, TILE};
 use crate::protocol::Setting;
 use crate::{Claim, DEFAULT_SECURITY, Digest, Hash, Result, Tree};
 
@@ -200,13 +201,15 @@ fn prove(setting: Setting<'_>, witness: &Witness<'_>) -> Result<Proof> {
 fn memory(setting: &Setting<'_>) -> usize {
     let Setting { circuit, ref parameters, ref shape, .. } = *setting;
     let (count, log_blowup) = (shape.tiles() * TILE, parameters.levels[0].log_blowup);
-    let first =
-        (count.next_multiple_of(BLOCK) * shape.wires / 8 + 64 * shape.rows[0]) << log_blowup;
+    let (strips, rows) = (strips::lines_held(setting), zerocheck::workspace_len(setting));
+    // Strips that are kept do not share their memory with the zerocheck.
+    let large = 64 * if strips::are_kept(shape) { strips + rows } else { strips.max(rows) };
     let inputs = 2 * count * circuit.bytes(circuit.ports.iter().map(Vec::len).sum());
-    let zerocheck = 32 * count * (circuit.chunks.len() + 2 * (3 + circuit.ports.len()));
-    let opening = shape.rows[0] * (128 + (48 << log_blowup));
+    let (tree, merge) =
+        ((64 * shape.rows[0]) << log_blowup, 64 * count * (3 + circuit.ports.len()));
+    let opening = shape.rows[0] * (96 + (48 << log_blowup));
     let scratch = rayon::current_num_threads().min(shape.tiles()) * (256 * shape.wires + (2 << 20));
-    first + inputs + zerocheck.max(opening) + scratch
+    large + inputs + tree + merge.max(opening) + scratch
 }
 
 /// A system that does not say limits nothing.

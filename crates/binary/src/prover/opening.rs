@@ -32,7 +32,7 @@ pub(super) fn prove(
 ) -> Result<()> {
     let Setting { kernels, ref parameters, ref shape, .. } = *setting;
     let (first, [_, column_point, step_point]) = (parameters.levels[0], shape.split(&claim.point));
-    let steps = Table::eq(kernels, Gf128::ONE, &step_point, 1 << shape.step_variables);
+    let steps = Table::eq(kernels, Gf128::ONE, &step_point, shape.steps());
     let (switch, mut pairs) =
         switch(sums_by_leaf_bit(shape, &claim.sums, &steps), &column_point, writer);
     let folds = sumcheck::prove(&mut pairs, (first.fold, first.fold_grinding), writer);
@@ -60,7 +60,7 @@ pub(super) fn prove(
         };
         let before =
             std::mem::replace(&mut commitment, Commitment::of_polynomial(code, next, polynomial)?);
-        commitment.send_root(writer);
+        writer.send_bytes(commitment.root());
         let sample = |_| {
             Table::tensor(kernels, Gf128::ONE, &writer.transcript.challenges(variables(rows)), rows)
         };
@@ -78,8 +78,7 @@ pub(super) fn prove(
             .zip(&mut scales)
             .for_each(|(sample, scale)| weights.add_scaled(sample, scale));
         let queries: Vec<_> = queries.into_iter().zip(scales).collect();
-        let (added, ()) = rayon::join(|| query_weights(kernels, &queries, rows), || drop(before));
-        kernels.add(weights.lines_mut(), added.lines());
+        kernels.add(weights.lines_mut(), query_weights(kernels, &queries, rows).lines());
         sumcheck::prove(&mut pairs, (next.fold, next.fold_grinding), writer);
     }
     Ok(())
@@ -131,7 +130,7 @@ fn switch(
 
 /// The first message with its columns folded, from one more run of the witness.
 fn fold_columns(shape: &Shape, witness: &Witness<'_>, point: &[Gf128]) -> Table {
-    let (fold, steps) = (ColumnFold::new(witness.kernels, shape, point), 1 << shape.step_variables);
+    let (fold, steps) = (ColumnFold::new(witness.kernels, shape, point), shape.steps());
     // A step's tiles are shared among threads only if the steps are too few, because each share ends in a fold.
     let share =
         (shape.leaf_lines() * steps).div_ceil(rayon::current_num_threads()).min(shape.leaf_lines());
@@ -144,11 +143,7 @@ fn fold_columns(shape: &Shape, witness: &Witness<'_>, point: &[Gf128]) -> Table 
                 runner.run(tile, |chunk| {
                     let sums = &mut sums.lines_mut()[CHUNK * chunk.index..];
                     let len = sums.len().min(CHUNK);
-                    fold.add(
-                        plane * shape.groups + group,
-                        &chunk.products[..len],
-                        &mut sums[..len],
-                    );
+                    fold.add(place, &chunk.products[..len], &mut sums[..len]);
                 });
             }
         }
@@ -171,7 +166,7 @@ fn fold_columns(shape: &Shape, witness: &Witness<'_>, point: &[Gf128]) -> Table 
 }
 
 fn place_step(shape: &Shape, step: usize, wires: &[Gf128], rows: &mut [Gf128]) {
-    let places = rows[step..].iter_mut().step_by(1 << shape.step_variables);
+    let places = rows[step..].iter_mut().step_by(shape.steps());
     places.zip(wires).for_each(|(place, &value)| *place = value);
 }
 

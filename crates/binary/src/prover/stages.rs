@@ -8,6 +8,8 @@ use tracing::info_span;
 
 use super::commit::Commitment;
 use super::opening::{self, Reduced};
+use super::pages::Pages;
+use super::strips::Strips;
 use super::sumcheck;
 use super::witness::Witness;
 use super::zerocheck::{self, Folded};
@@ -17,22 +19,25 @@ use crate::table::Table;
 use crate::transcript::Writer;
 
 pub(crate) fn prove(setting: &Setting<'_>, witness: &Witness<'_>) -> Result<Vec<u8>> {
-    let (code, first) = (&Code::new(setting.kernels), setting.parameters.levels[0]);
-    let commit = || Commitment::of_witness(code, &setting.shape, first, witness);
-    let (commitment, transcript) =
-        info_span!("commit").in_scope(|| rayon::join(commit, || setting.transcript()));
-    let (commitment, mut writer) =
-        (commitment?, Writer { transcript, proof: setting.parameters.to_bytes() });
-    commitment.send_root(&mut writer);
+    let code = &Code::new(setting.kernels);
+    let mut strips = Strips::new(code, setting, witness)?;
+    // Fresh memory is dear, so the stages take turns with one stretch of it.
+    let workspace =
+        &mut Pages::zeros(strips.workspace_len().max(zerocheck::workspace_len(setting)))?;
+    let (tree, transcript) = info_span!("commit")
+        .in_scope(|| rayon::join(|| strips.commit(workspace), || setting.transcript()));
+    let writer = &mut Writer { transcript, proof: setting.parameters.to_bytes() };
+    writer.send_bytes(tree.root());
     writer.grind(setting.parameters.grinding);
-    let weighting = setting.draw_weighting(&mut writer.transcript);
+    let weighting = &setting.draw_weighting(&mut writer.transcript);
 
     let folded = info_span!("zerocheck")
-        .in_scope(|| zerocheck::prove(setting, witness, &weighting, &mut writer))?;
-    let reduced = info_span!("merge").in_scope(|| reduce(setting, &weighting, folded, &mut writer));
+        .in_scope(|| zerocheck::prove(setting, witness, weighting, workspace, writer));
+    let reduced = info_span!("merge").in_scope(|| reduce(setting, weighting, folded, writer));
+    let commitment = Commitment::First(tree, strips, workspace);
     info_span!("opening")
-        .in_scope(|| opening::prove(setting, witness, (code, commitment), reduced, &mut writer))?;
-    Ok(writer.proof)
+        .in_scope(|| opening::prove(setting, witness, (code, commitment), reduced, writer))?;
+    Ok(std::mem::take(&mut writer.proof))
 }
 
 /// The rest of the zerocheck, and the merge. Their tables have only an element for each instance.

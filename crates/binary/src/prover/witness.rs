@@ -22,7 +22,7 @@ pub(super) struct Chunk<'a> {
     pub index: usize,
     /// The first factors and the second ones, if they were asked for. Each comes after as many lines of scratch space.
     pub factors: [&'a mut [Line]; 2],
-    pub products: &'a [Line],
+    pub products: &'a mut [Line],
 }
 
 /// Runs tiles on one thread.
@@ -129,7 +129,7 @@ impl Runner<'_> {
             each(Chunk {
                 index,
                 factors: factors.unwrap_or_default(),
-                products: &self.products[..CHUNK],
+                products: &mut self.products[..CHUNK],
             });
             filled = filled.saturating_sub(CHUNK);
             self.gates().for_each(|gates| gates.copy_within(CHUNK..CHUNK + filled, 0));

@@ -6,10 +6,8 @@
 use rayon::prelude::*;
 use seastack_core::binary::{Gf128, Grid, Kernels, Line, Weights};
 
-use super::pages::Pages;
 use super::sumcheck::add_pairs;
 use super::witness::{Chunk, Witness};
-use crate::Result;
 use crate::circuit::{CHUNK, CHUNK_VARIABLES, by_gate_bit};
 use crate::plan::TILE;
 use crate::protocol::{Setting, Weighting};
@@ -41,12 +39,18 @@ struct Prover<'a> {
     chunks: Table,
 }
 
+/// The lines that the folded rows take.
+pub(super) fn workspace_len(setting: &Setting<'_>) -> usize {
+    setting.shape.tiles() * 2 * ROW * setting.circuit.chunks.len()
+}
+
 pub(super) fn prove(
     setting: &Setting<'_>,
     witness: &Witness<'_>,
     weighting: &Weighting,
+    workspace: &mut [Line],
     writer: &mut Writer,
-) -> Result<Folded> {
+) -> Folded {
     let (kernels, shape) = (setting.kernels, &setting.shape);
     let tensor = |factors, len| Table::tensor(kernels, Gf128::ONE, factors, len);
     let (in_chunk, of_chunk) = weighting.gates.split_at(CHUNK_VARIABLES);
@@ -65,13 +69,14 @@ pub(super) fn prove(
     writer.send(&[sum_of_corners(&grid, first)]);
     let mut gate_point = rounds_of_grid(grid, first, writer);
     gate_point.extend(rounds_of_grid(prover.grid_of_elements(&gate_point), second, writer));
-    let (mut rows, linear) = prover.fold_chunks(&gate_point)?;
+    let rows = &mut workspace[..workspace_len(setting)];
+    let linear = prover.fold_chunks(&gate_point, rows);
     for round in 0..of_chunk.len() {
-        let sums = prover.round_of_rows(&mut rows, round, &gate_point);
+        let sums = prover.round_of_rows(rows, round, &gate_point);
         gate_point.push(writer.round(sums, 0));
     }
-    let factors = prover.last_rows(&mut rows, &gate_point);
-    Ok(Folded { gate_point, factors, linear })
+    let factors = prover.last_rows(rows, &gate_point);
+    Folded { gate_point, factors, linear }
 }
 
 impl Prover<'_> {
@@ -123,11 +128,11 @@ impl Prover<'_> {
         let (rows, len) = (self.row_weights(point), ROW * (CHUNK >> BIT_ROUNDS));
         self.grid(CHUNK_VARIABLES - BIT_ROUNDS, 4 * len, |grid, chunk, weight, scratch| {
             let (a, b) = scratch.split_at_mut(2 * len);
-            rows.combine(&chunk.factors[0][CHUNK..], &mut a[len..]);
+            rows.combine(&mut chunk.factors[0][CHUNK..], &mut a[len..]);
             a[len..]
                 .chunks_mut(ROW)
                 .for_each(|row| self.kernels.multiply(row, self.in_tile.lines()));
-            rows.combine(&chunk.factors[1][CHUNK..], &mut b[len..]);
+            rows.combine(&mut chunk.factors[1][CHUNK..], &mut b[len..]);
             grid.add_elements(a, b, weight);
         })
     }
@@ -138,7 +143,7 @@ impl Prover<'_> {
     }
 
     /// Folds each chunk into its two rows. This is the last pass with the factors, so it makes the linear tables too.
-    fn fold_chunks(&self, point: &[Gf128]) -> Result<(Pages, Vec<Table>)> {
+    fn fold_chunks(&self, point: &[Gf128], rows: &mut [Line]) -> Vec<Table> {
         let Self { kernels, witness, weighting, .. } = *self;
         let factors = self.row_weights(point);
         let products = Weights::new(
@@ -149,7 +154,6 @@ impl Prover<'_> {
             |port| Weights::new(kernels, &witness.circuit.port_weights(port, weighting.link));
         let ports: Vec<_> = (0..witness.circuit.ports.len()).map(port).collect();
 
-        let mut rows = Pages::zeros(self.tiles.len() * self.tile_len())?;
         let mut linear: Vec<_> = (0..=ports.len()).map(|_| self.table()).collect();
         let mut by_tile: Vec<Vec<&mut [Line]>> = self.tiles.iter().map(|_| Vec::new()).collect();
         for table in &mut linear {
@@ -163,19 +167,19 @@ impl Prover<'_> {
             |(runner, scratch), (tile, (rows, mut linear))| {
                 runner.run(tile, |chunk| {
                     for (factor, row) in
-                        chunk.factors.iter().zip(rows[2 * ROW * chunk.index..].chunks_mut(ROW))
+                        chunk.factors.into_iter().zip(rows[2 * ROW * chunk.index..].chunks_mut(ROW))
                     {
-                        factors.combine(&factor[CHUNK..], row);
+                        factors.combine(&mut factor[CHUNK..], row);
                     }
                     products.combine(chunk.products, scratch);
                     kernels.add_scaled(linear[0], scratch, self.chunks[chunk.index]);
                 });
                 for (port, weights) in ports.iter().enumerate() {
-                    weights.combine(&runner.port(port), linear[1 + port]);
+                    weights.combine(&mut runner.port(port), linear[1 + port]);
                 }
             },
         );
-        Ok((rows, linear.into_iter().map(|it| it.truncated(self.count)).collect()))
+        linear.into_iter().map(|it| it.truncated(self.count)).collect()
     }
 
     /// Zeros for every instance of every tile.

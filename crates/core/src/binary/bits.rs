@@ -9,9 +9,6 @@ use super::{Gf128, Kernels, Line, dispatch};
 use crate::arch::carryless::{Carryless, Unit};
 use crate::arch::{cast, unroll};
 
-/// The most planes that are transposed at a time. They stay in the first-level cache.
-const MAX_PLANES: usize = 64;
-
 /// A weight for each of some bits, prepared for one set of kernels.
 #[derive(Clone, Debug)]
 pub struct Weights {
@@ -36,8 +33,9 @@ impl Weights {
     }
 
     /// `rows` has a row of equal length for each weight. This writes, for each instance of each line of a row, the
-    /// weighted sum of its bits in all the rows. So `sums` is 128 times as long as a row.
-    pub fn combine(&self, rows: &[Line], sums: &mut [Line]) {
+    /// weighted sum of its bits in all the rows. So `sums` is 128 times as long as a row. The rows are
+    /// left transposed.
+    pub fn combine(&self, rows: &mut [Line], sums: &mut [Line]) {
         assert_eq!(128 * rows.len(), self.count * sums.len());
         dispatch!(self.kernels, |unit| combine(unit, &self.matrices, rows, sums))
     }
@@ -66,29 +64,22 @@ pub(super) fn push_matrices<V: Carryless>(_: Unit<V>, columns: &[u64], matrices:
 }
 
 #[inline(always)]
-fn combine<V: Carryless>(unit: Unit<V>, matrices: &[u64], rows: &[Line], sums: &mut [Line]) {
+fn combine<V: Carryless>(unit: Unit<V>, matrices: &[u64], rows: &mut [Line], sums: &mut [Line]) {
     let matrices = cast::view::<_, [V::Matrix; 16]>(matrices);
-    let (width, rows) = (sums.len() / 128 * V::PARTS, unit.view(rows));
-    let sums = unit.view_mut(sums);
-    let mut planes = [[unit.splat(0); MAX_PLANES]; 8];
-    for (block, matrices) in matrices.chunks(MAX_PLANES).enumerate() {
-        for column in 0..width {
-            for plane in 0..matrices.len() {
-                let rows = &rows[8 * (block * MAX_PLANES + plane) * width + column..][..=7 * width];
-                let mut bytes = [rows[0]; 8];
-                unroll!(row < 8 => bytes[row] = rows[row * width]);
-                transpose_bits(unit, &mut bytes);
-                unroll!(bit < 8 => planes[bit][plane] = bytes[bit]);
-            }
-            let first = column / V::PARTS * 128 * V::PARTS + column % V::PARTS;
-            for bit in 0..8 {
-                let elements = weigh(unit, matrices, &planes[bit]);
-                let sums = &mut sums[first + bit * V::PARTS..][..=120 * V::PARTS];
-                unroll!(byte < 16 => {
-                    let sum = &mut sums[8 * byte * V::PARTS];
-                    *sum = if block == 0 { elements[byte] } else { *sum ^ elements[byte] };
-                });
-            }
+    let (width, rows, sums) =
+        (sums.len() / 128 * V::PARTS, unit.view_mut(rows), unit.view_mut(sums));
+    for column in 0..width {
+        for rows in rows.chunks_exact_mut(8 * width) {
+            let mut bytes = [rows[column]; 8];
+            unroll!(row < 8 => bytes[row] = rows[row * width + column]);
+            transpose_bits(unit, &mut bytes);
+            unroll!(bit < 8 => rows[bit * width + column] = bytes[bit]);
+        }
+        let first = column / V::PARTS * 128 * V::PARTS + column % V::PARTS;
+        for bit in 0..8 {
+            let elements = weigh(unit, matrices, &rows[bit * width + column..], 8 * width);
+            let sums = &mut sums[first + bit * V::PARTS..][..=120 * V::PARTS];
+            unroll!(byte < 16 => sums[8 * byte * V::PARTS] = elements[byte]);
         }
     }
 }
@@ -98,7 +89,7 @@ fn add_mapped<V: Carryless>(unit: Unit<V>, matrices: &[u64], table: &[Line], sum
     let matrices = cast::view::<_, [V::Matrix; 16]>(matrices);
     let sums = unit.view_mut(sums).as_chunks_mut::<16>().0;
     for (sums, &elements) in sums.iter_mut().zip(unit.view(table).as_chunks().0) {
-        let images = weigh(unit, matrices, &transpose_bytes(elements));
+        let images = weigh(unit, matrices, &transpose_bytes(elements), 1);
         unroll!(i < 16 => sums[i] = sums[i] ^ images[i]);
     }
 }
@@ -121,15 +112,22 @@ fn transpose<V: Carryless>(unit: Unit<V>, lines: &mut [Line; 128]) {
     }
 }
 
-/// Vector `i` gets the sums of the bytes in place `i` of each lane. It takes two planes at a time, since AVX-512 adds
+/// Vector `i` gets the sums of the bytes in place `i` of each lane. The planes lie `stride` apart. It takes
+/// two at a time, since AVX-512 adds
 /// three values in one instruction.
 #[inline(always)]
-fn weigh<V: Carryless>(unit: Unit<V>, matrices: &[[V::Matrix; 16]], planes: &[V]) -> [V; 16] {
+fn weigh<V: Carryless>(
+    unit: Unit<V>,
+    matrices: &[[V::Matrix; 16]],
+    planes: &[V],
+    stride: usize,
+) -> [V; 16] {
     let mut bytes = [unit.splat(0); 16];
     for first in (0..16).step_by(V::SUMS) {
         let mut sums = [unit.splat(0); 16];
-        for ([low, high], [x, y]) in matrices.as_chunks().0.iter().zip(planes.as_chunks().0) {
-            let (x, y) = (x.operand(), y.operand());
+        for (pair, [low, high]) in matrices.as_chunks().0.iter().enumerate() {
+            let (x, y) =
+                (planes[2 * pair * stride].operand(), planes[(2 * pair + 1) * stride].operand());
             unroll!(i < V::SUMS => {
                 sums[i] = sums[i] ^ V::apply(x, &low[first + i]) ^ V::apply(y, &high[first + i]);
             });

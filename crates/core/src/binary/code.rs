@@ -19,9 +19,8 @@ use crate::arch::{cast, unroll};
 pub enum Symbols {
     /// As elements of GF(2^128).
     Elements,
-    /// In runs of four planes of so many lines each. The bytes in one place of the four are a [symbol](symbol_basis)
-    /// of GF(2^32).
-    Planes(usize),
+    /// In fours, the *planes*. The bytes in one place of the four are a [symbol](symbol_basis) of GF(2^32).
+    Planes,
 }
 
 /// The twiddles of the transform, prepared for one set of kernels.
@@ -51,10 +50,10 @@ impl Code {
         Self { kernels, multipliers, twiddles }
     }
 
-    /// Takes block `block` through so many layers. The blocks that come out must have whole runs of planes, and
+    /// Takes block `block` through so many layers. The blocks that come out must have whole symbols, and
     /// numbers below 2^32.
     pub fn transform(&self, symbols: Symbols, lines: &mut [Line], block: usize, layers: usize) {
-        let run = if let Symbols::Planes(width) = symbols { 4 * width } else { 1 };
+        let run = if symbols == Symbols::Planes { 4 } else { 1 };
         assert!(lines.len().is_multiple_of(run << layers) && (block as u64) << layers < 1 << 32);
         let mut done = 0;
         while done < layers {
@@ -70,55 +69,47 @@ impl Code {
     /// and the number of one of its two children, that gives the child.
     pub fn add_twiddled(&self, symbols: Symbols, low: &mut [Line], high: &[Line], index: usize) {
         let index = u32::try_from(index).expect("there are 2^32 points");
-        let Symbols::Planes(width) = symbols else {
+        if symbols == Symbols::Elements {
             return self.kernels.add_scaled(low, high, point(index));
-        };
-        assert!(low.len() == high.len() && low.len().is_multiple_of(4 * width));
+        }
+        assert!(low.len() == high.len() && low.len().is_multiple_of(4));
         dispatch!(self.kernels, |unit| {
-            let (all, entries) = (self.multipliers(unit), self.entries(index));
-            let (low, high, width) = (unit.view_mut(low), unit.view(high), width * unit.parts());
+            let (low, high, twiddle) =
+                (unit.view_mut(low), unit.view(high), self.tower(unit, index));
             match index {
-                ..0x100 => add_products::<_, 1>(low, high, width, Tower::new(all, entries)),
-                _ => add_products::<_, 4>(low, high, width, Tower::new(all, entries)),
+                ..0x100 => add_products::<_, 1>(low, high, twiddle),
+                _ => add_products::<_, 4>(low, high, twiddle),
             }
         })
     }
 
     #[inline(always)]
-    fn multipliers<V: Carryless>(&self, _: Unit<V>) -> &[V::Matrix; 256] {
-        &cast::view(&self.multipliers)[0]
-    }
-
-    #[inline(always)]
     fn pass<V: Carryless>(&self, unit: Unit<V>, pass: Pass, lines: &mut [Line]) {
-        let all = self.multipliers(unit);
         for (block, lines) in (pass.first..).zip(lines.chunks_exact_mut(pass.len)) {
             let (rows, is_double) = (unit.view_mut(lines), pass.is_double);
-            // The numbers of the twiddles' points, for the block and for its two halves.
+            // The numbers of the twiddles' points, for the block and for its lower half.
             let [own, low] = [2 * block as u32, if is_double { 4 * block as u32 } else { 0 }];
-            let Symbols::Planes(width) = pass.symbols else {
+            if pass.symbols == Symbols::Elements {
                 let twiddles =
                     [Element::at(unit, own), Element::at(unit, low), Element::at(unit, low + 2)];
-                butterflies(rows, rows.len() >> (1 + usize::from(is_double)), is_double, twiddles);
+                butterflies(rows, is_double, twiddles);
                 continue;
-            };
-            let width = width * V::PARTS;
-            let entries = [self.entries(own), self.entries(low), self.entries(low + 2)];
+            }
+            let twiddles =
+                [self.tower(unit, own), self.tower(unit, low), self.tower(unit, low + 2)];
             match own.max(low) {
-                ..0x100 => butterflies::<V, 1>(rows, width, is_double, Tower::three(all, entries)),
-                ..0x1_0000 => {
-                    butterflies::<V, 2>(rows, width, is_double, Tower::three(all, entries))
-                }
-                _ => butterflies::<V, 4>(rows, width, is_double, Tower::three(all, entries)),
+                ..0x100 => butterflies::<V, 1>(rows, is_double, twiddles),
+                0x100..0x1_0000 => butterflies::<V, 2>(rows, is_double, twiddles),
+                _ => butterflies::<V, 4>(rows, is_double, twiddles),
             }
         }
     }
 
     #[inline(always)]
-    fn entries(&self, point: u32) -> [u8; 16] {
-        let mut sum = 0;
-        unroll!(byte < 4 => sum ^= self.twiddles[byte][usize::from(point.to_le_bytes()[byte])].0);
-        sum.to_le_bytes()
+    fn tower<V: Carryless>(&self, _: Unit<V>, point: u32) -> Tower<'_, V> {
+        let mut entries = 0;
+        unroll!(byte < 4 => entries ^= self.twiddles[byte][usize::from(point.to_le_bytes()[byte])].0);
+        Tower { multipliers: &cast::view(&self.multipliers)[0], entries: entries.to_le_bytes() }
     }
 }
 
@@ -158,55 +149,40 @@ impl<V: Carryless> Twiddle<V, 1> for Element<V> {
     }
 }
 
-/// An element of the subfield of `N` bytes, as its matrices from each plane to each.
-struct Tower<V: Carryless, const N: usize>([[V::Matrix; N]; N]);
-
-impl<V: Carryless, const N: usize> Tower<V, N> {
-    #[inline(always)]
-    fn three(multipliers: &[V::Matrix; 256], [a, b, c]: [[u8; 16]; 3]) -> [Self; 3] {
-        [Self::new(multipliers, a), Self::new(multipliers, b), Self::new(multipliers, c)]
-    }
-
-    #[inline(always)]
-    fn new(multipliers: &[V::Matrix; 256], entries: [u8; 16]) -> Self {
-        let mut matrices = [[multipliers[0]; N]; N];
-        for from in 0..N {
-            for to in 0..N {
-                matrices[from][to] = multipliers[usize::from(entries[4 * from + to])];
-            }
-        }
-        Self(matrices)
-    }
+/// An element of GF(2^32), as its matrix from each plane to each. One of a subfield of `N` bytes acts on so many planes.
+struct Tower<'a, V: Carryless> {
+    multipliers: &'a [V::Matrix; 256],
+    entries: [u8; 16],
 }
 
-impl<V: Carryless, const N: usize> Twiddle<V, N> for Tower<V, N> {
+impl<V: Carryless, const N: usize> Twiddle<V, N> for Tower<'_, V> {
     #[inline(always)]
     fn add_product(&self, sum: &mut [V; N], value: &[V; N]) {
         unroll!(from < N => {
-                    let plane = value[from].operand();
-                    for to in 0..N {
-         sum[to] = sum[to] ^ V::apply(plane, &self.0[from][to]);
-        }
-                });
+            let plane = value[from].operand();
+            for to in 0..N {
+                let matrix = &self.multipliers[usize::from(self.entries[4 * from + to])];
+                sum[to] = sum[to] ^ V::apply(plane, matrix);
+            }
+        });
     }
 }
 
-/// One layer or two on a block, whose values each span `N` vectors that lie `width` apart.
+/// One layer or two on a block, whose values each span `N` lines.
 #[inline(always)]
 fn butterflies<V: Carryless, const N: usize>(
     rows: &mut [V],
-    width: usize,
     is_double: bool,
     [own, lower, upper]: [impl Twiddle<V, N>; 3],
 ) {
-    let (low, high) = rows.split_at_mut(rows.len() / 2);
+    let ((low, high), len) = (rows.split_at_mut(rows.len() / 2), N * V::PARTS);
     if !is_double {
-        for (low, high) in low.chunks_exact_mut(N * width).zip(high.chunks_exact_mut(N * width)) {
-            for i in 0..width {
-                let (mut a, mut b) = (load(low, width, i), load(high, width, i));
+        for (low, high) in low.chunks_exact_mut(len).zip(high.chunks_exact_mut(len)) {
+            for part in 0..V::PARTS {
+                let (mut a, mut b) = (load(low, part), load(high, part));
                 own.butterfly(&mut a, &mut b);
-                store(low, width, i, a);
-                store(high, width, i, b);
+                store(low, part, a);
+                store(high, part, b);
             }
         }
         return;
@@ -214,48 +190,44 @@ fn butterflies<V: Carryless, const N: usize>(
     let quarter = low.len() / 2;
     let ((first, second), (third, fourth)) =
         (low.split_at_mut(quarter), high.split_at_mut(quarter));
-    let low = first.chunks_exact_mut(N * width).zip(second.chunks_exact_mut(N * width));
-    let high = third.chunks_exact_mut(N * width).zip(fourth.chunks_exact_mut(N * width));
+    let low = first.chunks_exact_mut(len).zip(second.chunks_exact_mut(len));
+    let high = third.chunks_exact_mut(len).zip(fourth.chunks_exact_mut(len));
     for ((first, second), (third, fourth)) in low.zip(high) {
-        for i in 0..width {
-            let (mut a, mut b) = (load(first, width, i), load(second, width, i));
-            let (mut c, mut d) = (load(third, width, i), load(fourth, width, i));
+        for part in 0..V::PARTS {
+            let (mut a, mut b) = (load(first, part), load(second, part));
+            let (mut c, mut d) = (load(third, part), load(fourth, part));
             own.butterfly(&mut a, &mut c);
             own.butterfly(&mut b, &mut d);
             lower.butterfly(&mut a, &mut b);
             upper.butterfly(&mut c, &mut d);
-            store(first, width, i, a);
-            store(second, width, i, b);
-            store(third, width, i, c);
-            store(fourth, width, i, d);
+            store(first, part, a);
+            store(second, part, b);
+            store(third, part, c);
+            store(fourth, part, d);
         }
     }
 }
 
 #[inline(always)]
-fn add_products<V: Carryless, const N: usize>(
-    low: &mut [V],
-    high: &[V],
-    width: usize,
-    twiddle: Tower<V, N>,
-) {
-    for (low, high) in low.chunks_exact_mut(N * width).zip(high.chunks_exact(N * width)) {
-        for i in 0..width {
-            let mut sum = load(low, width, i);
-            twiddle.add_product(&mut sum, &load(high, width, i));
-            store(low, width, i, sum);
+fn add_products<V: Carryless, const N: usize>(low: &mut [V], high: &[V], twiddle: Tower<'_, V>) {
+    for (low, high) in low.chunks_exact_mut(N * V::PARTS).zip(high.chunks_exact(N * V::PARTS)) {
+        for part in 0..V::PARTS {
+            let mut sum = load::<V, N>(low, part);
+            twiddle.add_product(&mut sum, &load(high, part));
+            store(low, part, sum);
         }
     }
 }
 
+/// One part of each of `N` lines.
 #[inline(always)]
-fn load<V: Copy, const N: usize>(planes: &[V], width: usize, index: usize) -> [V; N] {
-    let mut value = [planes[index]; N];
-    unroll!(plane < N => value[plane] = planes[plane * width + index]);
+fn load<V: Carryless, const N: usize>(lines: &[V], part: usize) -> [V; N] {
+    let mut value = [lines[part]; N];
+    unroll!(line < N => value[line] = lines[line * V::PARTS + part]);
     value
 }
 
 #[inline(always)]
-fn store<V: Copy, const N: usize>(planes: &mut [V], width: usize, index: usize, value: [V; N]) {
-    unroll!(plane < N => planes[plane * width + index] = value[plane]);
+fn store<V: Carryless, const N: usize>(lines: &mut [V], part: usize, value: [V; N]) {
+    unroll!(line < N => lines[line * V::PARTS + part] = value[line]);
 }

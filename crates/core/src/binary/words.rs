@@ -19,20 +19,22 @@ pub struct Operand {
 
 /// What makes a word. A gate has two factors and their product, and gates come lowest bit first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operation<W = Operand> {
+pub enum Operation {
     /// The input with this number. Each bit is a gate, as both factors and the product.
     Input(u32),
     /// The value in the active instances, and zero in the others.
     Constant(u64),
     /// The exclusive or.
-    Xor(W, W),
+    Xor(Operand, Operand),
+    /// The exclusive or of three, which saves storing that of two.
+    Xor3(Operand, Operand, Operand),
     /// The word, shifted right.
-    Shift(W, u32),
+    Shift(Operand, u32),
     /// The and. Each bit is a gate.
-    And(W, W),
+    And(Operand, Operand),
     /// The wrapping sum. Each bit but the highest is a gate: with `c` as the carry in, `x + c` times `y + c`, which is
     /// `c` plus the carry out.
-    Add(W, W),
+    Add(Operand, Operand),
 }
 
 /// An operation, and the slot that gets its word. That is none of those which it reads.
@@ -51,13 +53,24 @@ pub struct Machine {
     slots: Vec<Line>,
 }
 
-impl<W> Operation<W> {
+impl Operation {
+    /// The words that it reads.
+    pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
+        let operands = match self {
+            Self::Input(_) | Self::Constant(_) => [None, None, None],
+            Self::Shift(x, _) => [Some(x), None, None],
+            Self::Xor(x, y) | Self::And(x, y) | Self::Add(x, y) => [Some(x), Some(y), None],
+            Self::Xor3(x, y, z) => [Some(x), Some(y), Some(z)],
+        };
+        operands.into_iter().flatten()
+    }
+
     /// How many gates it has, on words of so many bits.
     pub fn gates(&self, bits: usize) -> usize {
         match self {
             Self::Input(_) | Self::And(..) => bits,
             Self::Add(..) => bits - 1,
-            Self::Constant(_) | Self::Xor(..) | Self::Shift(..) => 0,
+            Self::Constant(_) | Self::Xor(..) | Self::Xor3(..) | Self::Shift(..) => 0,
         }
     }
 }
@@ -139,6 +152,12 @@ impl Run<'_> {
                     let (x, y) = (others.read(x), others.read(y));
                     for i in 0..len {
                         word[i] = x.at(i) ^ y.at(i);
+                    }
+                }
+                Operation::Xor3(x, y, z) => {
+                    let (x, y, z) = (others.read(x), others.read(y), others.read(z));
+                    for i in 0..len {
+                        word[i] = x.at(i) ^ y.at(i) ^ z.at(i);
                     }
                 }
                 Operation::Shift(x, bits) => {

@@ -71,6 +71,33 @@ impl Blake3 {
         Ok(())
     }
 
+    /// As [`hash_many`](Self::hash_many), for inputs that come in `count` parts of `len` bytes each. This is part `index`
+    /// of them all, and `states` are their digests after the last.
+    ///
+    /// It panics unless a part is whole blocks of 64 bytes, and an input at most 1024 bytes.
+    #[cfg(feature = "binary")]
+    #[doc(hidden)]
+    pub fn hash_part(
+        &self,
+        backend: Backend,
+        parts: &[u8],
+        len: usize,
+        (index, count): (usize, usize),
+        states: &mut [[u8; 32]],
+    ) {
+        assert!(
+            len.is_multiple_of(64) && len * count <= CHUNK_LEN && parts.len() == len * states.len()
+        );
+        let mut pieces = self.chunks(parts, len, len, 0, ROOT);
+        if index > 0 {
+            (pieces.key, pieces.flags[0]) = (None, self.flags);
+        }
+        if index + 1 < count {
+            pieces.flags[2] = self.flags;
+        }
+        pieces.hash(backend, states);
+    }
+
     /// Hashes the byte range `span` of each input as one subtree. If it covers several chunks,
     /// there may be at most [`GROUP`] inputs.
     fn subtrees(
@@ -107,7 +134,7 @@ impl Blake3 {
         root: u32,
     ) -> Pieces<'a> {
         let flags = [self.flags | CHUNK_START, self.flags, self.flags | CHUNK_END | root];
-        Pieces { key: &self.key, bytes, stride, len, counter, counter_step: 0, flags }
+        Pieces { key: Some(&self.key), bytes, stride, len, counter, counter_step: 0, flags }
     }
 
     fn parents<'a>(&'a self, children: &'a [[u8; 32]], root: u32) -> Pieces<'a> {

@@ -8,7 +8,8 @@ use crate::batch::{Backend, GROUP, Kernel, Simd};
 /// Pieces of `len` bytes, a chunk at most, that start `stride` bytes apart.
 #[derive(Clone, Copy)]
 pub(super) struct Pieces<'a> {
-    pub key: &'a [u32; 8],
+    /// Without a key, each piece goes on from the chaining value that `out` holds.
+    pub key: Option<&'a [u32; 8]>,
     pub bytes: &'a [u8],
     pub stride: usize,
     pub len: usize,
@@ -61,8 +62,14 @@ impl Kernel for Hash<'_> {
             let bytes = &pieces.bytes[group * lanes * pieces.stride..];
             let (counter_low, counter_high) = pieces.counters::<S::Words>(simd, group * lanes);
             let mut chain = [counter_low; 8];
-            for i in 0..8 {
-                chain[i] = Words::splat(simd, pieces.key[i]);
+            if let Some(key) = pieces.key {
+                for i in 0..8 {
+                    chain[i] = Words::splat(simd, key[i]);
+                }
+            } else if cfg!(feature = "binary") {
+                let mut all = [[0; 32]; GROUP];
+                all[..out.len()].copy_from_slice(out);
+                chain = Words::load_columns(simd, all.as_flattened(), 32);
             }
             for index in 0..last + 1 {
                 prefetch_next_group(simd, bytes, pieces.stride, index);

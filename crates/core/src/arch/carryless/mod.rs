@@ -92,10 +92,6 @@ impl<V: Carryless> Unit<V> {
         V::NAME
     }
 
-    pub fn parts(self) -> usize {
-        V::PARTS
-    }
-
     #[inline]
     pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
         // SAFETY: `self` proves the support.
