@@ -44,6 +44,22 @@ def test_a_chain_of_bytes():
     assert (claim.start, claim.end) == (b"a" * 32, seastack.hash_bytes("blake3", b"a" * 32))
 
 
+def test_hashes_of_bits_go_to_the_binary_system():
+    tree = seastack.commit(MATRIX, hash="blake3-koalabear")
+    for proven in (prove.hashes("sha256", 3), prove.membership(tree.commitment, tree.open([36, 2]))):
+        assert proven.system == "binary"
+        assert check(proven.proof, proven.statement).security_bits == 100
+
+
+def test_membership_in_a_file():
+    tree = seastack.commit_bytes(b"ab" * 1025, "sha256")
+    proven = prove.membership(tree.commitment, tree.open(2))
+    assert proven.statement.claims == [Membership(tree.commitment, {2: b"ab"})]
+    check(proven.proof, Statement(Membership(tree.commitment, {2: b"ab"})), commitment=tree.commitment)
+    with pytest.raises(InvalidProof):
+        check(proven.proof, Statement(Membership(tree.commitment, {2: b"ac"})))
+
+
 def test_membership_is_of_one_commitment_and_its_rows(chain):
     tree, other = seastack.commit(MATRIX), seastack.commit(MATRIX + 1)
     proven = prove.membership(tree.commitment, tree.open([36, 2]))

@@ -42,6 +42,9 @@ mod protocol;
 mod prover;
 mod verifier;
 
+#[cfg(test)]
+mod tests;
+
 pub use claims::{Claim, Node, Tree};
 pub use error::{Error, Result};
 pub use hashes::{Description, Hash};

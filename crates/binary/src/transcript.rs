@@ -18,11 +18,18 @@ const NONCES: usize = 256;
 pub(crate) struct Transcript {
     backend: Backend,
     state: Digest,
+    #[cfg(test)]
+    is_deaf: bool,
 }
 
 impl Transcript {
     pub fn new(backend: Backend) -> Self {
-        Self { backend, state: *b"seastack binary proof, version 1" }
+        Self {
+            backend,
+            state: *b"seastack binary proof, version 1",
+            #[cfg(test)]
+            is_deaf: false,
+        }
     }
 
     fn step(&mut self, bytes: &[u8], tag: u8) {
@@ -33,6 +40,10 @@ impl Transcript {
     }
 
     pub fn absorb(&mut self, bytes: &[u8]) {
+        #[cfg(test)]
+        if self.is_deaf || bytes == crate::tests::DEAF {
+            return self.is_deaf = true;
+        }
         self.step(bytes, MESSAGE);
     }
 

@@ -19,7 +19,7 @@ const MIDDLE_DEGREE: usize = 31;
 
 /// One codeword, at one decoding radius. Its methods give bits of security, before any proof of work.
 #[derive(Clone, Copy)]
-pub(super) struct Code {
+pub(crate) struct Code {
     pub rows: usize,
     pub fold: usize,
     pub log_blowup: usize,

@@ -1,6 +1,6 @@
 //! The numbers that prover and verifier must agree on, the security that they prove, and how they are chosen.
 
-mod bound;
+pub(crate) mod bound;
 mod planner;
 mod shape;
 

@@ -3,7 +3,8 @@
 //! It is encoded in two passes. The layers that a wire's higher bits span need only one block, so they follow its
 //! witness while that is in the cache, and leave a *strip*. The other layers take a run of wires from each strip of a
 //! group, and their output is hashed at once, as one part of its leaves. The next group then reuses the memory, and
-//! the queries encode the strips again. That takes about as long as faulting in the memory that it saves.
+//! the queries encode the strips again. That takes about as long as faulting in the memory that it saves, and
+//! far less in a virtual machine.
 
 use rayon::prelude::*;
 use seastack_core::Blake3;
@@ -148,7 +149,7 @@ impl<'a> Strips<'a> {
                         .iter_mut()
                         .step_by(steps)
                         .zip(source)
-                        .for_each(|(row, planes)| *row = *planes);
+                        .for_each(|(row, planes): (_, &Planes)| row.copy_from_slice(planes));
                 }
                 self.encoder(1).transform(rows.as_flattened_mut(), run);
                 let part = (group, self.shape.groups);

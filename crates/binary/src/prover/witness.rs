@@ -15,6 +15,9 @@ pub(crate) struct Witness<'a> {
     pub active: usize,
     /// For each tile, a line for each bit of the input.
     inputs: Pages,
+    /// Wires to falsify, as a gate and an instance each.
+    #[cfg(test)]
+    pub flips: Vec<(usize, usize)>,
 }
 
 /// A chunk of gates in one tile.
@@ -59,7 +62,14 @@ impl<'a> Witness<'a> {
                 }
             },
         );
-        Ok(Self { kernels, circuit, active, inputs: lines })
+        Ok(Self {
+            kernels,
+            circuit,
+            active,
+            inputs: lines,
+            #[cfg(test)]
+            flips: Vec::new(),
+        })
     }
 
     /// The bytes of the first port from this word on, for each instance in turn.
@@ -123,6 +133,12 @@ impl Runner<'_> {
                 self.factors.as_mut().map(|it| it.each_mut().map(|it| &mut it[CHUNK + filled..]));
             filled += self.machine.run(program, inputs, factors, &mut self.products[filled..]);
             self.gates().for_each(|gates| gates[filled.min(CHUNK)..CHUNK].fill(Line::ZERO));
+            #[cfg(test)]
+            for &(gate, instance) in &self.witness.flips {
+                let is_here = (gate / CHUNK, instance / TILE) == (index, tile);
+                self.products[gate % CHUNK].0[instance % 4] ^=
+                    u128::from(is_here) << (instance % TILE / 4);
+            }
 
             let factors =
                 self.factors.as_mut().map(|it| it.each_mut().map(|it| &mut it[..2 * CHUNK]));

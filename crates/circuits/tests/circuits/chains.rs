@@ -17,7 +17,9 @@ fn a_chain_ends_where_hashing_again_and_again_does() {
         ("blake3-koalabear", 3),
         ("sha3-256", 11),
     ] {
-        let (hash, proven) = (named(name), chain(Prover::new(), name, count));
+        let system =
+            if named(name).info().digest_elements.is_some() { System::Auto } else { System::Fri };
+        let (hash, proven) = (named(name), chain(Prover::new().system(system), name, count));
         accept(&proven);
         let next = |digest: seastack::Digest, _| match digest.elements() {
             Some(it) if name == "leanmultisig" => hash.hash(&[it, vec![0u64.into(); 8]].concat()),
@@ -93,11 +95,12 @@ fn what_cannot_be_proved_is_refused_beforehand() {
     for (prover, name, count, cause) in [
         (new(), "sp1", 0, "at least one hash"),
         (new(), "sp1", u64::MAX, "has up to 8388608 hashes"),
-        (new(), "keccak256-koalabear", 1 << 19, "has up to 327680 hashes"),
+        (new().system(System::Fri), "keccak256-koalabear", 1 << 19, "has up to 327680 hashes"),
         (new().memory_limit(1 << 30), "sp1", 1 << 22, "GiB of memory, and 1.0 GiB is available"),
-        (new(), "blake3", 1 << 31, "GiB of memory"),
+        (new().system(System::Fri), "blake3", 1 << 31, "GiB of memory"),
+        (new(), "blake3", 1 << 31, "has 1 to 67108864 hashes"),
         (
-            new().memory_limit(u64::MAX),
+            new().system(System::Fri).memory_limit(u64::MAX),
             "blake3-koalabear",
             1 << 22,
             "more than the field koalabear can count",

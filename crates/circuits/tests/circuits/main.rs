@@ -1,5 +1,6 @@
 //! Whole proofs, through the public interface. The forgeries of traces are in `src/tests`.
 
+mod binary;
 mod chains;
 mod costs;
 mod faults;

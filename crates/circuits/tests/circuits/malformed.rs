@@ -68,11 +68,11 @@ fn a_file_cannot_ask_for_unbounded_work() {
 fn another_kind_of_file_is_bad_input() {
     let proven = chain(Prover::new().security(8), "sp1", 1);
     let mut later = proven.proof.clone();
-    later[14] = 4;
+    later[14] = 5;
     for (file, cause) in [
         (&[][..], "the file is empty"),
         (proven.statement.to_json().as_bytes(), "not a proof from `seastack prove`"),
-        (&later, "format version 4"),
+        (&later, "format version 5"),
     ] {
         let error = proven.statement.check(file, 0).unwrap_err();
         assert!(

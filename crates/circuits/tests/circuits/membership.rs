@@ -1,7 +1,7 @@
 //! Proofs of Merkle openings.
 
 use seastack::{Committer, Matrix, Tree};
-use seastack_circuits::{Claim, OpenedRows, Proven, Prover, Statement};
+use seastack_circuits::{Claim, OpenedRows, Proven, Prover, Statement, System};
 
 use crate::{accept, named, refusal};
 
@@ -17,7 +17,9 @@ fn prove(
     let tree = Committer::new(named(name))
         .cap_height(cap_height)
         .build_tree(matrices.collect::<Vec<_>>())?;
-    Prover::new().membership(tree.commitment(), &tree.open(indices)?)
+    let system =
+        if named(name).info().digest_elements.is_some() { System::Auto } else { System::Fri };
+    Prover::new().system(system).membership(tree.commitment(), &tree.open(indices)?)
 }
 
 #[test]

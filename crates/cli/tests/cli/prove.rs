@@ -65,7 +65,7 @@ fn the_system_is_chosen_for_the_hash_or_named() {
     shell.fails(
         &format!("prove hashes --count 1 --system stir {FILES}"),
         2,
-        "choose auto, fri or whir",
+        "choose auto, fri, whir or binary",
     );
 }
 
@@ -186,7 +186,11 @@ fn a_refusal_leaves_every_file_as_it_was() {
     shell.write("p", "seastack-stark\x01\0\0\0, an older proof");
     let before = shell.snapshot();
     for (arguments, complaint) in [
-        (&format!("hashes --hash blake3 --count 0x80000000 {FILES}")[..], "GiB of memory"),
+        (
+            &format!("hashes --hash blake3 --count 0x80000000 --system fri {FILES}")[..],
+            "GiB of memory",
+        ),
+        (&format!("hashes --hash sha256 --count 1 --security 128 {FILES}"), "this claim reaches"),
         (&format!("hashes --hash circom --count 1 {FILES}"), "has no circuit"),
         (&format!("hashes --count 1 --start 1 2 {FILES}"), "--start: a digest of"),
         (&format!("hashes --hash blake3 --count 1 --start 0x00 0x00 {FILES}"), "one 0x string"),
@@ -205,23 +209,66 @@ fn a_refusal_leaves_every_file_as_it_was() {
 #[test]
 fn bench_puts_the_costs_inside_and_outside_a_proof_in_one_table() {
     let shell = Shell::new();
-    let line = "bench --circuit --hash sp1 --calls 16 --log-leaves 2 --seeds 1 --repeats 2 --json";
+    let line =
+        "bench --circuit --hash sp1,sha256 --calls 16 --log-leaves 2 --seeds 1 --repeats 2 --json";
     let (status, run, errors) = shell.run(line);
     assert_eq!(status, Some(0), "{errors}");
     shell.write("run", run);
     let report = shell.ok("bench run");
-    let row = report.split("Inside a proof").nth(1).unwrap().lines().find(|it| it.contains("-sp1"));
-    let cells: Vec<_> = row.unwrap().split_whitespace().collect();
-    // After the name and the native time: columns, lookups, constraints, degree, area, calls.
-    assert_eq!(cells[3..9], ["173", "0", "152", "3", "519", "16"]);
+    let table = report.split("Inside a proof").nth(1).unwrap();
+    let cells = |name| {
+        table.lines().find(|it| it.contains(name)).unwrap().split_whitespace().collect::<Vec<_>>()
+    };
+    // After the name and the native time: system, columns, lookups, constraints, degree, area, calls.
+    assert_eq!(cells("-sp1")[3..10], ["whir", "173", "0", "152", "3", "519", "16"]);
+    assert_eq!(cells("sha256")[3..10], ["binary", "22020", "0", "22020", "2", "44040", "16"]);
     shell.fails("bench --circuit --hash rpo", 2, "has no circuit");
 }
 
 #[test]
-fn membership_offers_only_matrices() {
-    let help = Shell::new().ok("prove membership --help");
-    assert!(
-        help.contains("--matrix") && !help.contains("FILE") && !help.contains("chunk"),
-        "{help}"
+fn hashes_of_bits_go_to_the_binary_system() {
+    let shell = Shell::new();
+    let figures = |arguments: &str| {
+        let (status, output, errors) = shell.run(&format!("prove {arguments} --json {FILES}"));
+        assert_eq!(status, Some(0), "{errors}");
+        serde_json::from_str::<serde_json::Value>(&output).unwrap()
+    };
+    // Each proof replaces one of another system.
+    for (arguments, system) in
+        [("--commit-hash sp1", "fri"), ("", "binary"), ("--system whir", "whir")]
+    {
+        assert_eq!(
+            figures(&format!("hashes --hash blake3 --count 2 {arguments}"))["system"],
+            system
+        );
+        shell.ok("check p --statement s");
+    }
+
+    let proved = figures("hashes --hash sha256 --count 1");
+    let stages = proved["stages"].as_array().unwrap().iter().map(|stage| &stage["name"]);
+    assert!(stages.eq(["inputs", "commit", "zerocheck", "merge", "opening"]));
+    assert_eq!(
+        (&proved["security_bits"], &proved["proof_bytes"]),
+        (&100.into(), &shell.read("p").len().into())
     );
+    // SHA-256 of 32 zeros.
+    let end = "0x66687aadf862bd776c8fc18b8e9f8e20089714856ee233b3902a591d0d5f2925";
+    assert!(shell.ok("check p --statement s").contains(end));
+    shell.fails("check p --statement s --security 101", 1, "fewer than 101");
+    shell.fails("check p --statement s --save-key k", 2, "has no key");
+    shell.fails("prove recursion --proof p --statement s --out q", 2, "no recursion takes it");
+
+    shell.write("text", "ab".repeat(1025));
+    shell.write("c", shell.ok("commit text --hash sha256 --tree t --json"));
+    assert_eq!(figures("membership text --tree t --index 2")["system"], "binary");
+    assert!(
+        shell
+            .ok("check p --statement s --commitment c")
+            .contains("length       2050\nchunk 2      0x6162\n")
+    );
+    shell.write(
+        "other",
+        String::from_utf8(shell.read("s")).unwrap().replace("0x6162\"", "0x6163\""),
+    );
+    shell.fails("check p --statement other", 1, "invalid proof");
 }

@@ -67,6 +67,7 @@ impl Kernel for Hash<'_> {
                     chain[i] = Words::splat(simd, key[i]);
                 }
             } else if cfg!(feature = "binary") {
+                // Only that feature goes on, and a microcontroller has no room for code that it never runs.
                 let mut all = [[0; 32]; GROUP];
                 all[..out.len()].copy_from_slice(out);
                 chain = Words::load_columns(simd, all.as_flattened(), 32);
