@@ -62,9 +62,9 @@ build_test() {
         sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' | grep .
 }
 
-# The emulated test, in release mode for the target $1. There the reference is linked, but never runs.
+# The emulated test, or the one named $2, in release mode for the target $1. There the reference is linked, but never runs.
 cross_build_test() {
-    build_test emulated minimum_cargo test -p seastack-core --release --target "$1" \
+    build_test "${2:-emulated}" minimum_cargo test -p seastack-core --release --target "$1" \
         --config 'profile.release.package."*".opt-level=0' \
         --config 'profile.release.package.seastack-reference.opt-level=0'
 }
@@ -82,4 +82,10 @@ record_tape() {
 # Usage: expect OUTPUT BACKEND MULTIPLIER. The test prints this only once all its cases have passed.
 expect() {
     grep -qx "$2 with $3 matches the reference" <<<"$1" || fail "$2 with $3 did not pass"
+}
+
+# Usage: expect_binary OUTPUT KERNELS. The test of the binary fields ran those kernels, and passed.
+expect_binary() {
+    grep -qx "the best binary kernels are $2" <<<"$1" && grep -q '^test result: ok' <<<"${1#*the best binary kernels}" ||
+        fail "the binary kernels $2 did not pass"
 }

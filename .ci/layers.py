@@ -20,6 +20,15 @@ LAYERS = {
         chain
         catalogue compact hazmat
     """,
+    "binary": """
+        error table word
+        circuit transcript
+        hashes merkle plan
+        claims
+        protocol
+        prover verifier
+        tests
+    """,
     "seastack": """
         error
         audit cuda digest

@@ -75,7 +75,10 @@ fn read_claim(claim: &Bound<'_, PyAny>) -> PyResult<Claim> {
                 Ok(OpenedRows { index, rows })
             };
             if commitment.byte_length().is_some() {
-                Claim::Chunks { commitment, chunks: given.into_iter().map(chunk).collect::<PyResult<_>>()? }
+                Claim::Chunks {
+                    commitment,
+                    chunks: given.into_iter().map(chunk).collect::<PyResult<_>>()?,
+                }
             } else {
                 let openings = given.into_iter().map(opening).collect::<PyResult<_>>()?;
                 Claim::Membership { commitment, openings }
@@ -104,7 +107,8 @@ fn write_claim<'py>(py: Python<'py>, claim: &Claim) -> PyResult<Bound<'py, PyAny
         }
         Claim::Chunks { commitment, chunks } => {
             let by_index = chunks.iter().map(|it| (it.index, PyBytes::new(py, &it.bytes)));
-            ("Membership", Commitment(commitment.clone()), by_index.into_py_dict(py)?).into_bound_py_any(py)
+            ("Membership", Commitment(commitment.clone()), by_index.into_py_dict(py)?)
+                .into_bound_py_any(py)
         }
         Claim::Factorial { n, result } => ("Factorial", n, Integer(*result)).into_bound_py_any(py),
         _ => Err(invalid("Python has no class for this claim; see to_json()")).or_raise(),

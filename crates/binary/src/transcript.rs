@@ -11,6 +11,10 @@ const MESSAGE: u8 = 0;
 const CHALLENGE: u8 = 1;
 const WORK: u8 = 2;
 
+/// From this message on a transcript takes in nothing, so a test can change a later one and hold the challenges.
+#[cfg(test)]
+pub(crate) const DEAF: Digest = [0xde; 32];
+
 /// The nonces that one thread tries at a time.
 const NONCES: usize = 256;
 
@@ -41,7 +45,7 @@ impl Transcript {
 
     pub fn absorb(&mut self, bytes: &[u8]) {
         #[cfg(test)]
-        if self.is_deaf || bytes == crate::tests::DEAF {
+        if self.is_deaf || bytes == DEAF {
             return self.is_deaf = true;
         }
         self.step(bytes, MESSAGE);

@@ -2,14 +2,14 @@
 
 use seastack_core::binary::{Gf128, Kernels};
 
-use super::{DEAF, verify, walk};
+use super::{verify, walk};
 use crate::hashes::Step;
 use crate::plan::{Level, Parameters, Shape};
 use crate::protocol::Setting;
 use crate::prover::stages;
 use crate::prover::witness::Witness;
 use crate::table::{Table, Weighing};
-use crate::transcript::element;
+use crate::transcript::{DEAF, element};
 use crate::{Claim, Description, Hash, Prover, Verifier, Word};
 
 /// A few gates of each kind, so that its proofs are short and quick.

@@ -8,9 +8,6 @@ use crate::protocol::Setting;
 use crate::transcript::Reader;
 use crate::{Digest, Hash, Result, verifier};
 
-/// With this context the transcript takes in nothing, so a changed message leaves the challenges as they were.
-pub(crate) const DEAF: Digest = [0xde; 32];
-
 /// The digests of a chain, from its start to its end.
 fn walk(hash: Hash, start: Digest, count: usize) -> Vec<Digest> {
     std::iter::successors(Some(start), |it| Some((hash.of_digest)(it))).take(count + 1).collect()

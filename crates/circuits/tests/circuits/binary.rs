@@ -13,7 +13,7 @@ fn of_matrices(
     cap_height: usize,
     indices: &[usize],
 ) -> Proven {
-    let values: Vec<u32> = (0..1 << 14).collect();
+    let values: Vec<u32> = (0..1 << 15).collect();
     let matrix = |&(height, width): &(usize, usize)| {
         Matrix::new(&values[width..][..height * width], width).unwrap()
     };

@@ -58,7 +58,7 @@ fn at_point(rows: &[Gf128], variables: u32, point: usize, place: usize) -> Gf128
         return rows[place];
     }
     let (size, (low, high)) = (3usize.pow(variables - 1), rows.split_at(rows.len() / 2));
-    let halves = [&[low][..], &[high], &[low, high]][point / size];
+    let halves = &[low, high][[0..1, 1..2, 0..2][point / size].clone()];
     halves.iter().map(|half| at_point(half, variables - 1, point % size, place)).sum()
 }
 
