@@ -23,15 +23,16 @@ fn shape(leaves: usize) -> Shape {
 /// Every level, lowest first.
 pub(crate) struct MerkleTree {
     shape: Shape,
-    nodes: Vec<Digest>,
+    /// As bytes, which the allocator can hand out untouched, so that the hashing threads share their page faults.
+    nodes: Vec<u8>,
 }
 
 impl MerkleTree {
     /// `hash_leaves` fills the lowest level.
     pub fn new(backend: Backend, leaves: usize, hash_leaves: impl FnOnce(&mut [Digest])) -> Self {
         let shape = shape(leaves);
-        let mut nodes = vec![[0; 32]; (0..=shape.depth()).map(|level| shape.nodes(level)).sum()];
-        let (children, above) = nodes.split_at_mut(leaves);
+        let mut nodes = vec![0; (0..=shape.depth()).map(|level| 32 * shape.nodes(level)).sum()];
+        let (children, above) = nodes.as_chunks_mut().0.split_at_mut(leaves);
         hash_leaves(children);
         let bottom = Bottom { level: 1, first: 0, children };
         let Ok(()) = merkle::build(&Builder(backend), bottom, shape.nodes(1), above);
@@ -39,14 +40,18 @@ impl MerkleTree {
     }
 
     pub fn root(&self) -> &Digest {
-        &self.nodes[self.nodes.len() - 1]
+        self.nodes.last_chunk().expect("there is a leaf")
     }
 
     /// Sends the queried leaves, and then their siblings.
     pub fn send_opening(&self, queries: &[usize], leaves: &[u8], writer: &mut Writer) {
         let node = |Position { level, index }| {
             let first: usize = (0..level).map(|below| self.shape.nodes(below)).sum();
-            if index < self.shape.nodes(level) { self.nodes[first + index] } else { [0; 32] }
+            if index < self.shape.nodes(level) {
+                self.nodes.as_chunks().0[first + index]
+            } else {
+                [0; 32]
+            }
         };
         writer.send_bytes(leaves);
         writer

@@ -4,7 +4,7 @@ use seastack_core::binary::{self, Gf128, Kernels, Line, Weights, symbol_basis};
 
 use crate::circuit::{CHUNK, Circuit, Seeds, by_gate_bit};
 use crate::plan::{Parameters, Shape};
-use crate::table::{Table, Weighing, variables};
+use crate::table::{InstanceWeights, Table, variables};
 use crate::transcript::Transcript;
 use crate::{Claim, Digest};
 
@@ -22,7 +22,7 @@ pub(crate) struct Setting<'a> {
 }
 
 /// The challenges that follow the commitment.
-pub(crate) struct Weighting {
+pub(crate) struct Challenges {
     /// Its powers weigh the links.
     pub link: Gf128,
     /// The factors of a gate's weight, in the order of the rounds.
@@ -58,40 +58,40 @@ impl Setting<'_> {
 
     /// The 128 instances of a lane need no challenge: with the weights `x^0` to `x^127`, their bits are an element that
     /// is zero only if all of them are.
-    pub fn draw_weighting(&self, transcript: &mut Transcript) -> Weighting {
+    pub fn draw_challenges(&self, transcript: &mut Transcript) -> Challenges {
         let (link, gates) =
             (transcript.challenge(), transcript.challenges(self.circuit.gate_variables()));
         let mut instances = transcript.challenges(self.shape.instance_variables - 7);
         instances.splice(2..2, Gf128::new(2).squares().take(7));
-        Weighting { link, gates, instances }
+        Challenges { link, gates, instances }
     }
 
     /// The weights of the merge's tables in each instance, and the factor on each.
-    pub fn merged_weighings(
+    pub fn merged_weights(
         &self,
-        weighting: &Weighting,
+        challenges: &Challenges,
         instance_point: Vec<Gf128>,
         merge: Gf128,
-    ) -> Vec<(Weighing, Gf128)> {
+    ) -> Vec<(InstanceWeights, Gf128)> {
         let (square, links) =
-            (merge * merge, self.claim.weighings(self.kernels, self.circuit, weighting.link));
+            (merge * merge, self.claim.link_weights(self.kernels, self.circuit, challenges.link));
         let zerocheck = [
-            (Weighing::Eq(instance_point), Gf128::ONE),
-            (Weighing::Tensor(weighting.instances.clone()), square),
+            (InstanceWeights::Eq(instance_point), Gf128::ONE),
+            (InstanceWeights::Tensor(challenges.instances.clone()), square),
         ];
         zerocheck.into_iter().chain(links.into_iter().map(|it| (it, square * merge))).collect()
     }
 
     /// The mixture as a weight for each wire, and a constant term.
-    pub fn wire_weights(&self, weighting: &Weighting, mixture: &Mixture<'_>) -> (Table, Gf128) {
+    pub fn wire_weights(&self, challenges: &Challenges, mixture: &Mixture<'_>) -> (Table, Gf128) {
         let Self { kernels, circuit, .. } = *self;
         let (gates, point) = (CHUNK * circuit.chunks.len(), by_gate_bit(mixture.gate_point));
         let [a, b] =
             [0, 1].map(|factor| Table::eq(kernels, mixture.weights[factor], &point, gates));
         let products =
-            Table::tensor(kernels, mixture.weights[2], &by_gate_bit(&weighting.gates), gates);
+            Table::tensor(kernels, mixture.weights[2], &by_gate_bit(&challenges.gates), gates);
         let port = |(port, &scale): (usize, &Gf128)| {
-            circuit.port_weights(port, weighting.link).into_iter().map(|it| it * scale).collect()
+            circuit.port_weights(port, challenges.link).into_iter().map(|it| it * scale).collect()
         };
         let ports: Vec<_> = mixture.weights[3..].iter().enumerate().map(port).collect();
         let mut wires = Table::zeros(kernels, self.shape.wires);

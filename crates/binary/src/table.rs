@@ -100,17 +100,16 @@ impl Table {
         mapped
     }
 
-    /// The tables where variable 0 is 0, and where it is 1.
-    pub fn halves(&self) -> Halves {
-        let [mut even, mut odd] = [0; 2].map(|_| Self::zeros(self.kernels, self.len.div_ceil(2)));
-        let half = self.lines.len() / 2;
-        self.kernels.unzip(&self.lines, &mut even.lines[..half], &mut odd.lines[..half]);
-        Halves(even, odd)
+    /// Fixes its first variable.
+    pub fn folded_once(&self, at: Gf128) -> Self {
+        let mut folded = Self::zeros(self.kernels, self.len.div_ceil(2));
+        self.kernels.fold_neighbours(&self.lines, &mut folded.lines[..self.lines.len() / 2], at);
+        folded
     }
 
     /// Fixes its first variables.
     pub fn folded(self, point: &[Gf128]) -> Self {
-        point.iter().fold(self, |table, &at| table.halves().fold(at))
+        point.iter().fold(self, |table, &at| table.folded_once(at))
     }
 }
 
@@ -128,21 +127,6 @@ impl DerefMut for Table {
     }
 }
 
-/// A table, split on its first variable.
-pub(crate) struct Halves(Table, Table);
-
-impl Halves {
-    pub fn lines(&self) -> [&[Line]; 2] {
-        [&self.0.lines, &self.1.lines]
-    }
-
-    pub fn fold(self, at: Gf128) -> Table {
-        let Self(mut even, odd) = self;
-        even.kernels.interpolate(&mut even.lines, &odd.lines, at);
-        even
-    }
-}
-
 /// The variables that index so many values.
 pub(crate) fn variables(len: usize) -> usize {
     len.next_power_of_two().ilog2() as usize
@@ -150,7 +134,7 @@ pub(crate) fn variables(len: usize) -> usize {
 
 /// A weight for each of a claim's instances. Every other instance has the weight 0.
 #[derive(Clone, Debug)]
-pub(crate) enum Weighing {
+pub(crate) enum InstanceWeights {
     /// As [`Table::eq`].
     Eq(Vec<Gf128>),
     /// As [`Table::tensor`].
@@ -158,7 +142,7 @@ pub(crate) enum Weighing {
     Listed(Table),
 }
 
-impl Weighing {
+impl InstanceWeights {
     pub fn table(&self, kernels: Kernels, scale: Gf128, count: usize) -> Table {
         match self {
             Self::Eq(point) => Table::eq(kernels, scale, point, count),

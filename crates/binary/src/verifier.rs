@@ -6,8 +6,8 @@ use seastack_core::{Backend, Blake3};
 use crate::error::{ensure, error};
 use crate::merkle;
 use crate::plan::{Parameters, Shape};
-use crate::protocol::{ColumnFold, Mixture, SYMBOL_BITS, Setting, Weighting, query_factors};
-use crate::table::{Table, Weighing, variables};
+use crate::protocol::{Challenges, ColumnFold, Mixture, SYMBOL_BITS, Setting, query_factors};
+use crate::table::{InstanceWeights, Table, variables};
 use crate::transcript::{Reader, element};
 use crate::{Claim, DEFAULT_SECURITY, Digest, Hash, Result};
 
@@ -76,8 +76,8 @@ impl Verifier {
 pub(crate) fn verify(setting: &Setting<'_>, mut reader: Reader<'_>) -> Result<()> {
     let root = reader.read_bytes(32)?;
     reader.check_work(setting.parameters.grinding)?;
-    let weighting = setting.draw_weighting(&mut reader.transcript);
-    let reduced = reduce(setting, &weighting, &mut reader)?;
+    let challenges = setting.draw_challenges(&mut reader.transcript);
+    let reduced = reduce(setting, &challenges, &mut reader)?;
     open(setting, root, reduced, &mut reader)?;
     let extra = reader.rest.len();
     ensure!(extra == 0, InvalidProof, "{extra} bytes follow the end of the proof");
@@ -95,7 +95,7 @@ struct Reduced {
 /// Turns every gate and every link into one claim.
 fn reduce(
     setting: &Setting<'_>,
-    weighting: &Weighting,
+    challenges: &Challenges,
     reader: &mut Reader<'_>,
 ) -> Result<Reduced> {
     let Setting { kernels, circuit, claim, ref shape, .. } = *setting;
@@ -106,20 +106,20 @@ fn reduce(
     let mut rounds = |weights: &[Gf128]| -> Result<Vec<_>> {
         weights.iter().map(|&weight| reader.round(&mut sum, weight, 0)).collect()
     };
-    let (gate_point, instance_point) = (rounds(&weighting.gates)?, rounds(&weighting.instances)?);
+    let (gate_point, instance_point) = (rounds(&challenges.gates)?, rounds(&challenges.instances)?);
     let factors = reader.read(2)?;
     ensure!(sum == factors[0] * factors[1], InvalidProof, "the zerocheck fails");
 
     // The merge. The two factors, the products and the links are each a weighted sum over the instances, of a linear
     // function of one instance's wires. One sumcheck takes them all to one point.
     let merge = reader.transcript.challenge();
-    let sums = [factors[0], factors[1], products, claim.total(kernels, circuit, weighting.link)];
+    let sums = [factors[0], factors[1], products, claim.total(kernels, circuit, challenges.link)];
     let mut sum = evaluate(&sums, merge);
     let point = (0..shape.instance_variables).map(|_| reader.round(&mut sum, Gf128::ONE, 0));
     let point = point.collect::<Result<Vec<_>>>()?;
-    let weighings = setting.merged_weighings(weighting, instance_point, merge);
-    let values = reader.read(weighings.len())?;
-    let terms = weighings
+    let weights = setting.merged_weights(challenges, instance_point, merge);
+    let values = reader.read(weights.len())?;
+    let terms = weights
         .iter()
         .zip(&values)
         .map(|((it, scale), &value)| it.at(&point, shape.count) * *scale * value);
@@ -128,8 +128,8 @@ fn reduce(
     // The constant 1 is no wire, so no witness can make it 0. Its share is computed here.
     let last = reader.transcript.challenge();
     let mixture = Mixture::new(&gate_point, merge, last, circuit.ports.len());
-    let (wires, constant) = setting.wire_weights(weighting, &mixture);
-    let active = Weighing::Tensor(vec![Gf128::ONE; point.len()]).at(&point, shape.count);
+    let (wires, constant) = setting.wire_weights(challenges, &mixture);
+    let active = InstanceWeights::Tensor(vec![Gf128::ONE; point.len()]).at(&point, shape.count);
     Ok(Reduced { wires, point, value: evaluate(&values, last) + constant * active })
 }
 

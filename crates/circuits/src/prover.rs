@@ -200,18 +200,24 @@ impl Prover {
         claim: Claim,
         opened: Option<(&seastack::Proof, Option<Digest>)>,
     ) -> Result<Proven> {
-        let statement = Statement::new(claim, self.commit_hash)?;
-        let (claim, proof) = (statement.claim(), opened.as_ref().map(|it| it.0));
-        let has_tables = claim.check_has_tables().is_ok();
+        let (tables, is_of_bits) =
+            (claim.check_has_tables(), claim.hash().and_then(binary_hash).is_some());
+        let has_tables = tables.is_ok();
         // A commit hash with a field asks for a proof in that field, and `queries` for one by FRI.
-        let binary_wins = claim.hash().and_then(binary_hash).is_some()
+        let binary_wins = is_of_bits
             && self.commit_hash.name() == "blake3"
             && (self.queries.is_none() || !has_tables);
-        if self.system == System::Binary || self.system == System::Auto && binary_wins {
+        let is_binary = self.system == System::Binary || self.system == System::Auto && binary_wins;
+        if is_of_bits && !is_binary {
+            tables?;
+        }
+        let statement = Statement::new(claim, self.commit_hash)?;
+        let (claim, proof) = (statement.claim(), opened.as_ref().map(|it| it.0));
+        if is_binary {
             let supplied = opened.map(|(proof, top)| Supplied { siblings: proof.siblings(), top });
-            match binary::prove(&statement, &supplied.unwrap_or_default(), self.over_bits()?)? {
+            match binary::prove(&statement, &supplied.unwrap_or_default(), self.binary_prover()?)? {
                 Err(SecurityOutOfReach { .. }) if self.system == System::Auto && has_tables => {}
-                proven => return proven.map_err(binary::converted),
+                proven => return proven.map_err(binary::prover_error),
             }
         }
         let paths = claim.commitment().zip(proof).map(|(it, proof)| it.paths(proof)).transpose()?;
@@ -219,7 +225,7 @@ impl Prover {
         proofs::prove(&statement, &paths.unwrap_or_default(), method)
     }
 
-    fn over_bits(&self) -> Result<seastack_binary::Prover> {
+    fn binary_prover(&self) -> Result<seastack_binary::Prover> {
         let prover = seastack_binary::Prover::new()
             .security(self.security)
             .log_blowup(self.log_blowup.unwrap_or(1))
@@ -235,7 +241,7 @@ impl Prover {
     /// `whir_wins` says what [`System::Auto`] stands for.
     pub(crate) fn method(&self, whir_wins: bool) -> Result<Method> {
         if self.system == System::Binary {
-            return Err(binary::only_for_bits());
+            return Err(binary::unsupported_claim());
         }
         let is_auto = self.system == System::Auto && self.queries.is_none();
         if self.system == System::Whir || is_auto && whir_wins {

@@ -101,7 +101,7 @@ impl Circuit {
     }
 }
 
-/// The hash of what a description did. It comes before any optimisation, so that none changes a proof.
+/// The hash of what a description did. Fusing and the choice of slots come later, and may change without changing a proof.
 fn digest(format: [usize; 2], tape: &[Operation], ports: &[Vec<Operand>]) -> [u8; 32] {
     let word = |Operand { slot, rotation }| [slot, rotation];
     let mut numbers = [format[0], format[1], tape.len(), ports.len()].map(|it| it as u32).to_vec();

@@ -12,7 +12,7 @@ use crate::circuit::Circuit;
 use crate::error::ensure;
 use crate::hashes::Step;
 use crate::plan::Size;
-use crate::table::{Table, Weighing};
+use crate::table::{InstanceWeights, Table};
 use crate::transcript::{Transcript, element};
 use crate::{Digest, MAX_HASHES, Result};
 
@@ -33,7 +33,7 @@ pub enum Claim<'a> {
 impl Claim<'_> {
     pub(crate) fn step(&self) -> Step {
         match self {
-            Self::Chain { .. } => Step::Link,
+            Self::Chain { .. } => Step::Chain,
             Self::Batch { .. } => Step::Compression,
             Self::Tree(_) => Step::Node,
         }
@@ -80,19 +80,19 @@ impl Claim<'_> {
     }
 
     /// For each port, the weight of its value in each instance.
-    pub(crate) fn weighings(
+    pub(crate) fn link_weights(
         &self,
         kernels: Kernels,
         circuit: &Circuit,
         at: Gf128,
-    ) -> Vec<Weighing> {
+    ) -> Vec<InstanceWeights> {
         let powers =
-            |stride| vec![Weighing::Tensor(power(at, stride).squares().take(32).collect())];
+            |stride| vec![InstanceWeights::Tensor(power(at, stride).squares().take(32).collect())];
         match self {
             // A port has four elements and the stride is two, so each output falls on the next input.
             Self::Chain { .. } => powers(2),
             Self::Batch { .. } => powers(record(circuit).iter().sum::<usize>().div_ceil(16)),
-            Self::Tree(tree) => tree.links(kernels, at).0.map(Weighing::Listed).into(),
+            Self::Tree(tree) => tree.links(kernels, at).0.map(InstanceWeights::Listed).into(),
         }
     }
 

@@ -19,6 +19,20 @@ pub enum Node {
 }
 
 /// Hashes of pairs of digests, and what some of them must come to. The directions of a path are a part of it.
+///
+/// ```
+/// use seastack_binary::{Claim, Hash, Node, Prover, Tree, Verifier};
+///
+/// let (leaf, sibling) = ([1; 32], [2; 32]);
+/// let root = blake3::hash(&[sibling, leaf].concat()).into();
+///
+/// let mut tree = Tree::new();
+/// let parent = tree.parent(Node::Supplied, Node::Known(leaf));
+/// tree.root(parent, root);
+/// let proof = Prover::new().tree(Hash::BLAKE3, &tree, &[sibling])?;
+/// Verifier::new().check(Hash::BLAKE3, Claim::Tree(&tree), &proof.bytes)?;
+/// # Ok::<(), seastack_binary::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tree {
     pairs: Vec<[Node; 2]>,
@@ -137,7 +151,7 @@ impl Tree {
         let mut inputs = Vec::with_capacity(64 * self.count());
         for pair in self.pairs() {
             inputs.extend(pair.map(|node| value(node, &digests)).as_flattened());
-            digests.push((hash.of_pair)(inputs.last_chunk().expect("a pair was just added")));
+            digests.push(hash.of_pair(inputs.last_chunk().expect("a pair was just added")));
         }
         match self.roots.iter().position(|&(node, root)| value(node, &digests) != root) {
             Some(index) => {

@@ -45,10 +45,10 @@ fn permute<W: Word>(mut state: [W; 25]) -> [W; 25] {
                 let (from, left) = KECCAK_SOURCES[x + y];
                 row[x] = (before[from] ^ effects[from % 5]).rotate_right(64 - left);
             });
-            // `!b & c` is `c ^ b & c`, which needs no constant.
+            // `!b & c` is `c ^ (b & c)`, which needs no constant.
             for_each!(x in [0 1 2 3 4] {
                 let (b, c) = (row[(x + 1) % 5], row[(x + 2) % 5]);
-                state[x + y] = row[x] ^ c ^ b & c;
+                state[x + y] = row[x] ^ c ^ (b & c);
             });
         });
         state[0] = state[0] ^ W::constant(constant);

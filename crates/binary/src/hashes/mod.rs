@@ -16,6 +16,32 @@ use crate::{Digest, Word};
 /// A hash, as operations on [`Word`]s. [`Hash::of`] makes it provable.
 ///
 /// Its functions must do the same operations on every call, whatever the type of word.
+///
+/// ```
+/// use seastack_binary::{Claim, Description, Hash, Prover, Verifier, Word};
+///
+/// /// It shows the interface, and is no safe hash.
+/// struct Stir;
+///
+/// impl Description for Stir {
+///     const NAME: &str = "Stir";
+///     const WORD_BITS: usize = 64;
+///     const INPUT_WORDS: usize = 4;
+///
+///     fn compress<W: Word>(input: &[W]) -> impl AsRef<[W]> {
+///         [0, 1, 2, 3].map(|i| (input[i] + W::constant(7u8)).rotate_right(13) ^ input[(i + 1) % input.len()])
+///     }
+///
+///     fn hash<W: Word>(message: &[W]) -> impl AsRef<[W]> {
+///         Self::compress(message)
+///     }
+/// }
+///
+/// let (hash, start) = (Hash::of::<Stir>(), [1; 32]);
+/// let (end, proof) = Prover::new().chain(hash, start, 100)?;
+/// Verifier::new().check(hash, Claim::Chain { start, count: 100, end }, &proof.bytes)?;
+/// # Ok::<(), seastack_binary::Error>(())
+/// ```
 pub trait Description {
     /// What errors call it.
     const NAME: &str;
@@ -35,18 +61,29 @@ pub trait Description {
 
 /// A hash that can be proved.
 #[derive(Clone, Copy)]
-pub struct Hash {
+pub struct Hash(&'static Compiled);
+
+/// A description's instantiations.
+struct Compiled {
     name: &'static str,
     circuit: fn(Step) -> Circuit,
-    pub(crate) of_digest: fn(&Digest) -> Digest,
-    pub(crate) of_pair: fn(&[u8; 64]) -> Digest,
+    of_digest: fn(&Digest) -> Digest,
+    of_pair: fn(&[u8; 64]) -> Digest,
+}
+
+/// Through a static its code is compiled here, once, and not with the settings of each crate that names it.
+macro_rules! built_in {
+    ($description:ty) => {{
+        static COMPILED: Compiled = Compiled::of::<$description>();
+        Hash(&COMPILED)
+    }};
 }
 
 /// What one instance of a circuit does.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Step {
     /// Hashes a digest. One port has that and then the result.
-    Link,
+    Chain,
     /// Hashes two digests. They and the result have a port each.
     Node,
     /// Compresses. One port has the input and then the output.
@@ -56,20 +93,38 @@ pub(crate) enum Step {
 impl Hash {
     /// A compression takes the chaining value, the block, the counter, the block's length and the flags, in 112 bytes.
     /// It gives the next chaining value.
-    pub const BLAKE3: Self = Self::of::<blake3::Blake3>();
+    pub const BLAKE3: Self = built_in!(blake3::Blake3);
     /// BLAKE2s-256. A compression takes the state, the block, the counter and the two flags, in 112 bytes.
-    pub const BLAKE2S: Self = Self::of::<blake2s::Blake2s>();
+    pub const BLAKE2S: Self = built_in!(blake2s::Blake2s);
     /// A compression takes the state and the block, in 96 bytes.
-    pub const SHA256: Self = Self::of::<sha256::Sha256>();
+    pub const SHA256: Self = built_in!(sha256::Sha256);
     /// Its compression is Keccak-f, on 200 bytes.
-    pub const KECCAK256: Self = Self::of::<keccak::Keccak<0x01>>();
+    pub const KECCAK256: Self = built_in!(keccak::Keccak<0x01>);
     /// Its compression is Keccak-f too.
-    pub const SHA3_256: Self = Self::of::<keccak::Keccak<0x06>>();
+    pub const SHA3_256: Self = built_in!(keccak::Keccak<0x06>);
     /// Plonky3's sponge over Keccak-f, which does not pad.
-    pub const KECCAK_F: Self = Self::of::<keccak::Keccak<0>>();
+    pub const KECCAK_F: Self = built_in!(keccak::Keccak<0>);
 
     /// Any other hash.
     pub const fn of<D: Description>() -> Self {
+        Self(const { &Compiled::of::<D>() })
+    }
+
+    pub(crate) fn circuit(self, step: Step) -> Circuit {
+        (self.0.circuit)(step)
+    }
+
+    pub(crate) fn of_digest(self, digest: &Digest) -> Digest {
+        (self.0.of_digest)(digest)
+    }
+
+    pub(crate) fn of_pair(self, pair: &[u8; 64]) -> Digest {
+        (self.0.of_pair)(pair)
+    }
+}
+
+impl Compiled {
+    const fn of<D: Description>() -> Self {
         const { assert!((D::WORD_BITS == 32 || D::WORD_BITS == 64) && D::INPUT_WORDS > 0) };
         if D::WORD_BITS == 32 {
             Self::over::<D, Wrapping<u32>, 32>()
@@ -86,33 +141,24 @@ impl Hash {
             of_pair: digest::<D, I, 64>,
         }
     }
-
-    /// The gates of one link of a chain. A proof commits to a bit for each.
-    pub fn link_gates(self) -> usize {
-        self.circuit(Step::Link).gates
-    }
-
-    pub(crate) fn circuit(self, step: Step) -> Circuit {
-        (self.circuit)(step)
-    }
 }
 
 impl fmt::Display for Hash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name)
+        f.pad(self.0.name)
     }
 }
 
 impl fmt::Debug for Hash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name)
+        f.pad(self.0.name)
     }
 }
 
 fn circuit<D: Description, const BITS: usize>(step: Step) -> Circuit {
     let size = 256 / BITS;
     match step {
-        Step::Link => Circuit::new::<BITS>(size, D::IS_BIG_ENDIAN, |digest| {
+        Step::Chain => Circuit::new::<BITS>(size, D::IS_BIG_ENDIAN, |digest| {
             vec![[digest, &padded::<_, 8>(D::hash(digest).as_ref())[..size]].concat()]
         }),
         Step::Node => Circuit::new::<BITS>(2 * size, D::IS_BIG_ENDIAN, |pair| {

@@ -38,8 +38,8 @@ fn compress<W: Word>(start: [W; 8], mut block: [W; 16]) -> [W; 8] {
         for_each!(i in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
             if turn > 0 {
                 let (x, y) = (block[(i + 1) % 16], block[(i + 14) % 16]);
-                let x = x.rotate_right(7) ^ x.rotate_right(18) ^ x >> 3;
-                let y = y.rotate_right(17) ^ y.rotate_right(19) ^ y >> 10;
+                let x = x.rotate_right(7) ^ x.rotate_right(18) ^ (x >> 3);
+                let y = y.rotate_right(17) ^ y.rotate_right(19) ^ (y >> 10);
                 block[i] = block[i] + block[(i + 9) % 16] + x + y;
             }
             state = round(state, block[i] + W::constant(constants[i]));
@@ -51,7 +51,7 @@ fn compress<W: Word>(start: [W; 8], mut block: [W; 16]) -> [W; 8] {
 /// The choice and the majority take one `&` each.
 #[inline(always)]
 fn round<W: Word>([a, b, c, d, e, f, g, h]: [W; 8], word: W) -> [W; 8] {
-    let (choice, majority) = (g ^ e & (f ^ g), b ^ (a ^ b) & (b ^ c));
+    let (choice, majority) = (g ^ (e & (f ^ g)), b ^ ((a ^ b) & (b ^ c)));
     let first = h + word + choice + (e.rotate_right(6) ^ e.rotate_right(11) ^ e.rotate_right(25));
     let second = majority + (a.rotate_right(2) ^ a.rotate_right(13) ^ a.rotate_right(22));
     [first + second, a, b, c, d + first, e, f, g]

@@ -110,7 +110,7 @@ impl Prover {
     }
 
     /// A proof that is estimated to need more bytes is refused before it starts. The default is what the machine has
-    /// available.
+    /// available, whatever limits a container or `ulimit` sets.
     pub fn memory_limit(self, bytes: u64) -> Self {
         Self { memory_limit: Some(bytes), ..self }
     }
@@ -118,13 +118,13 @@ impl Prover {
     /// Hashes `start`, and each digest again, `count` times in all. It returns where that ends, and a proof of the
     /// [chain](Claim::Chain).
     pub fn chain(&self, hash: Hash, start: Digest, count: u64) -> Result<(Digest, Proof)> {
-        let circuit = &hash.circuit(Step::Link);
+        let circuit = &hash.circuit(Step::Chain);
         // The end is filled in once the proof is known to fit.
         let setting = self.plan(circuit, Claim::Chain { start, count, end: start })?;
         let span = info_span!("inputs").entered();
         let mut end = start;
         let links = (0..count).map(|_| {
-            let next = (hash.of_digest)(&end);
+            let next = hash.of_digest(&end);
             std::mem::replace(&mut end, next)
         });
         let witness =

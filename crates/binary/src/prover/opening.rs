@@ -1,10 +1,12 @@
 //! The switch from bits to symbols, and the opening of the commitment.
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 use seastack_core::binary::{self, Code, Gf128, Kernels, symbol_basis};
 
 use super::commit::Commitment;
-use super::sumcheck;
+use super::sumcheck::{self, Pair};
 use super::witness::Witness;
 use crate::Result;
 use crate::circuit::CHUNK;
@@ -46,37 +48,36 @@ pub(super) fn prove(
         }
         rows.mapped(&setting.switch_map(switch, &column_point, &folds))
     };
-    let mut pairs = vec![rayon::join(|| fold_columns(shape, witness, &folds), weights).into()];
+    let (polynomial, weights) = rayon::join(|| fold_columns(shape, witness, &folds), weights);
+    let mut pairs: [Pair<'_>; 1] = [[polynomial, weights].map(Cow::Owned)];
     for (index, level) in parameters.levels.iter().enumerate() {
-        let ([polynomial, _], rows): (&[Table; 2], _) = (&pairs[0], shape.rows[index]);
+        let ([polynomial, weights], rows) = (&mut pairs[0], shape.rows[index]);
+        let open = |commitment: Commitment<'_>, writer: &mut Writer| {
+            writer.grind(level.query_grinding);
+            let queries = writer.transcript.queries(level.queries, rows << level.log_blowup);
+            commitment.send_opening(&queries, writer);
+            queries
+        };
         let Some(&next) = parameters.levels.get(index + 1) else {
             writer.send(polynomial);
-            writer.grind(level.query_grinding);
-            commitment.send_opening(
-                &writer.transcript.queries(level.queries, rows << level.log_blowup),
-                writer,
-            );
+            open(commitment, writer);
             break;
         };
-        let before =
-            std::mem::replace(&mut commitment, Commitment::of_polynomial(code, next, polynomial)?);
-        writer.send_bytes(commitment.root());
-        let sample = |_| {
-            Table::tensor(kernels, Gf128::ONE, &writer.transcript.challenges(variables(rows)), rows)
-        };
-        let samples: Vec<_> = (0..next.samples).map(sample).collect();
-        writer.send(&samples.iter().map(|it| it.dot(polynomial)).collect::<Vec<_>>());
 
-        writer.grind(level.query_grinding);
-        let queries = writer.transcript.queries(level.queries, rows << level.log_blowup);
-        before.send_opening(&queries, writer);
+        let next_commitment = Commitment::of_polynomial(code, next, polynomial)?;
+        writer.send_bytes(next_commitment.root());
+        let points = (0..next.samples).map(|_| writer.transcript.challenges(variables(rows)));
+        let samples: Vec<_> =
+            points.map(|it| Table::tensor(kernels, Gf128::ONE, &it, rows)).collect();
+        writer.send(&samples.iter().map(|it| it.dot(polynomial)).collect::<Vec<_>>());
+        let queries = open(commitment, writer);
+        commitment = next_commitment;
 
         let (weights, mut scales) =
-            (&mut pairs[0][1], writer.transcript.challenge().powers().skip(1));
-        samples
-            .iter()
-            .zip(&mut scales)
-            .for_each(|(sample, scale)| weights.add_scaled(sample, scale));
+            (weights.to_mut(), writer.transcript.challenge().powers().skip(1));
+        for (sample, scale) in samples.iter().zip(&mut scales) {
+            weights.add_scaled(sample, scale);
+        }
         let queries: Vec<_> = queries.into_iter().zip(scales).collect();
         kernels.add(weights.lines_mut(), query_weights(kernels, &queries, rows).lines());
         sumcheck::prove(&mut pairs, (next.fold, next.fold_grinding), writer);
@@ -110,7 +111,7 @@ fn switch(
     mut by_bit: Vec<Table>,
     column_point: &[Gf128],
     writer: &mut Writer,
-) -> (Gf128, Vec<[Table; 2]>) {
+) -> (Gf128, Vec<Pair<'static>>) {
     let (kernels, len) = (by_bit[0].kernels(), by_bit[0].len());
     let mut weights = Table::eq(kernels, Gf128::ONE, column_point, len);
     writer.send(&by_bit.iter().map(|it| it.dot(&weights)).collect::<Vec<_>>());
@@ -123,7 +124,7 @@ fn switch(
         }
         scaled.add_scaled(&weights, scale);
         weights.square();
-        [sums, scaled]
+        [sums, scaled].map(Cow::Owned)
     };
     (switch, switch.powers().take(SYMBOL_BITS).map(conjugate).collect())
 }

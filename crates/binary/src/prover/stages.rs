@@ -1,5 +1,6 @@
 //! The prover's side of the protocol, in the order of the [verifier](crate::verifier)'s.
 
+use std::borrow::Cow;
 use std::iter;
 
 use rayon::prelude::*;
@@ -14,7 +15,7 @@ use super::sumcheck;
 use super::witness::Witness;
 use super::zerocheck::{self, Folded};
 use crate::Result;
-use crate::protocol::{Mixture, Setting, Weighting};
+use crate::protocol::{Challenges, Mixture, Setting};
 use crate::table::Table;
 use crate::transcript::Writer;
 
@@ -29,11 +30,11 @@ pub(crate) fn prove(setting: &Setting<'_>, witness: &Witness<'_>) -> Result<Vec<
     let writer = &mut Writer { transcript, proof: setting.parameters.to_bytes() };
     writer.send_bytes(tree.root());
     writer.grind(setting.parameters.grinding);
-    let weighting = &setting.draw_weighting(&mut writer.transcript);
+    let challenges = &setting.draw_challenges(&mut writer.transcript);
 
     let folded = info_span!("zerocheck")
-        .in_scope(|| zerocheck::prove(setting, witness, weighting, workspace, writer));
-    let reduced = info_span!("merge").in_scope(|| reduce(setting, weighting, folded, writer));
+        .in_scope(|| zerocheck::prove(setting, witness, challenges, workspace, writer));
+    let reduced = info_span!("merge").in_scope(|| reduce(setting, challenges, folded, writer));
     let commitment = Commitment::First(tree, strips, workspace);
     info_span!("opening")
         .in_scope(|| opening::prove(setting, witness, (code, commitment), reduced, writer))?;
@@ -43,30 +44,32 @@ pub(crate) fn prove(setting: &Setting<'_>, witness: &Witness<'_>) -> Result<Vec<
 /// The rest of the zerocheck, and the merge. Their tables have only an element for each instance.
 fn reduce(
     setting: &Setting<'_>,
-    weighting: &Weighting,
+    challenges: &Challenges,
     folded: Folded,
     writer: &mut Writer,
 ) -> Reduced {
     let Folded { gate_point, factors, linear } = folded;
     let Setting { kernels, ref shape, .. } = *setting;
     let (instance_point, values) =
-        sumcheck::prove_weighted(factors.clone(), &weighting.instances, writer);
+        sumcheck::prove_weighted(&factors, &challenges.instances, writer);
     writer.send(&values);
 
     let (merge, [mut both, second]) = (writer.transcript.challenge(), factors);
     both.add_scaled(&second, merge);
     let tables: Vec<_> = iter::once(both).chain(linear).collect();
-    let weighings = setting.merged_weighings(weighting, instance_point, merge);
-    let pairs = weighings.par_iter().zip(&tables);
-    let mut pairs = pairs
-        .map(|((it, scale), table)| [table.clone(), it.table(kernels, *scale, shape.count)])
+    let weights = setting.merged_weights(challenges, instance_point, merge);
+    let pairs = weights.par_iter().zip(&tables);
+    let mut pairs: Vec<_> = pairs
+        .map(|((it, scale), table)| {
+            [Cow::Borrowed(table), Cow::Owned(it.table(kernels, *scale, shape.count))]
+        })
         .collect();
     let point = sumcheck::prove(&mut pairs, (shape.instance_variables, 0), writer);
     writer.send(&pairs.iter().map(|[table, _]| table[0]).collect::<Vec<_>>());
 
     let (last, ports) = (writer.transcript.challenge(), setting.circuit.ports.len());
     let ((wires, constant), mut sums) = rayon::join(
-        || setting.wire_weights(weighting, &Mixture::new(&gate_point, merge, last, ports)),
+        || setting.wire_weights(challenges, &Mixture::new(&gate_point, merge, last, ports)),
         || mix(tables, last),
     );
     sums.iter_mut().for_each(|sum| *sum += constant);

@@ -10,7 +10,7 @@ use super::sumcheck::add_pairs;
 use super::witness::{Chunk, Witness};
 use crate::circuit::{CHUNK, CHUNK_VARIABLES, by_gate_bit};
 use crate::plan::TILE;
-use crate::protocol::{Setting, Weighting};
+use crate::protocol::{Challenges, Setting};
 use crate::table::Table;
 use crate::transcript::{Writer, quadratic};
 
@@ -31,7 +31,7 @@ pub(super) struct Folded {
 struct Prover<'a> {
     kernels: Kernels,
     witness: &'a Witness<'a>,
-    weighting: &'a Weighting,
+    challenges: &'a Challenges,
     count: usize,
     /// The weights of the instances in a tile, of the tiles, and of the chunks.
     in_tile: Table,
@@ -47,20 +47,20 @@ pub(super) fn workspace_len(setting: &Setting<'_>) -> usize {
 pub(super) fn prove(
     setting: &Setting<'_>,
     witness: &Witness<'_>,
-    weighting: &Weighting,
+    challenges: &Challenges,
     workspace: &mut [Line],
     writer: &mut Writer,
 ) -> Folded {
     let (kernels, shape) = (setting.kernels, &setting.shape);
     let tensor = |factors, len| Table::tensor(kernels, Gf128::ONE, factors, len);
-    let (in_chunk, of_chunk) = weighting.gates.split_at(CHUNK_VARIABLES);
+    let (in_chunk, of_chunk) = challenges.gates.split_at(CHUNK_VARIABLES);
     let prover = Prover {
         kernels,
         witness,
-        weighting,
+        challenges,
         count: shape.count,
-        in_tile: tensor(&weighting.instances, TILE),
-        tiles: tensor(&weighting.instances[9..], shape.tiles()),
+        in_tile: tensor(&challenges.instances, TILE),
+        tiles: tensor(&challenges.instances[9..], shape.tiles()),
         chunks: tensor(of_chunk, witness.circuit.chunks.len()),
     };
 
@@ -114,8 +114,8 @@ impl Prover<'_> {
 
     /// A lane of bits is already its instances' weighted sum, so only lanes and rows need weights.
     fn grid_of_bits(&self) -> Table {
-        let (width, gates) = (CHUNK >> BIT_ROUNDS, by_gate_bit(&self.weighting.gates));
-        let factors = [&self.weighting.instances[..2], &gates[..]].concat();
+        let (width, gates) = (CHUNK >> BIT_ROUNDS, by_gate_bit(&self.challenges.gates));
+        let factors = [&self.challenges.instances[..2], &gates[..]].concat();
         let in_row = Table::tensor(self.kernels, Gf128::ONE, &factors, 4 * width);
         self.grid(BIT_ROUNDS, width, |grid, Chunk { factors: [a, b], .. }, weight, weights| {
             weights.fill(Line::ZERO);
@@ -144,14 +144,14 @@ impl Prover<'_> {
 
     /// Folds each chunk into its two rows. This is the last pass with the factors, so it makes the linear tables too.
     fn fold_chunks(&self, point: &[Gf128], rows: &mut [Line]) -> Vec<Table> {
-        let Self { kernels, witness, weighting, .. } = *self;
+        let Self { kernels, witness, challenges, .. } = *self;
         let factors = self.row_weights(point);
         let products = Weights::new(
             kernels,
-            &Table::tensor(kernels, Gf128::ONE, &by_gate_bit(&weighting.gates), CHUNK),
+            &Table::tensor(kernels, Gf128::ONE, &by_gate_bit(&challenges.gates), CHUNK),
         );
         let port =
-            |port| Weights::new(kernels, &witness.circuit.port_weights(port, weighting.link));
+            |port| Weights::new(kernels, &witness.circuit.port_weights(port, challenges.link));
         let ports: Vec<_> = (0..witness.circuit.ports.len()).map(port).collect();
 
         let mut linear: Vec<_> = (0..=ports.len()).map(|_| self.table()).collect();
@@ -204,7 +204,7 @@ impl Prover<'_> {
     /// The round after so many of those that bind a chunk's number. It first folds on the one before.
     fn round_of_rows(&self, rows: &mut [Line], done: usize, point: &[Gf128]) -> [Gf128; 2] {
         let (later, pairs) =
-            (&self.weighting.gates[point.len() + 1..], self.chunks.len().div_ceil(2 << done));
+            (&self.challenges.gates[point.len() + 1..], self.chunks.len().div_ceil(2 << done));
         let weights = Table::tensor(self.kernels, Gf128::ONE, later, pairs);
         let of_tile = |(tile, &scale): (&mut [Line], &Gf128)| {
             self.fold_rows(tile, done, point);
@@ -212,7 +212,7 @@ impl Prover<'_> {
                 let (low, high) = pair.split_at(pair.len().min((2 * ROW) << done));
                 let [a, b] =
                     [0, ROW].map(|first| [low, or_zeros(high)].map(|it| &it[first..][..ROW]));
-                self.kernels.round(a, b, Some(self.in_tile.lines())).map(|sum| sum * weight)
+                self.kernels.round(a, b, self.in_tile.lines()).map(|sum| sum * weight)
             };
             let sums = tile.chunks((4 * ROW) << done).zip(weights.iter()).map(of_pair);
             sums.fold([Gf128::ZERO; 2], add_pairs).map(|sum| sum * scale)

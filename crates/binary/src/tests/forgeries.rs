@@ -37,7 +37,7 @@ fn chain(digests: &[Digest]) -> Claim<'static> {
 #[test]
 fn the_zero_witness() {
     for (hash, count) in HASHES.into_iter().zip([1, 512, 513, 3]) {
-        let (circuit, zeros) = (&hash.circuit(Step::Link), vec![[0; 32]; count + 1]);
+        let (circuit, zeros) = (&hash.circuit(Step::Chain), vec![[0; 32]; count + 1]);
         let mut witness = witness(circuit, zeros[1..].as_flattened());
         witness.active = 0;
         assert_eq!(verdict(circuit, chain(&zeros), &witness), "the opening fails", "{hash}");
@@ -49,7 +49,7 @@ fn the_zero_witness() {
 #[test]
 fn a_free_constant() {
     for hash in HASHES {
-        let circuit = &hash.circuit(Step::Link);
+        let circuit = &hash.circuit(Step::Chain);
         let mut seen = HashSet::new();
         let constants =
             circuit.program.iter().enumerate().filter_map(|(index, it)| match it.operation {
@@ -63,7 +63,7 @@ fn a_free_constant() {
             let witness = witness(&forged, &[7; 32]);
             let ends = [[7; 32], witness.outputs(forged.input_words).try_into().unwrap()];
             // A factor's bit changes nothing where the other factor's is zero.
-            if ends[1] != (hash.of_digest)(&ends[0]) {
+            if ends[1] != hash.of_digest(&ends[0]) {
                 assert_eq!(
                     verdict(circuit, chain(&ends), &witness),
                     "the opening fails",
@@ -98,7 +98,7 @@ fn a_free_counter_or_flag() {
 #[test]
 fn a_broken_link() {
     let (hash, count) = (Hash::BLAKE3, 2100);
-    let circuit = &hash.circuit(Step::Link);
+    let circuit = &hash.circuit(Step::Chain);
     for (place, byte) in
         [(0, 0), (1, 31), (4, 15), (512, 16), (2048, 3), (count - 1, 9), (count, 31)]
     {
@@ -114,7 +114,7 @@ fn a_broken_link() {
 /// The chain goes on into the padding, or stops short with zeros.
 #[test]
 fn a_wrong_count() {
-    let (circuit, digests) = (&Hash::SHA256.circuit(Step::Link), walk(Hash::SHA256, [1; 32], 10));
+    let (circuit, digests) = (&Hash::SHA256.circuit(Step::Chain), walk(Hash::SHA256, [1; 32], 10));
     let witness = witness(circuit, digests[..10].as_flattened());
     for (count, expected) in [(9, "the zerocheck fails"), (11, "the merge fails"), (10, "valid")] {
         let claim = Claim::Chain { start: digests[0], count, end: digests[10] };
@@ -133,7 +133,7 @@ fn path(hash: Hash, directions: usize, root: Option<Digest>) -> (Tree, Digest) {
         }
         (node, digest) = (
             tree.parent(nodes[0], nodes[1]),
-            (hash.of_pair)(digests.as_flattened().try_into().unwrap()),
+            hash.of_pair(digests.as_flattened().try_into().unwrap()),
         );
     }
     tree.root(node, root.unwrap_or(digest));
@@ -214,13 +214,13 @@ fn false_gates() {
 
 #[test]
 fn the_fixed_weights_are_independent() {
-    let circuit = &Hash::BLAKE3.circuit(Step::Link);
+    let circuit = &Hash::BLAKE3.circuit(Step::Chain);
     let setting = Prover::new().plan(circuit, chain(&[[0; 32]; 2])).unwrap();
     let (mut transcript, kernels) = (setting.transcript(), setting.kernels);
     let pinned = Table::tensor(
         kernels,
         Gf128::ONE,
-        &setting.draw_weighting(&mut transcript).instances[2..],
+        &setting.draw_challenges(&mut transcript).instances[2..],
         128,
     );
     assert!(pinned.iter().enumerate().all(|(bit, weight)| weight.bits() == 1 << bit));

@@ -8,7 +8,7 @@ use crate::plan::{Level, Parameters, Shape};
 use crate::protocol::Setting;
 use crate::prover::stages;
 use crate::prover::witness::Witness;
-use crate::table::{Table, Weighing};
+use crate::table::{InstanceWeights, Table};
 use crate::transcript::{DEAF, element};
 use crate::{Claim, Description, Hash, Prover, Verifier, Word};
 
@@ -42,7 +42,7 @@ fn with_proof(
     context: [u8; 32],
     check: impl FnOnce(&Setting<'_>, Vec<u8>),
 ) {
-    let (circuit, digests) = (&TOY.circuit(Step::Link), walk(TOY, [3; 32], count));
+    let (circuit, digests) = (&TOY.circuit(Step::Chain), walk(TOY, [3; 32], count));
     let claim = Claim::Chain { start: digests[0], count: count as u64, end: digests[count] };
     let level = |(index, &fold): (usize, &usize)| Level {
         fold,
@@ -105,13 +105,56 @@ fn every_message_is_checked() {
     });
 }
 
+/// Two true proofs with the same challenges, but of other witnesses. One level's root and opening, taken from the second,
+/// pass its Merkle check, so only the sum that its queries join can refuse them.
+#[test]
+fn the_queries_of_every_level_are_tied_to_the_next_polynomial() {
+    for folds in [&[6][..], &[6, 3], &[6, 2, 2]] {
+        with_proof(100, folds, DEAF, |setting, proof| {
+            let digests = walk(TOY, [4; 32], 100);
+            let witness =
+                Witness::new(setting.kernels, setting.circuit, digests[..100].as_flattened())
+                    .unwrap();
+            let other = stages::prove(setting, &witness).unwrap();
+            // A change to a root, a leaf or a sibling fails a Merkle check, and nothing else does.
+            let is_merkle = |place: usize| {
+                let mut changed = proof.clone();
+                changed[place] ^= 1;
+                verify(setting, &changed).unwrap_err().to_string().contains("Merkle")
+            };
+            let places: Vec<_> = (setting.parameters.to_bytes().len()..proof.len())
+                .step_by(16)
+                .filter(|&it| is_merkle(it))
+                .collect();
+            let mut parts: Vec<_> = places
+                .chunk_by(|a, b| a + 16 == *b)
+                .map(|it| it[0]..it[0] + 16 * it.len())
+                .collect();
+            // Each root comes before the opening of the level before its own.
+            let roots: Vec<_> = parts.extract_if(.., |it| it.len() == 32).collect();
+            assert_eq!((roots.len(), parts.len()), (folds.len(), folds.len()));
+            for (root, opening) in roots.into_iter().zip(parts) {
+                let mut spliced = proof.clone();
+                [root, opening]
+                    .into_iter()
+                    .for_each(|part| spliced[part.clone()].copy_from_slice(&other[part]));
+                assert_eq!(
+                    verify(setting, &spliced).unwrap_err().to_string(),
+                    "the opening fails",
+                    "{folds:?}"
+                );
+            }
+        });
+    }
+}
+
 /// Shares of the symbol's bits that are false, but add up to the true claim.
 #[test]
 fn false_shares_fail_under_some_conjugate() {
     with_proof(100, &[6, 2], DEAF, |setting, mut proof| {
         let (gates, instances) =
             (setting.circuit.gate_variables(), setting.shape.instance_variables);
-        // The challenges up to the merge's last: the weighting, the zerocheck's, and one to mix.
+        // The challenges up to the merge's last: the challenges, the zerocheck's, and one to mix.
         let skipped = 1 + 2 * (gates + instances) - 7 + 1;
         let point = &setting.transcript().challenges(skipped + instances)[skipped..];
         let weights = Table::eq(setting.kernels, Gf128::ONE, &setting.shape.split(point)[0], 32);
@@ -127,7 +170,7 @@ fn false_shares_fail_under_some_conjugate() {
 
 #[test]
 fn a_proof_of_work_is_checked_wherever_there_is_one() {
-    let (circuit, digests) = (&TOY.circuit(Step::Link), walk(TOY, [3; 32], 1));
+    let (circuit, digests) = (&TOY.circuit(Step::Chain), walk(TOY, [3; 32], 1));
     let claim = Claim::Chain { start: digests[0], count: 1, end: digests[1] };
     let mut setting = Prover::new().queries(2).plan(circuit, claim).unwrap();
     let level = &mut setting.parameters.levels[0];
@@ -147,16 +190,18 @@ fn a_proof_of_work_is_checked_wherever_there_is_one() {
 }
 
 #[test]
-fn weighings_are_evaluated_without_their_tables() {
+fn instance_weights_are_evaluated_without_their_tables() {
     let kernels = Kernels::best();
     let values: Vec<_> =
         Gf128::new(0x1234_5678_9abc_def0_0fed_cba9).powers().skip(2).take(14).collect();
     let (factors, point) = values.split_at(7);
     for count in 1..=128 {
-        for weighing in [Weighing::Eq(factors.to_vec()), Weighing::Tensor(factors.to_vec())] {
+        for weights in
+            [InstanceWeights::Eq(factors.to_vec()), InstanceWeights::Tensor(factors.to_vec())]
+        {
             assert_eq!(
-                weighing.at(point, count),
-                weighing.table(kernels, Gf128::ONE, count).folded(point)[0]
+                weights.at(point, count),
+                weights.table(kernels, Gf128::ONE, count).folded(point)[0]
             );
         }
     }

@@ -1,5 +1,6 @@
 //! Tests that need the prover's insides. Those of the public interface are in `tests/binary`.
 
+mod binding;
 mod bound;
 mod forgeries;
 mod messages;
@@ -10,7 +11,7 @@ use crate::{Digest, Hash, Result, verifier};
 
 /// The digests of a chain, from its start to its end.
 fn walk(hash: Hash, start: Digest, count: usize) -> Vec<Digest> {
-    std::iter::successors(Some(start), |it| Some((hash.of_digest)(it))).take(count + 1).collect()
+    std::iter::successors(Some(start), |it| Some(hash.of_digest(it))).take(count + 1).collect()
 }
 
 fn verify(setting: &Setting<'_>, proof: &[u8]) -> Result<()> {

@@ -11,11 +11,9 @@ fn stored_proofs_of_version_1_verify() {
     let (prover, folder) =
         (Prover::new().queries(4), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored"));
     let check = |name: String, hash, claim: Claim<'_>, fresh: &[u8]| {
-        if std::env::var_os("WRITE").is_some() {
-            std::fs::write(format!("{folder}/{name}-v1.proof"), fresh).unwrap();
-        }
         let stored = std::fs::read(format!("{folder}/{name}-v1.proof")).unwrap();
         assert_eq!(Verifier::new().security(0).check(hash, claim, &stored), Ok(1), "{name}");
+        assert!(fresh == stored, "{name} is no longer made with the same bytes");
     };
     let cases =
         [("blake3", 112, 9000), ("blake2s", 112, 2), ("sha256", 96, 2), ("keccak256", 200, 2)];

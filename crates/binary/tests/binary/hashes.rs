@@ -107,7 +107,7 @@ impl<const BITS: usize> Description for Odd<BITS> {
             (message[0], message[1], W::constant(0u8), W::constant(0xfedc_ba98_7654_3210u64));
         let folded = (big + big).rotate_right(37) ^ !big >> 70 ^ big & big.rotate_right(64);
         let fused = (x ^ y.rotate_right(3)).rotate_right(9) ^ x;
-        [(x & zero ^ zero + y) + folded, fused ^ x + x, (big & !x) >> 67 ^ y >> 0]
+        [(x & zero ^ (zero + y)) + folded, fused ^ (x + x), (big & !x) >> 67 ^ y >> 0]
     }
 }
 

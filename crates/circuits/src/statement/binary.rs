@@ -28,16 +28,16 @@ pub(crate) fn prove(
     prover: binary::Prover,
 ) -> Result<binary::Result<Proven>> {
     let prover = prover.context(&context(statement)).backend(statement.commit_hash().backend());
-    let (described, mut claim) = (described(statement)?, statement.claim().clone());
+    let (function, mut claim) = (hash_to_prove(statement)?, statement.claim().clone());
     let proof = if let Claim::Chain { hash, count, start, end } = &mut claim {
-        prover.chain(described, bytes(start), *count).map(|(found, proof)| {
+        prover.chain(function, bytes(start), *count).map(|(found, proof)| {
             *end = hash.digest_from_le_bytes(&found).expect("any 32 bytes are a digest");
             proof
         })
     } else {
         let (tree, is_supplied) = tree(&claim, supplied.top.as_ref())?;
         let siblings = supplied.siblings.iter().zip(is_supplied).filter(|it| it.1);
-        prover.tree(described, &tree, &siblings.map(|it| bytes(it.0)).collect::<Vec<_>>())
+        prover.tree(function, &tree, &siblings.map(|it| bytes(it.0)).collect::<Vec<_>>())
     };
     Ok(proof.map(|binary::Proof { bytes, bits, gates, count, .. }| {
         let top = supplied.top.as_ref().map_or(&[][..], Digest::as_le_bytes);
@@ -59,14 +59,14 @@ pub(crate) fn prove(
 
 /// `body` follows the file's header. It returns the bits of security.
 pub(crate) fn check(statement: &Statement, mut body: &[u8], least_bits: usize) -> Result<usize> {
-    let described = described(statement).map_err(|it| error!(InvalidProof, "{it}"))?;
+    let function = hash_to_prove(statement).map_err(|it| error!(InvalidProof, "{it}"))?;
     let verifier = binary::Verifier::new().security(0).context(&context(statement));
     let verifier = verifier.backend(statement.commit_hash().backend());
     let checked = match statement.claim() {
         Claim::Chain { count, start, end, .. } => {
             let claim =
                 binary::Claim::Chain { start: bytes(start), count: *count, end: bytes(end) };
-            verifier.check(described, claim, body)
+            verifier.check(function, claim, body)
         }
         claim => {
             let mut top = None;
@@ -81,7 +81,7 @@ pub(crate) fn check(statement: &Statement, mut body: &[u8], least_bits: usize) -
                     "its top node does not lead to the root"
                 );
             }
-            verifier.check(described, binary::Claim::Tree(&tree(claim, top.as_ref())?.0), body)
+            verifier.check(function, binary::Claim::Tree(&tree(claim, top.as_ref())?.0), body)
         }
     };
     // The header has said what kind of file this is, so whatever else is wrong makes it a false proof.
@@ -90,29 +90,29 @@ pub(crate) fn check(statement: &Statement, mut body: &[u8], least_bits: usize) -
     Ok(bits)
 }
 
-pub(crate) fn converted(error: binary::Error) -> Error {
+pub(crate) fn prover_error(error: binary::Error) -> Error {
     Error::new(ErrorKind::InvalidInput, error)
 }
 
-fn described(statement: &Statement) -> Result<binary::Hash> {
-    let described = statement.claim().hash().and_then(binary_hash).ok_or_else(only_for_bits)?;
+fn hash_to_prove(statement: &Statement) -> Result<binary::Hash> {
+    let function = statement.claim().hash().and_then(binary_hash).ok_or_else(unsupported_claim)?;
     let commit_hash = statement.commit_hash();
     ensure!(
         matches!(commit_hash.entry().function, Function::Bytes(ByteHash::Blake3)),
         InvalidInput,
         "a proof over binary fields commits with blake3, not {commit_hash}"
     );
-    Ok(described)
+    Ok(function)
 }
 
-pub(crate) fn only_for_bits() -> Error {
+pub(crate) fn unsupported_claim() -> Error {
     error!(
         InvalidInput,
         "the binary system proves only chains and membership, with BLAKE3, SHA-256 or Keccak"
     )
 }
 
-/// What the claim of `seastack-binary` does not say. That has every row or chunk only as a digest, which binds it.
+/// The names and the commitment, which the binary claim omits. Rows and chunks are bound by their digests in its tree.
 fn context(statement: &Statement) -> Vec<u8> {
     let hash = statement.claim().hash().map_or("", |it| it.name());
     let commitment = statement.claim().commitment().map(Commitment::to_json).unwrap_or_default();
@@ -153,7 +153,7 @@ fn tree(claim: &Claim, top: Option<&Digest>) -> Result<(Tree, Vec<bool>)> {
             });
             (commitment, &[][..], leaves.collect::<Result<_>>()?)
         }
-        _ => return Err(only_for_bits()),
+        _ => return Err(unsupported_claim()),
     };
     let (mut tree, mut is_supplied) = (Tree::new(), Vec::new());
     for level in 0..depth(commitment.leaves()) - commitment.cap_height() {
@@ -178,6 +178,8 @@ fn tree(claim: &Claim, top: Option<&Digest>) -> Result<(Tree, Vec<bool>)> {
             parents.push(Place { index, node, openings });
         }
         places = parents;
+        let most = binary::MAX_HASHES;
+        ensure!(tree.count() <= most, InvalidInput, "the opened paths have over {most} hashes");
     }
     for Place { index, node, .. } in places {
         tree.root(node, bytes(top.unwrap_or(&commitment.cap()[index])));

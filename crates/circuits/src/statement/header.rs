@@ -110,8 +110,8 @@ impl Header {
         ensure!(
             version != BINARY_VERSION,
             InvalidInput,
-            "a proof over binary fields has no key, and no recursion takes it; for either, prove the claim with a \
-             commit hash over a prime field, such as `--commit-hash blake3-goldilocks`"
+            "a proof over binary fields has no key, and no recursion takes it; for either, prove the claim with \
+             `--system fri` or `System::Fri`"
         );
         let extension_degree = read_number(rest, 2)?;
         let top =

@@ -155,7 +155,7 @@ impl Statement {
         &self.claim
     }
 
-    /// The hash of the proof's own commitments and challenges. The proof is over its field.
+    /// The hash of the proof's own commitments and challenges. The proof is over its field, unless it is binary.
     pub fn commit_hash(&self) -> Hash {
         self.commit_hash
     }

@@ -62,6 +62,8 @@ impl<'a> File<'a> {
             InvalidProof,
             "it proves {proved} claims, and the statement has {stated}"
         );
+        let has_tables = statement.claim().check_has_tables();
+        has_tables.map_err(|cause| error!(InvalidProof, "it is a proof of tables, but {cause}"))?;
         Ok(Self { statement, header, body, verifier })
     }
 

@@ -74,7 +74,10 @@ fn a_chain_serves_no_other_statement() {
         refusal(&proven.statement, &proven.proof[..length]);
     }
     let by_fri = chain(Prover::new().system(System::Fri).queries(2), "blake3", 1);
-    assert!(chain(Prover::new(), "sha256", 1).statement.check(&by_fri.proof, 0).is_err());
+    assert!(
+        refusal(&chain(Prover::new(), "sha256", 1).statement, &by_fri.proof)
+            .contains("a proof of tables")
+    );
 }
 
 /// Paths that share a node share its hash, and rows that enter above the leaves take one more.
@@ -203,6 +206,7 @@ fn what_the_system_cannot_do_is_refused_with_its_cause() {
             of_chain(new().commit_hash(named("sp1")), "sha256"),
             "sha256 is proved only by the binary system",
         ),
+        (of_chain(new().commit_hash(named("sha256")), "sha256"), "which commits with plain blake3"),
         (of_chain(new().memory_limit(1 << 20), "sha256"), "GiB of memory"),
         (
             of_file(new().system(System::Fri), "blake3", 9, &[0]).unwrap_err(),

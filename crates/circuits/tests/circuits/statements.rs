@@ -20,7 +20,8 @@ fn proofs_of_each_version_verify() {
         stored!("chain-v1", "membership-v1", "factorial-v1", "recursion-v1", "three-levels-v1");
     let later =
         stored!("chain-v2", "membership-v2", "join-v2", "chain-v3", "membership-v3", "join-v3");
-    for (json, proof) in first.into_iter().chain(later) {
+    let binary = stored!("chain-v4", "membership-v4", "chunks-v4");
+    for (json, proof) in first.into_iter().chain(later).chain(binary) {
         let statement = Statement::from_json(json.as_bytes()).unwrap();
         assert_eq!(statement.to_json(), json.trim_end());
         statement.check(proof, 1).unwrap();

@@ -1,4 +1,4 @@
-//! Arithmetic on tables of elements, place by place. The slices of one call have one length.
+//! Arithmetic on tables of elements, place by place. Unless it says otherwise, the slices of one call have one length.
 
 use super::field::{Unreduced, multiply};
 use super::{Gf128, Kernels, Line, dispatch};
@@ -61,41 +61,81 @@ impl Kernels {
 
     /// A round of a sumcheck. Each of `a` and `b` has the values of a line at 0 and at 1, and so their product is
     /// quadratic. This gives its weighted sum's value at 1, and its leading coefficient.
-    pub fn round(self, a: [&[Line]; 2], b: [&[Line]; 2], weights: Option<&[Line]>) -> [Gf128; 2] {
-        dispatch!(self, |unit| round(unit, a, b, weights))
+    pub fn round(
+        self,
+        [a0, a1]: [&[Line]; 2],
+        [b0, b1]: [&[Line]; 2],
+        weights: &[Line],
+    ) -> [Gf128; 2] {
+        assert!([a0, a1, b0, b1].iter().all(|it| it.len() == weights.len()));
+        dispatch!(self, |unit| {
+            let (a0, a1, b0, b1) = (unit.view(a0), unit.view(a1), unit.view(b0), unit.view(b1));
+            let mut round = Round::new(unit);
+            for (i, &weight) in unit.view(weights).iter().enumerate() {
+                round.add([a0[i], a1[i]], [b0[i], b1[i]], Some(weight));
+            }
+            round.totals()
+        })
     }
 
-    /// Deals the elements of `table` to `even` and `odd` in turn. It is twice as long as either.
-    pub fn unzip(self, table: &[Line], even: &mut [Line], odd: &mut [Line]) {
-        assert!(table.len() == 2 * even.len() && even.len() == odd.len());
+    /// As [`round`](Self::round), where each even element and the next are a line's two values. The weights, if there
+    /// are any, are half as many.
+    pub fn round_of_neighbours(
+        self,
+        a: &[Line],
+        b: &[Line],
+        weights: Option<&[Line]>,
+    ) -> [Gf128; 2] {
+        assert!(a.len() == b.len() && a.len() == 2 * weights.map_or(a.len() / 2, <[_]>::len));
         dispatch!(self, |unit| {
-            let halves = unit.view_mut(even).iter_mut().zip(unit.view_mut(odd));
-            for ((even, odd), &[first, second]) in halves.zip(unit.view(table).as_chunks().0) {
-                [*even, *odd] = first.unzip(second);
+            let (a, b) = (unit.view(a).as_chunks().0, unit.view(b).as_chunks().0);
+            let (weights, mut round) = (unit.view(weights.unwrap_or_default()), Round::new(unit));
+            for (i, (&[a0, a1], &[b0, b1])) in a.iter().zip(b).enumerate() {
+                round.add(a0.unzip(a1), b0.unzip(b1), weights.get(i).copied());
+            }
+            round.totals()
+        })
+    }
+
+    /// As [`interpolate`](Self::interpolate), between each even element and the next. `folded` is half as long.
+    pub fn fold_neighbours(self, table: &[Line], folded: &mut [Line], at: Gf128) {
+        assert_eq!(table.len(), 2 * folded.len());
+        dispatch!(self, |unit| {
+            let (at, pairs) = (unit.splat(at.0), unit.view(table).as_chunks().0);
+            for (value, &[first, second]) in unit.view_mut(folded).iter_mut().zip(pairs) {
+                let [low, high] = first.unzip(second);
+                *value = low ^ multiply(unit, low ^ high, at);
             }
         })
     }
 }
 
-#[inline(always)]
-fn round<V: Carryless>(
+/// The running sums of a round.
+struct Round<V> {
     unit: Unit<V>,
-    a: [&[Line]; 2],
-    b: [&[Line]; 2],
-    weights: Option<&[Line]>,
-) -> [Gf128; 2] {
-    let (a0, a1, b0, b1) = (unit.view(a[0]), unit.view(a[1]), unit.view(b[0]), unit.view(b[1]));
-    assert!(a0.len() == a1.len() && a0.len() == b0.len() && a0.len() == b1.len());
-    assert!(weights.is_none_or(|weights| weights.len() == a[0].len()));
-    let (mut at_one, mut leading) = (Unreduced::zero(unit), Unreduced::zero(unit));
-    for i in 0..a0.len() {
-        let (mut value, mut slope) = (a1[i], a0[i] ^ a1[i]);
-        if let Some(weights) = weights {
-            let weight = unit.view(weights)[i];
-            (value, slope) = (multiply(unit, value, weight), multiply(unit, slope, weight));
-        }
-        at_one.add_product(value, b1[i]);
-        leading.add_product(slope, b0[i] ^ b1[i]);
+    at_one: Unreduced<V>,
+    leading: Unreduced<V>,
+}
+
+impl<V: Carryless> Round<V> {
+    #[inline(always)]
+    fn new(unit: Unit<V>) -> Self {
+        Self { unit, at_one: Unreduced::zero(unit), leading: Unreduced::zero(unit) }
     }
-    [at_one.total(unit), leading.total(unit)]
+
+    #[inline(always)]
+    fn add(&mut self, [a0, a1]: [V; 2], [b0, b1]: [V; 2], weight: Option<V>) {
+        let (mut value, mut slope) = (a1, a0 ^ a1);
+        if let Some(weight) = weight {
+            (value, slope) =
+                (multiply(self.unit, value, weight), multiply(self.unit, slope, weight));
+        }
+        self.at_one.add_product(value, b1);
+        self.leading.add_product(slope, b0 ^ b1);
+    }
+
+    #[inline(always)]
+    fn totals(self) -> [Gf128; 2] {
+        [self.at_one.total(self.unit), self.leading.total(self.unit)]
+    }
 }

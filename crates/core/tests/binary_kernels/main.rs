@@ -12,8 +12,9 @@ use seastack_core::binary::{Gf128, Kernels, Line};
 
 /// Shift and add, modulo `x^128 + x^7 + x^2 + x + 1`.
 fn times(a: Gf128, b: Gf128) -> Gf128 {
-    let step =
-        |sum: u128, bit: u32| sum << 1 ^ (sum >> 127) * 0x87 ^ (b.bits() >> bit & 1) * a.bits();
+    let step = |sum: u128, bit: u32| {
+        (sum << 1) ^ ((sum >> 127) * 0x87) ^ ((b.bits() >> bit & 1) * a.bits())
+    };
     Gf128::new((0..128).rev().fold(0, step))
 }
 

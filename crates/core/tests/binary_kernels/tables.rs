@@ -38,17 +38,36 @@ fn arithmetic_on_tables() {
 
         let sum = |term: &dyn Fn(usize) -> Gf128| (0..4 * len).map(term).sum::<Gf128>();
         assert_eq!(kernels.dot(&lines[0], &lines[1]), sum(&|i| times(a[i], b[i])), "{kernels:?}");
-        for weights in [None, Some(&lines[4][..])] {
-            let weighed = |i, value| if weights.is_some() { times(w[i], value) } else { value };
-            let at_one = sum(&|i| weighed(i, times(b[i], d[i])));
-            let leading = sum(&|i| weighed(i, times(a[i] + b[i], c[i] + d[i])));
-            let found = kernels.round([&lines[0], &lines[1]], [&lines[2], &lines[3]], weights);
-            assert_eq!(found, [at_one, leading], "{kernels:?}");
-        }
+        let round = |weighed: &dyn Fn(usize, Gf128) -> Gf128| {
+            [
+                sum(&|i| weighed(i, times(b[i], d[i]))),
+                sum(&|i| weighed(i, times(a[i] + b[i], c[i] + d[i]))),
+            ]
+        };
+        let (plain, weighted) = (round(&|_, it| it), round(&|i, it| times(w[i], it)));
+        assert_eq!(
+            kernels.round([&lines[0], &lines[1]], [&lines[2], &lines[3]], &lines[4]),
+            weighted,
+            "{kernels:?}"
+        );
 
-        let (table, [mut even, mut odd]) = (lines[..2].concat(), [0; 2].map(|_| values.lines(len)));
-        kernels.unzip(&table, &mut even, &mut odd);
-        let pairs = Line::elements(&even).iter().zip(Line::elements(&odd));
-        assert!(pairs.flat_map(<[_; 2]>::from).eq(Line::elements(&table)), "{kernels:?}");
+        let (left, right) = (zipped(a, b), zipped(c, d));
+        assert_eq!(kernels.round_of_neighbours(&left, &right, None), plain, "{kernels:?}");
+        assert_eq!(
+            kernels.round_of_neighbours(&left, &right, Some(&lines[4])),
+            weighted,
+            "{kernels:?}"
+        );
+        check(&|folded, _| kernels.fold_neighbours(&left, folded, at), &|a, b| {
+            a + times(a + b, at)
+        });
     }
+}
+
+/// Elements of each in turn.
+fn zipped(even: &[Gf128], odd: &[Gf128]) -> Vec<Line> {
+    let line = |(even, odd): (&[Gf128], &[Gf128])| {
+        Line([even[0], odd[0], even[1], odd[1]].map(Gf128::bits))
+    };
+    even.chunks(2).zip(odd.chunks(2)).map(line).collect()
 }

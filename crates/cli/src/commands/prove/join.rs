@@ -25,7 +25,7 @@ Examples:
 
 /// Prove that two proofs verify, which proves the claims of both
 #[derive(Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(after_help = AFTER_HELP, mut_arg("system", |it| it.value_name("auto|fri|whir")))]
 pub struct Join {
     /// A proof and its statement, and then another two. Either may be a join
     #[arg(value_names = ["P1", "S1", "P2", "S2"], num_args = 4, required = true, action = clap::ArgAction::Set)]

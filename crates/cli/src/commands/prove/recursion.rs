@@ -26,7 +26,7 @@ Examples:
 
 /// Prove that a proof verifies, which proves its statement again
 #[derive(Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(after_help = AFTER_HELP, mut_arg("system", |it| it.value_name("auto|fri|whir")))]
 pub struct Recursion {
     /// The inner proof, from `seastack prove`. Its commit hash serves the outer one too
     #[arg(long, value_name = "P", requires = "statement", conflicts_with = "hash")]

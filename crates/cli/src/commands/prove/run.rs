@@ -120,7 +120,11 @@ impl Run {
         }
         for TableSize { name, width, height, .. } in tables {
             let (odd, log) = (height >> height.trailing_zeros(), height.trailing_zeros());
-            let height = if odd == 1 { format!("2^{log}") } else { format!("{odd} x 2^{log}") };
+            let height = match (odd, log) {
+                (_, 0) => odd.to_string(),
+                (1, _) => format!("2^{log}"),
+                _ => format!("{odd} x 2^{log}"),
+            };
             write_fact(out, "table", format_args!("{width:>5} x {height:<9}  {name}"))?;
         }
         write_fact(out, "cost", format_args!("{:.3}e9", cost as f64 / 1e9))

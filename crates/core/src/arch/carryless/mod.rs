@@ -32,7 +32,7 @@ unsafe impl Plain for Line {}
 ///
 /// # Safety
 ///
-/// The type's size must divide 64, and any bytes must make a value. Its methods may use only those instructions for
+/// The type must have no padding, its size must divide 64, and any bytes must make a value. Its methods may use only those instructions for
 /// which `is_supported` checks, and it must have no constructor that does without a value of the type.
 pub(crate) unsafe trait Carryless:
     Copy + BitXor<Output = Self> + BitAnd<Output = Self>
