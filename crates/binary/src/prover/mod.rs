@@ -137,7 +137,7 @@ impl Prover {
     }
 
     /// Compresses each of the consecutive inputs. It returns the outputs, and a proof of the [batch](Claim::Batch).
-    /// Each constant of [`Hash`] says what its inputs are.
+    /// Each constant of [`Hash`](struct@Hash) says what its inputs are.
     pub fn batch(&self, hash: Hash, inputs: &[u8]) -> Result<(Vec<u8>, Proof)> {
         let circuit = &hash.circuit(Step::Compression);
         let zeros = vec![0; batch_len(circuit, inputs)? * record(circuit)[1]];
