@@ -45,7 +45,7 @@ fn inputs_and_outputs<F: Field>(backend: Backend, tape: &mut &[u8], name: &str) 
 /// Whether some of these states of a large field go to the ADX multiplier, which the native tests cover and
 /// Bochs 2.7 gets wrong.
 fn needs_adx(backend: Backend, count: usize) -> bool {
-    backend.name() == "avx512" && matches!(count % GROUP, 1 | 2)
+    backend.name() == "avx512" && matches!(count % GROUP, 1..=3)
 }
 
 fn compression<F: Field>(
